@@ -11,6 +11,7 @@ import torch
 
 from runner import summary
 from runner.execution.device import Device
+from runner.execution.memory import is_out_of_memory
 from runner.execution.settings import HALF_TYPES, has_tf32, tf32_allowed, unsupported
 from runner.measure import Case, measure, repeated
 from runner.operators import calls, check
@@ -83,9 +84,8 @@ class Bench:
         except RuntimeError as error:
             if isinstance(error, torch.AcceleratorError):  # The device is lost to every later case too.
                 raise
-            full = isinstance(error, torch.OutOfMemoryError) or "allocate memory" in str(error)
             return row | {
-                "status": "oom" if full else "unsupported",
+                "status": "oom" if is_out_of_memory(error) else "unsupported",
                 "reason": str(error).partition("\n")[0][:200],
             }, {}
         return row | measured, samples
