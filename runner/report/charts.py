@@ -5,7 +5,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -23,6 +23,15 @@ BARS = 30
 NAMED_POINTS = 5
 TYPES_COLOURED = 7
 STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 9}
+
+
+class _Point(NamedTuple):
+    intensity: float
+    """FLOPs for each byte."""
+    gflop_per_s: float
+    nanoseconds: float
+    direction: str
+    row: Row
 
 
 def names(tables: dict[str, list[Row]]) -> list[str]:
@@ -85,26 +94,27 @@ def layers(result: Result) -> "Figure":
     return figure
 
 
-def _points(tables: dict[str, list[Row]]) -> list[tuple[Row, str]]:
-    rows = tables.get("layers") or tables.get("operators") or []
-    return [
-        (row, direction)
-        for row in rows
-        for direction in ("forward", "backward")
-        if row.get(f"{direction}_gflop_per_s")
-    ]
+def _points(tables: dict[str, list[Row]]) -> list[_Point]:
+    """An operator that gave a wrong result has no point: its time is not to be used."""
+    points = []
+    for row in tables.get("layers") or tables.get("operators") or []:
+        for direction in ("forward", "backward"):
+            if (rate := row.get(f"{direction}_gflop_per_s")) and row.get("status") != "wrong":
+                flops = row[f"{direction}_flops"]
+                points.append(_Point(flops / row[f"{direction}_bytes"], rate, flops / rate, direction, row))
+    return points
 
 
 def roofline(result: Result) -> "Figure":
     figure, axes = _figure(result, "Roofline: filled points are forward, hollow ones backward", 6)
-    groups: dict[str, list[tuple[float, float, float, str, Row]]] = defaultdict(list)
-    for row, direction in _points(result.tables):
-        flops, rate = row[f"{direction}_flops"], row[f"{direction}_gflop_per_s"]
+    everything = _points(result.tables)
+    groups: dict[str, list[_Point]] = defaultdict(list)
+    for point in everything:
+        row = point.row
         label = row.get("type") or f"{row['operator']}, {row['precision']}, {row['layout']}"
-        groups[plain(label)].append((flops / row[f"{direction}_bytes"], rate, flops / rate, direction, row))
-    everything = [point for points in groups.values() for point in points]
-    longest = max(point[2] for point in everything)
-    ranked = sorted(groups, key=lambda label: -sum(point[2] for point in groups[label]))
+        groups[plain(label)].append(point)
+    longest = max(point.nanoseconds for point in everything)
+    ranked = sorted(groups, key=lambda label: -sum(point.nanoseconds for point in groups[label]))
     for rank, label in enumerate(ranked):
         colour = f"C{rank}" if rank < TYPES_COLOURED else "0.6"
         x, y, time, directions, _ = zip(*groups[label], strict=True)
@@ -117,7 +127,7 @@ def roofline(result: Result) -> "Figure":
 
     roofs = result.environment["roofline"]
     ridges = [roof["gflop_per_s"] / roof["gb_per_s"] for roof in roofs.values()]
-    intensities = [point[0] for point in everything] + ridges
+    intensities = [point.intensity for point in everything] + ridges
     left, right = min(intensities) / 2, max(intensities) * 3
     for (precision, roof), ridge, dashes in zip(roofs.items(), ridges, ("-", "--", "-.", ":"), strict=False):
         peak, bandwidth = roof["gflop_per_s"], roof["gb_per_s"]
@@ -142,11 +152,11 @@ def roofline(result: Result) -> "Figure":
         axis.set_minor_formatter("")
     axes.grid(alpha=0.2)
     axes.legend(frameon=False, loc="lower right", title="Area shows time", alignment="left")
-    _name_points(axes, sorted(everything, key=lambda point: -point[2]))
+    _name_points(axes, sorted(everything, key=lambda point: -point.nanoseconds))
     return figure
 
 
-def _name_points(axes: "Axes", points: list[tuple[float, float, float, str, Row]]) -> None:
+def _name_points(axes: "Axes", points: list[_Point]) -> None:
     """Name the costliest points, skipping any whose label would land on another."""
     placed: list[np.ndarray] = []
     for x, y, _, _, row in points[: 4 * NAMED_POINTS]:

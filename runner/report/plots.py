@@ -36,6 +36,9 @@ BESIDE_THE_POINT = (
 )
 """Keys that do not make two runs different curves."""
 
+Setup = tuple[tuple[str, str], ...]
+"""The settings that the runs of one curve share, as text."""
+
 
 def _panels(count: int) -> "tuple[Figure, list[Axes]]":
     from matplotlib.figure import Figure
@@ -65,37 +68,36 @@ def _finish(axes: "Axes", title: str, shown: int, total: int) -> None:
     )
 
 
+def _setup(result: Result, phase: str) -> Setup:
+    settings = {"device": device(result)} | {
+        key: value
+        for key, value in flattened(result.config).items()
+        # The loader's images have a size of their own, apart from the model's.
+        if not key.startswith(BESIDE_THE_POINT) or (phase, key) == ("loader", "benchmark.input_size")
+    }
+    settings["torch"] = result.environment.get("versions", {}).get("torch")
+    return tuple(
+        (key, str(value).lower() if isinstance(value, bool) else str(value))
+        for key, value in settings.items()
+    )
+
+
 def _curves(runs: Numbered, phase: str) -> dict[str, list[Result]]:
-    """Runs that differ in batch size alone, named by what sets them apart from the others."""
-    groups: dict[tuple[tuple[str, str], ...], list[Result]] = defaultdict(list)
+    """Runs that differ in batch size alone, named by what sets them apart from the model's other curves."""
+    groups: dict[tuple[str, Setup], list[Result]] = defaultdict(list)
     for _, result in runs:
         if RATES[phase] in result.metrics:
-            chosen = {k: v for k, v in flattened(result.config).items() if not k.startswith(BESIDE_THE_POINT)}
-            chosen = {"device": device(result)} | chosen
-            groups[
-                tuple(
-                    (key, str(value).lower() if isinstance(value, bool) else str(value))
-                    for key, value in chosen.items()
-                )
-            ].append(result)
+            groups[result.model["name"], _setup(result, phase)].append(result)
     curves = {
         key: found
         for key, found in groups.items()
         if len({r.metrics[f"{phase}/batch_size"] for r in found}) > 1
     }
-    by_model: dict[str, list[set[tuple[str, str]]]] = defaultdict(list)
-    for key, found in curves.items():
-        by_model[found[0].model["name"]].append(set(key))
-    common = {model: set.intersection(*keys) for model, keys in by_model.items()}
-    return {
-        " ".join(
-            [
-                found[0].model["name"],
-                *(f"{k}={v}" for k, v in key if (k, v) not in common[found[0].model["name"]]),
-            ]
-        ): found
-        for key, found in curves.items()
-    }
+    named = {}
+    for (model, setup), found in curves.items():
+        common = set(setup).intersection(*(other for name, other in curves if name == model))
+        named[" ".join([model, *("=".join(pair) for pair in setup if pair not in common)])] = found
+    return named
 
 
 def against_batch_size(runs: Numbered) -> "Figure | None":

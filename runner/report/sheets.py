@@ -8,6 +8,7 @@ from runner.report.formats import cell, interval, number
 from runner.report.tables import Grid
 from runner.result import Result, Row
 
+PHASES = ("train", "test")
 PROJECTED = "≈"
 HARDWARE_NOTE = (
     "Seconds for each model's protocol, such as 20 iterations of 256 images and 50,000 test images. "
@@ -25,8 +26,10 @@ IN_COLUMNS = (
     "model=",
     "model.name=",
     "gpu=",
+    "flush_denormals=",
     "fused_",
 )
+"""Overrides that the hardware table shows already. Any other that a sweep varied joins the settings."""
 
 Numbered = Sequence[tuple[int, Result]]
 
@@ -50,6 +53,7 @@ def settings(result: Result) -> str:
         f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
         "cuda_graphs": environment.get("cuda_graphs"),
         "fused SGD": environment.get("fused_optimizer"),
+        "denormals flushed": environment.get("flush_denormals"),
         "no autotuning": cudnn.get("benchmark") is False,
         "deterministic": cudnn.get("deterministic"),
         f"{dataset.get('kind')}, {dataset.get('loader')} loader": "loader" in dataset,
@@ -88,45 +92,42 @@ def _card(result: Result) -> Row:
 
 
 def hardware(runs: Numbered) -> list[Grid]:
-    """One table for each model and protocol, laid out as Caffe's hardware table was."""
-    groups: dict[tuple[str, ...], list[list[str]]] = defaultdict(list)
+    """One table for each network and protocol, laid out as Caffe's hardware table was."""
+    groups: dict[tuple[str, int, str, str], list[list[str]]] = defaultdict(list)
     for index, result in runs:
-        phases = {phase: protocol_seconds(result, phase) for phase in ("train", "test")}
-        if not any(phases.values()):
-            continue
-        card, protocol = _card(result), result.config["model"]["protocol"]
-        clock = cell("", card["clock_mhz"]) + (
-            f" of {card['max_clock_mhz']:,}" if card["max_clock_mhz"] else ""
-        )
-        row = [
-            str(index),
-            device(result),
-            cell("", card["cudnn"]),
-            cell("", card["ecc"]),
-            clock,
-            settings(result),
-        ]
-        batches = dict.fromkeys(
-            f"{result.metrics[f'{phase}/batch_size']:g}" for phase, found in phases.items() if found
-        )
-        row.append(" / ".join(batches))
-        # Whatever else a sweep varied.
-        others = [
-            part
-            for part in result.name.split()
-            if result.sweep and "=" in part and not part.startswith(IN_COLUMNS)
-        ]
-        row[5] = ", ".join([row[5], *others])
-        row += [f"{PROJECTED} " * found[1] + number(found[0]) if found else "-" for found in phases.values()]
-        name = f"{result.model['name']} at {cell('', result.model['input_size'])}"
-        work = (
-            f"train s, {protocol['train_iterations']} x {protocol['batch_size']}",
-            f"test s, {protocol['test_images']:,} images",
-        )
-        groups[name, *work].append(row)
+        if any(protocol_seconds(result, phase) for phase in PHASES):
+            model, protocol = result.model, result.config["model"]["protocol"]
+            name = f"{model['name']} at {cell('', model['input_size'])}"
+            train = f"train s, {protocol['train_iterations']} x {protocol['batch_size']}"
+            test = f"test s, {protocol['test_images']:,} images"
+            groups[name, model["parameters"], train, test].append([str(index), *_hardware_cells(result)])
     headings = ["run", "device", "cuDNN", "ECC", "clock MHz", "settings", "batch"]
+    grids = []
+    for (name, parameters, *work), rows in groups.items():
+        # `model.classes`, `model.args` and `model.stop_at` make another network of the same name.
+        namesake = any(other == name and count != parameters for other, count, *_ in groups)
+        title = f"{name}, {parameters:,} parameters" if namesake else name
+        grids.append(Grid(title, [*headings, *work], rows, frozenset({6, 7, 8})))
+    return grids
+
+
+def _hardware_cells(result: Result) -> list[str]:
+    card, phases = _card(result), {phase: protocol_seconds(result, phase) for phase in PHASES}
+    limit = f" of {card['max_clock_mhz']:,}" if card["max_clock_mhz"] else ""
+    swept = [
+        part
+        for part in result.name.split()
+        if result.sweep and "=" in part and not part.startswith(IN_COLUMNS)
+    ]
+    batches = (f"{result.metrics[f'{phase}/batch_size']:g}" for phase, found in phases.items() if found)
     return [
-        Grid(name, [*headings, *work], rows, frozenset({6, 7, 8})) for (name, *work), rows in groups.items()
+        device(result),
+        cell("", card["cudnn"]),
+        cell("", card["ecc"]),
+        cell("", card["clock_mhz"]) + limit,
+        ", ".join([settings(result), *swept]),
+        " / ".join(dict.fromkeys(batches)),
+        *(f"{PROJECTED} " * found[1] + number(found[0]) if found else "-" for found in phases.values()),
     ]
 
 
@@ -183,7 +184,7 @@ def flat(runs: Numbered) -> list[Row]:
             "device": device(result),
             "settings": settings(result),
         } | _card(result)
-        for phase in ("train", "test"):
+        for phase in PHASES:
             if found := protocol_seconds(result, phase):
                 row |= {
                     f"{phase}/protocol_{'projected_' * found[1]}seconds": found[0],

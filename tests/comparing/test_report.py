@@ -1,13 +1,14 @@
 import base64
 import csv
 import re
+from dataclasses import replace
 from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
 
 from runner import cli, store, summary
-from runner.report import plots, sheets
+from runner.report import charts, plots, sheets
 from runner.result import Caution, Samples
 from tests.support import SHARED, TINY, make_result, measured, needs_shared, run_spec
 
@@ -48,6 +49,49 @@ def test_each_setting_is_one_curve_against_batch_size():
         [8 / 1.01, 16 / 1.01]
     )
     assert plots.against_batch_size(runs[:2]) is None
+
+
+def test_networks_of_one_name_have_a_table_each():
+    whole = on_k40()
+    cut = replace(whole, model=whole.model | {"parameters": 2000})
+    assert [grid.title for grid in sheets.hardware([(1, whole), (2, whole)])] == ["caffenet at 3x227x227"]
+    assert [grid.title for grid in sheets.hardware([(1, whole), (2, cut)])] == [
+        "caffenet at 3x227x227, 1 parameters",
+        "caffenet at 3x227x227, 2,000 parameters",
+    ]
+
+
+def test_flushing_denormals_is_among_the_settings():
+    result = make_result(environment={"precision": "fp32", "flush_denormals": True})
+    assert sheets.settings(result) == "fp32, denormals flushed"
+
+
+@pytest.mark.parametrize(
+    ("sides", "versions", "labels"),
+    [
+        ((32, 64), "22", ["net benchmark.input_size=[3, 32, 32]", "net benchmark.input_size=[3, 64, 64]"]),
+        ((32, 32), "23", ["net torch=2", "net torch=3"]),
+    ],
+)
+def test_other_images_or_another_torch_are_not_averaged_into_a_curve(sides, versions, labels):
+    results = [
+        make_result(
+            config={"benchmark": {"input_size": [3, side, side]}},
+            environment={"versions": {"torch": version}},
+            model={"name": "net"},
+            metrics={"loader/images_per_s": 100.0, "loader/batch_size": size},
+        )
+        for side, version in zip(sides, versions, strict=True)
+        for size in (8, 16)
+    ]
+    (axes,) = plots.against_batch_size(list(enumerate(results))).axes
+    assert [text.get_text().strip() for text in axes.get_legend().texts] == labels
+
+
+@pytest.mark.parametrize(("status", "pictures"), [("ok", [charts.ROOFLINE]), ("wrong", [])])
+def test_a_wrong_operator_is_not_on_the_roofline(status, pictures):
+    row = {"status": status, "forward_gflop_per_s": 1.0, "forward_flops": 8, "forward_bytes": 4}
+    assert charts.names({"operators": [row]}) == pictures
 
 
 class Tags(HTMLParser):
