@@ -24,13 +24,17 @@ def tensors(output: Any) -> Iterator[Tensor]:
         yield from tensors([getattr(output, field.name) for field in fields(output)])
 
 
+def main_output(output: Any) -> Tensor:
+    """The output, its `logits` entry, or its first tensor."""
+    if type(output) is Tensor:
+        return output
+    return next(tensors(output["logits"] if isinstance(output, Mapping) and "logits" in output else output))
+
+
 def logits(output: Any) -> Tensor:
-    """The class scores: the output, its `logits` entry, or its first tensor."""
-    if type(output) is not Tensor:
-        output = next(
-            tensors(output["logits"] if isinstance(output, Mapping) and "logits" in output else output)
-        )
-    return output if output.ndim == 2 else output.flatten(1)
+    """The main output as (batch, classes)."""
+    scores = main_output(output)
+    return scores if scores.ndim == 2 else scores.flatten(1)
 
 
 def cross_entropy(forward: Forward, images: Tensor, target: Target) -> Tensor:

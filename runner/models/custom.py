@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from runner.errors import InputError
 from runner.inputs import Target, Task
-from runner.models.classifier import cross_entropy, logits, tensors
+from runner.models.classifier import cross_entropy, logits, main_output, tensors
 from runner.models.library import preprocessing
 from runner.models.network import Forward, Network
 from runner.models.weights import load_state
@@ -30,8 +30,7 @@ def build(spec: CustomSpec) -> Network:
     if isinstance(module, Network):
         if spec.weights:
             load_state(module.module, spec.weights)
-            return replace(module, trained=True)
-        return module
+        return replace(module, name=spec.name or module.name, trained=module.trained or bool(spec.weights))
     if not isinstance(module, nn.Module):
         raise InputError(f"{spec.target} returned a {type(module).__name__}, not a torch.nn.Module.")
 
@@ -90,7 +89,7 @@ def _probe(module: nn.Module, spec: CustomSpec) -> Any:
 
 def _classes(output: Any) -> int:
     """The number of classes, if the output's scores are (batch, classes) apart from axes of length 1."""
-    scores = output["logits"] if isinstance(output, dict) and "logits" in output else next(tensors(output))
+    scores = main_output(output)
     if scores.dim() < 2 or not scores.is_floating_point() or scores.shape[1] < 2:
         return 0
     return scores.shape[1] if scores.numel() == PROBE_BATCH * scores.shape[1] else 0

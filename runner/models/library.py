@@ -22,8 +22,10 @@ def preprocessing(
 ) -> Preprocess:
     """From a library's terms: statistics for pixels from 0 to 1, and the crop's share of the resize."""
     channels, height, width = size
-    if len(mean) != channels:
-        mean, std = [sum(mean) / len(mean)] * channels, [sum(std) / len(std)] * channels
+    mean, std = (
+        values if len(values) == channels else [sum(values) / len(values)] * channels
+        for values in (mean, std)
+    )
     return Preprocess(
         size=size,
         fit="warp" if warp else "short_side",

@@ -1,4 +1,7 @@
+from collections import UserDict
+
 import pytest
+from torch import nn
 
 from runner import models
 from runner.errors import InputError
@@ -23,6 +26,29 @@ def test_a_model_that_is_no_classifier_says_that_its_loss_is_a_stand_in():
 def test_an_input_need_not_be_an_image():
     arguments = ("+model.args.in_features=5", "+model.args.out_features=3")
     assert build("model.target=torch.nn.Linear", "model.input_size=[5]", *arguments).preprocess.size == (5,)
+
+
+def test_one_mean_leaves_each_channels_own_deviation():
+    preprocess = build("model.mean=[0.5]", "model.std=[0.2,0.4,0.6]").preprocess
+    assert (preprocess.mean, preprocess.std) == ((127.5,) * 3, pytest.approx((51, 102, 153)))
+
+
+class Named(nn.Module):
+    def forward(self, images):
+        return UserDict(features=images.flatten(1), logits=images.flatten(1)[:, :4])
+
+
+def test_the_classes_are_those_of_the_logits_in_any_mapping():
+    assert build(f"model.target={__name__}.Named").task.classes == 4
+
+
+def whole_network():
+    return build("model.name=own")
+
+
+@pytest.mark.parametrize(("given", "name"), [("null", "own"), ("mine", "mine")])
+def test_a_factorys_own_network_can_be_renamed(given, name):
+    assert build(f"model.target={__name__}.whole_network", f"model.name={given}").name == name
 
 
 @pytest.mark.parametrize(
