@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 from collections.abc import Callable
 from pathlib import Path
@@ -34,8 +35,18 @@ def main(argv: list[str]) -> int:
     )
     if not source.labelled:
         print("There is only one class folder, so every label is 0. For other labels, pass --list FILE.")
-    print(f"Use it with: dataset=lmdb {shlex.quote(f'dataset.path={destination}')}")
+    print(f"Use it with: dataset=lmdb {_override(destination)}")
     return 0
+
+
+def _override(destination: Path) -> str:
+    """Quoted for Hydra, which reads a comma as a sweep, and then for the shell."""
+    from hydra.core.override_parser.types import Quote, QuotedString
+
+    value = str(destination)
+    if re.search(r"[^\w/. -]", value, re.ASCII):
+        value = QuotedString(value, Quote.double).with_quotes()
+    return shlex.quote(f"dataset.path={value}")
 
 
 def _source(path: Path, listing: Path | None, split: str | None) -> "FileSource":
