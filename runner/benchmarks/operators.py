@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import get_args
@@ -34,11 +35,10 @@ def run(context: Context) -> Iterator[Section]:
     bench = Bench(device, benchmark.cache == "cold", benchmark.backward, benchmark.iterations, share)
     rows = section.tables["operators"] = []
     with undisturbed(), phase.watched():
-        for variant in variants:
+        for variant, name in zip(variants, _metric_names(variants), strict=True):
             context.progress("operators", len(rows), len(variants))
             row, samples = bench.run(variant, roofs.get(variant.precision))
             rows.append(row)
-            name = re.sub(r"[^\w/.-]", "_", f"operators/{variant.label}", flags=re.ASCII)
             section.samples |= {f"{name}/{direction}": each for direction, each in samples.items()}
             times = ("median_ms", "backward_median_ms") if row["status"] == "ok" else ()
             section.metrics |= {f"{name}/{column}": row[column] for column in times if column in row}
@@ -81,6 +81,15 @@ def _variants(context: Context, benchmark: OperatorsSpec, shapes: Sequence[Shape
         for layout in layouts
     )
     return list(dict.fromkeys(variants))
+
+
+def _metric_names(variants: Sequence[Variant]) -> Iterator[str]:
+    """In the characters that MLflow takes. Labels that become alike are numbered from the second on."""
+    seen = Counter[str]()
+    for variant in variants:
+        name = re.sub(r"[^\w/.-]", "_", f"operators/{variant.label}", flags=re.ASCII)
+        seen[name] += 1
+        yield name if seen[name] == 1 else f"{name}_{seen[name]}"
 
 
 def _summarise(phase: Phase, benchmark: OperatorsSpec, rows: list[Row]) -> None:
