@@ -34,12 +34,7 @@ def run(context: Context) -> Iterator[Section]:
     options, dataset, section = context.spec.benchmark, context.spec.dataset, Section()
     assert isinstance(options, LoaderSpec)
     requests = _requests(context, options, section)
-    batches = MIN_BATCHES
-    if not isinstance(dataset, SyntheticSpec) and dataset.loader == "torch":
-        # A DataLoader gives each worker whole batches, so fewer would leave workers idle.
-        threads = requests["train"].threads
-        workers = threads if dataset.workers == "auto" else dataset.workers
-        batches = max(batches, 2 * workers, 2 * _worker_counts(options, workers, threads)[-1])
+    batches = _fewest_batches(dataset, options, requests["train"].threads)
     splits = [
         Split(context, section, name, options.items, r.batch_size, batches) for name, r in requests.items()
     ]
@@ -62,6 +57,14 @@ def run(context: Context) -> Iterator[Section]:
     section.samples["loader"] = section.samples.pop("loader/train")
     section.scopes["loader"] = section.scopes["loader/train"]
     yield section
+
+
+def _fewest_batches(dataset: StoredSpec | SyntheticSpec, options: LoaderSpec, threads: int) -> int:
+    if isinstance(dataset, SyntheticSpec) or dataset.loader != "torch":
+        return MIN_BATCHES
+    # A DataLoader gives each worker whole batches, so fewer would leave workers idle.
+    workers = threads if dataset.workers == "auto" else dataset.workers
+    return max(MIN_BATCHES, 2 * max(workers, *_worker_counts(options, workers, threads)))
 
 
 def _requests(context: Context, options: LoaderSpec, section: Section) -> dict[str, Request]:

@@ -1,6 +1,5 @@
 """`model=torchvision`."""
 
-import pkgutil
 from typing import Any
 
 from torch import Tensor, nn
@@ -9,6 +8,7 @@ from torchvision import models
 
 from runner.errors import InputError, suggest
 from runner.inputs import Target, Task
+from runner.models import torchvision_detection
 from runner.models.classifier import cross_entropy, logits
 from runner.models.library import create, preprocessing
 from runner.models.network import Forward, Network
@@ -20,11 +20,8 @@ AUXILIARY_WEIGHT = {"googlenet": 0.3, "inception_v3": 0.4}
 
 def check(spec: LibrarySpec) -> None:
     name = spec.name.lower()
-    known = [
-        name
-        for family in (models, models.detection, models.segmentation)
-        for name in models.list_models(family)
-    ]
+    families = (models, models.detection, models.segmentation)
+    known = [each for family in families for each in models.list_models(family)]
     if name in known:
         return
     if name in models.list_models():
@@ -36,7 +33,7 @@ def build(spec: LibrarySpec) -> Network:
     check(spec)
     name = spec.name.lower()
     if name in models.list_models(models.detection):
-        return pkgutil.resolve_name("runner.models.torchvision_detection.build")(spec)
+        return torchvision_detection.build(spec)
     segmenter = name in models.list_models(models.segmentation)
 
     args: dict[str, Any] = {"weights": "DEFAULT" if spec.pretrained else None}

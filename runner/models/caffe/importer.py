@@ -47,9 +47,10 @@ def load(
     built = assemble(selected, input_size)
     for note in definition.ignored(chain(*selected.values())):
         warnings.warn(note, stacklevel=2)
-    if weights is None:
-        initialise(built, preprocessing(_both(built)["TEST"].feeds[0], Task("other"))[0])
     phases = _both(built)
+    if weights is None:
+        preprocess, _ = preprocessing(phases["TEST"].feeds[0], Task("other"))
+        initialise(built, preprocess)
     wirings = {
         name: x.sketch.wiring(x.outputs() if stop_at is None else [stop_at]) for name, x in phases.items()
     }

@@ -23,9 +23,8 @@ def _boxes(raw: Tensor, anchors: Tensor) -> Tensor:
     x = (torch.arange(columns, device=raw.device) + raw[..., 0].sigmoid()) / columns
     y = (torch.arange(rows, device=raw.device).unsqueeze(1) + raw[..., 1].sigmoid()) / rows
     width, height = (anchors[:, None, None] * raw[..., 2:4].exp()).unbind(-1)
-    return boxes.corners(torch.stack([x, y], -1), torch.stack([width / columns, height / rows], -1)).flatten(
-        1, 3
-    )
+    centre, size = torch.stack([x, y], -1), torch.stack([width / columns, height / rows], -1)
+    return boxes.corners(centre, size).flatten(1, 3)
 
 
 def decode(output: Tensor, anchors: Tensor) -> tuple[Tensor, Tensor]:
