@@ -7,8 +7,10 @@ The profiler gives kernel durations alone. A kernel belongs to the row in which 
 import bisect
 import itertools
 import json
+import math
 import tempfile
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -63,9 +65,9 @@ def attribute(
         if e.get("cat") in LAUNCHES and "correlation" in e["args"]
     }
     after_mark: dict[int, float] = defaultdict(float)
-    for event in events:
-        if event.get("cat") in ON_DEVICE and (moment := launched.get(event["args"].get("correlation"))):
-            after_mark[bisect.bisect_right(marks, moment) - 1] += event["dur"] / 1e6
+    for correlation, busy in _busy_seconds(events):
+        if correlation in launched:
+            after_mark[bisect.bisect_right(marks, launched[correlation]) - 1] += busy
     last_stamp = max(span.end for directions in passes for spans in directions for span in spans)
     if not after_mark or len(marks) != last_stamp + 1:
         return None
@@ -75,3 +77,15 @@ def attribute(
             for key, start, end in spans:
                 seconds[key] += sum(after_mark[mark] for mark in range(start, end)) / len(passes)
     return found
+
+
+def _busy_seconds(events: list[dict[str, Any]]) -> Iterator[tuple[int | None, float]]:
+    """Each kernel's launch, and how long it kept the GPU busy beyond the kernels that began before it.
+
+    Kernels can overlap, as where cuDNN runs a convolution's groups on streams of its own.
+    """
+    free_at = -math.inf
+    for event in sorted((e for e in events if e.get("cat") in ON_DEVICE), key=lambda e: e["ts"]):
+        overlap = max(free_at - event["ts"], 0.0)
+        yield event["args"].get("correlation"), max(event["dur"] - overlap, 0.0) / 1e6
+        free_at = max(free_at, event["ts"] + event["dur"])

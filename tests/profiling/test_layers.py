@@ -12,7 +12,7 @@ from runner import models
 from runner.clocks import HostClock
 from runner.profiling import kernels, rows
 from runner.profiling.passes import Passes
-from runner.profiling.probe import Probe
+from runner.profiling.probe import Probe, Span
 from runner.profiling.roofline import Ceilings
 from runner.profiling.survey import GAP_TYPE, survey
 from runner.profiling.timelines import EventTimeline, HostTimeline
@@ -240,11 +240,22 @@ def test_a_kernel_belongs_to_the_row_that_launched_it_however_late_it_runs():
     for number, event in enumerate([e for e in events if e["name"] in durations]):
         link = {"name": "k", "args": {"correlation": number}}
         events.append(link | {"cat": "cuda_runtime", "ts": event["ts"] + event["dur"] / 2, "dur": 1})
-        events.append(link | {"cat": "kernel", "ts": event["ts"] + 1e6, "dur": durations[event["name"]]})
+        events.append(link | {"cat": "kernel", "ts": 1e6 * number, "dur": durations[event["name"]]})
     on_gpu = kernels.attribute(events, spans)
     for seconds, microseconds in zip(on_gpu, durations.values(), strict=True):
         named = {layer.name: round(1e6 * seconds[layer.key]) for layer in found.layers if seconds[layer.key]}
         assert named == dict.fromkeys(("first", "twin", "frozen"), microseconds)
+
+
+def test_kernels_that_overlap_count_once():
+    events = [{"cat": "user_annotation", "name": kernels.MARK, "ts": moment} for moment in (0, 10, 20)]
+    runs = [(1, 100, 40), (2, 110, 10), (3, 130, 30), (11, 150, 30), (12, 500, 5)]
+    for launch, start, length in reversed(runs):
+        link = {"name": "k", "args": {"correlation": launch}}
+        events.append(link | {"cat": "cuda_runtime", "ts": launch})
+        events.append(link | {"cat": "kernel", "ts": start, "dur": length})
+    forward, _ = kernels.attribute(events, [([Span("a", 0, 1), Span("b", 1, 2)], [])])
+    assert dict(forward) == pytest.approx({"a": 60e-6, "b": 25e-6})
 
 
 @pytest.mark.usefixtures("fixed_ceilings")
