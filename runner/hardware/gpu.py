@@ -34,6 +34,8 @@ class Card:
     def __init__(self, uuid: str, nvml: Any = pynvml) -> None:
         """Find the card by UUID: under CUDA_VISIBLE_DEVICES its CUDA and NVML indices differ."""
         self._nvml = nvml
+        self.partitioned = False
+        """Whether the device is a MIG instance. Every reading is then of the whole card."""
         nvml.nvmlInit()
         bare = uuid.removeprefix("GPU-").removeprefix("MIG-")
         try:
@@ -42,6 +44,7 @@ class Card:
             # CUDA gives a MIG instance's UUID with no sign that it is one. Clocks belong to its parent.
             instance = nvml.nvmlDeviceGetHandleByUUID(f"MIG-{bare}")
             self._handle = nvml.nvmlDeviceGetDeviceHandleFromMigDeviceHandle(instance)
+            self.partitioned = True
 
     def describe(self) -> dict[str, Any]:
         nvml = self._nvml

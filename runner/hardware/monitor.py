@@ -70,6 +70,10 @@ class Monitor:
                 f"{phase}/joules_per_image": joules / images,
                 f"{phase}/gpu_power_w": joules / self._seconds,
             }
+            if self._card.partitioned:
+                message = f"{phase}: this is one MIG instance, and the energy is that of the whole card."
+                remedy = "For energy, run on a whole card, or with its other instances idle."
+                section.warnings.append(Caution("gpu_shared", message, remedy))
 
         reasons = sorted({reason for each in self._readings for reason in each.throttle_reasons or ()})
         section.environment[f"{phase}_throttle_reasons"] = reasons

@@ -61,6 +61,11 @@ def test_energy_comes_from_the_counter_else_from_power():
     assert watch(Nvml(), 2).metrics["train/joules_per_image"] == 3
 
 
+def test_energy_on_a_mig_instance_is_said_to_be_the_whole_cards():
+    found = watch(Nvml("MIG-aaaa", ComputeRunningProcesses=None), 2)
+    assert codes(found) == ["gpu_shared"] and "whole card" in found.warnings[0].message
+
+
 def test_a_phase_too_short_for_nvml_gets_no_energy_figure():
     found = watch(Nvml(TotalEnergyConsumption=0), 0.3, TotalEnergyConsumption=90_000)
     assert "train/joules_per_image" not in found.metrics
