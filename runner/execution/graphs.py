@@ -1,5 +1,6 @@
 """Replay a step as a CUDA graph."""
 
+import gc
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,8 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from runner.errors import InputError
+from runner.execution.memory import is_out_of_memory
 from runner.inputs import Batch, Truth
 
 WARMUP_STEPS = 3
@@ -56,8 +59,22 @@ class Graphed:
             for _ in range(WARMUP_STEPS):
                 self._step(inputs)
         torch.cuda.current_stream().wait_stream(stream)
-        torch.cuda.reset_peak_memory_stats()  # The graph's memory counts, and not the autotuner's.
+        gc.collect()  # An old graph or pinned buffer, if collected during the capture, would break it.
+        # The graph's memory counts, and not the warm-up's. A reset starts from what is still reserved.
+        torch.cuda.empty_cache()
+        torch.cuda.reset_peak_memory_stats()
         graph = torch.cuda.CUDAGraph()
-        with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
-            output = self._step(inputs)
+        try:
+            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+                output = self._step(inputs)
+        except RuntimeError as error:
+            # Ending a broken capture raises too, and says only that something failed before.
+            cause = error.__context__ or error
+            if is_out_of_memory(cause):
+                raise cause from None
+            reason = str(cause).strip().partition("\n")[0].rstrip(".")
+            raise InputError(
+                f"The step runs, but a CUDA graph cannot hold it: {reason}. The usual cause is code that "
+                "reads a value on the host or copies one from it. Pass cuda_graphs=false."
+            ) from error
         return _Capture(graph, inputs, output, batch)
