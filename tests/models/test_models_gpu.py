@@ -1,6 +1,8 @@
 import pytest
 import torch
 
+from runner.execution.graphs import Graphed
+from runner.inputs import Batch
 from tests.models.builders import images, network, target
 
 pytestmark = pytest.mark.gpu
@@ -8,27 +10,28 @@ pytestmark = pytest.mark.gpu
 DETECTORS = ["vgg16_ssd", "vgg16_fssd", "vgg16_refinedet", "yolov2"]
 
 
-@pytest.mark.parametrize("name", DETECTORS)
+@pytest.mark.parametrize("name", ["caffenet", *DETECTORS])
 def test_a_cuda_graph_captures_the_loss_and_its_gradients(name):
     net = network(f"model={name}")
-    module, batch, truth = net.module.cuda().train(), images(net, 2).cuda(), target(net, 2, "cuda")
+    module = net.module.cuda().train()
 
-    def step():
+    def step(batch):
         module.zero_grad()
-        loss = net.loss(module, batch, truth)
+        loss = net.loss(module, batch.images, batch.target)
         loss.backward()
-        return loss.detach()
+        return loss.detach(), torch.cat([p.grad.flatten() for p in module.parameters() if p.grad is not None])
 
-    stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
-    stream.wait_stream(torch.cuda.current_stream())
-    with torch.cuda.stream(stream):
-        step()
-    torch.cuda.current_stream().wait_stream(stream)
-    with torch.cuda.graph(graph):
-        captured = step()
-    truth.boxes.mul_(0.5)
-    graph.replay()
-    torch.testing.assert_close(captured.clone(), step(), rtol=1e-3, atol=0)
+    first = Batch(images(net, 2).cuda(), target(net, 2, "cuda"))
+    graphed = Graphed(step)
+    graphed(first)
+    moved = first.target._replace(boxes=first.target.boxes / 2) if name in DETECTORS else first.target + 2
+    second = Batch(first.images.flip(3), moved)
+    outcomes = []
+    for run in (graphed, step):
+        torch.manual_seed(0)  # For dropout.
+        outcomes.append(run(second))
+    for replayed, eager in zip(*outcomes, strict=True):
+        assert (replayed - eager).norm() < 0.02 * eager.norm()
 
 
 @pytest.mark.parametrize("name", DETECTORS)

@@ -1,0 +1,46 @@
+"""Whole runs: in each mode, and out of memory."""
+
+import pytest
+import torch
+
+from tests.gpu.support import GPU, RESNET
+from tests.support import TINY, codes, command, measured, results_in
+
+pytestmark = pytest.mark.gpu
+
+FAULTS = {"clock_mismatch", "no_effect", "recompiled", "not_compiled", "nonfinite_loss", "nonfinite_output"}
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "precision=fp32",
+        "precision=fp16 cuda_graphs=true",
+        "compile=true cuda_graphs=true",
+        "compile=reduce-overhead",
+    ],
+)
+def test_train_and_test_run_cleanly_in_each_mode(tmp_path, setting):
+    found = measured(tmp_path, GPU, *TINY, "+model.args.norm=true", "benchmark.images=1000", *setting.split())
+    assert (found.metrics["train/images"], found.metrics["test/images"]) == (5120, 1000)
+    assert not FAULTS & set(codes(found))
+
+
+def test_the_fused_optimizer_takes_channels_last_weights(tmp_path):
+    small = "model.input_size=[3,64,64]", "batch_size=16", "benchmark=train"
+    found = measured(tmp_path, *RESNET, *small, "precision=fp16", "channels_last=true")
+    assert found.environment["fused_optimizer"] and not FAULTS & set(codes(found))
+
+
+def test_peak_memory_is_the_gpus_and_leaves_out_what_came_before(tmp_path):
+    before = torch.cuda.memory_allocated() / 1e6
+    torch.empty(2**32, dtype=torch.uint8, device="cuda")
+    found = measured(tmp_path, *RESNET, "benchmark=latency", "benchmark.iterations=5")
+    weights = 4 * found.model["parameters"] / 1e6
+    assert weights < found.metrics["latency/peak_memory_mb"] < before + 1000
+
+
+def test_a_sweep_goes_on_after_running_out_of_memory(tmp_path):
+    done = command(tmp_path, "-m", GPU, *TINY, "benchmark=train", "batch_size=1000000000,8")
+    statuses = [result["status"] for result in results_in(tmp_path)]
+    assert (done.returncode, statuses) == (1, ["oom", "ok"]), done.stderr
