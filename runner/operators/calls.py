@@ -89,10 +89,9 @@ def _batch_norm(shape: BatchNorm, random: Callable[[], Tensor]) -> tuple[Callabl
     """Statistics and parameters stay in float32, as they do under autocast."""
     mean, variance = random().detach(), random().detach().abs() + 0.5
 
-    def function(image: Tensor, *affine: Tensor) -> Tensor:
-        if image.dtype == torch.float64:
-            return functional.batch_norm(image, mean.double(), variance.double(), *affine, eps=shape.eps)  # type: ignore[arg-type, misc]
-        return functional.batch_norm(image, mean, variance, *affine, eps=shape.eps)  # type: ignore[arg-type, misc]
+    def function(image: Tensor, weight: Tensor | None = None, bias: Tensor | None = None) -> Tensor:
+        statistics = (mean.double(), variance.double()) if image.dtype == torch.float64 else (mean, variance)
+        return functional.batch_norm(image, *statistics, weight, bias, eps=shape.eps)
 
     return function, [random(), random()] if shape.affine else []
 

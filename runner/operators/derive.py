@@ -45,8 +45,8 @@ class _Recorder(TorchFunctionMode):
 
     def add(self, fields: dict[str, Any], image: Tensor, function: str) -> None:
         # Attention's windows and the like fold other axes into the batch; keep them in the shape.
-        size = list(image.shape[1:] if len(image) == 1 or fields["operator"] != "linear" else image.shape)
         if len(image) == 1 or fields["operator"] == "linear":
+            size = list(image.shape[1:] if len(image) == 1 else image.shape)
             self.covered.update(self.nesting.stack[-1:])
             self.found.append((self.nesting.inner() or function, fields | {"input": size}))
 

@@ -67,6 +67,7 @@ class Probe(TorchFunctionMode):
         self._observer = observer
         self._log: list[tuple[Any, Any, Any, int, int]] = []
         self._kept: list[tuple[int, Any]] = []
+        self._keys: list[Key] = []
         self._depth = _modes()
         self._listening = self._inside = False
         self._wrappers = {leaf: self._wrap(leaf, leaf not in outline.silent) for leaf in outline.leaves}

@@ -101,17 +101,10 @@ def _grouped(rows: dict[Layer, Row], name_of: Callable[[Layer], str]) -> Iterabl
     groups: dict[str, list[Row]] = defaultdict(list)
     for layer, row in rows.items():
         groups[name_of(layer)].append(row)
-    summed: tuple[str, ...] = (
-        "parameters",
-        "forward_ms",
-        "backward_ms",
-        "share",
-        "forward_flops",
-        "backward_flops",
-    )
-    summed += tuple(
-        c for c in ("forward_kernel_ms", "backward_kernel_ms") if any(c in row for row in rows.values())
-    )
+    summed = ["parameters", "forward_ms", "backward_ms", "share", "forward_flops", "backward_flops"]
+    for column in ("forward_kernel_ms", "backward_kernel_ms"):
+        if any(column in row for row in rows.values()):
+            summed.append(column)
     for name, members in groups.items():
         sums = {c: None if members[0].get(c) is None else sum(row[c] for row in members) for c in summed}
         yield {"name": name, "calls": len(members)} | sums

@@ -5,9 +5,9 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
-from torch import nn
+from torch import Tensor, nn
 
 from runner.models.classifier import tensors
 from runner.profiling.cost import Cost, Meter
@@ -39,6 +39,16 @@ class Survey:
     forward: dict[Key, Cost]
     backward: dict[Key, Cost]
     caveats: list[str]
+
+
+class _Call(NamedTuple):
+    target: Any
+    inside: str
+    """The name of the module that made the call."""
+    parameters: list[nn.Parameter]
+    shapes: list[list[int]]
+    tracked: list[Tensor]
+    """The outputs that have a gradient. Later code may yet put hooks on them."""
 
 
 class Nesting:
@@ -84,42 +94,28 @@ def survey(passes: Passes) -> Survey:
     stock = type(root).__module__.startswith("torch.")
     leaves = [m for m in nesting.names if m in nesting.called - nesting.callers and (m is not root or stock)]
 
-    seen: list[tuple[Any, str, list[nn.Parameter], list[Any]]] = []
+    seen: list[_Call] = []
 
     def observe(target: Any, arguments: Any, output: Any) -> None:
         own = list(target.parameters()) if isinstance(target, nn.Module) else []
         used = own + [tensor for tensor in tensors(arguments) if isinstance(tensor, nn.Parameter)]
-        seen.append(
-            (
-                target,
-                nesting.inner(),
-                used,
-                [(list(t.shape), t if t.requires_grad else None) for t in tensors(output)],
-            )
-        )
+        shapes = [list(tensor.shape) for tensor in tensors(output)]
+        tracked = [tensor for tensor in tensors(output) if tensor.requires_grad]
+        seen.append(_Call(target, nesting.inner(), used, shapes, tracked))
 
     with nesting.followed(), Meter() as meter:
         spans, backward = passes.probed(Probe(Outline(leaves), lambda: meter.total, observer=observe))
-    calls = spans[1::2]
-    busy = {
-        target
-        for (target, _, _, outputs), span in zip(seen, calls, strict=True)
-        if isinstance(target, nn.Module) or outputs or span.end != span.start
-    }
-    hooked = {
-        target
-        for target, _, _, outputs in seen
-        if any(t is not None and t._backward_hooks for _, t in outputs)
-    }
-    layers = list(
-        _layers(
-            [(span, *rest) for span, (target, *rest) in zip(calls, seen, strict=True) if target in busy],
-            nesting,
-        )
-    )
-    ignored = frozenset(target for target, *_ in seen) - busy
+    calls = list(zip(seen, spans[1::2], strict=True))
     seen.clear()  # The probe is in a reference cycle, and would keep every output alive.
-    order = [span.key.target for span in calls if span.key.target in busy]
+    busy = {
+        call.target
+        for call, span in calls
+        if isinstance(call.target, nn.Module) or call.shapes or span.end != span.start
+    }
+    hooked = {call.target for call, _ in calls if any(tensor._backward_hooks for tensor in call.tracked)}
+    ignored = frozenset(call.target for call, _ in calls) - busy
+    layers = list(_layers([(call, span) for call, span in calls if call.target in busy], nesting))
+    order = [call.target for call, _ in calls if call.target in busy]
     followed = {first for first, second in itertools.pairwise(order) if not isinstance(second, nn.Module)}
     outline = Outline(leaves, ignored, hooked, set(leaves) - followed)
     return Survey(outline, layers, _costs(spans, spans, busy), _costs(backward, spans, busy), meter.caveat())
@@ -139,12 +135,11 @@ def _costs(spans: list[Span], forward: list[Span], busy: set[Any]) -> dict[Key, 
     return dict(costs)
 
 
-def _layers(calls: list[tuple[Any, ...]], nesting: Nesting) -> Iterator[Layer]:
+def _layers(calls: list[tuple[_Call, Span]], nesting: Nesting) -> Iterator[Layer]:
     counted: set[nn.Parameter] = set()
     repeats = Counter[str]()
     before = "the input"
-    for span, inside, used, outputs in calls:
-        target = span.key.target
+    for (target, inside, used, shapes, _), span in calls:
         if isinstance(target, nn.Module):
             kind = getattr(target, "layer_type", None) or type(target).__name__
             name = nesting.names[target] or kind
@@ -160,7 +155,6 @@ def _layers(calls: list[tuple[Any, ...]], nesting: Nesting) -> Iterator[Layer]:
         counted |= new
         path = (name,) if hasattr(target, "layer_name") else tuple(name.split("."))
         frozen = bool(used) and not any(parameter.requires_grad for parameter in used)
-        shapes = [shape for shape, _ in outputs]
         yield Layer(span.key, name, kind, path, repeats[name], shapes, sum(p.numel() for p in new), frozen)
         before = name
     yield Layer(Key(None, 1, True), f"(after {before})", GAP_TYPE, (f"(after {before})",))
