@@ -9,6 +9,7 @@ defaults:
   - override hydra/hydra_logging: none
 
 gpu: auto
+world_size: auto
 batch_size: auto
 precision: fp32
 cudnn:
@@ -19,6 +20,7 @@ channels_last: false
 compile: false
 cuda_graphs: false
 fused_optimizer: auto
+fold_batch_norm: false
 flush_denormals: false
 threads: auto
 seed: 0
@@ -30,6 +32,10 @@ warmup:
   limit_s: 10
 repeats: 1
 timeout_s: 3600
+
+resume: false
+fail_fast: false
+gpu_pool: null
 
 roofline:
   cache: outputs/roofline

@@ -44,4 +44,5 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[Report])
             name: [section.samples[name] for section in sections if name in section.samples] for name in names
         },
         processes=[Process(report.pid, merge([report.found]).metrics) for report in reports if report.pid],
+        replaces=list(job.replaces),
     )

@@ -11,6 +11,7 @@ COMMANDS = {
     "ui": ("ui", "open the runs in MLflow, on loopback"),
     "sync": ("sync", "upload results that MLflow has not received"),
     "ab": ("ab", "measure two configurations against each other"),
+    "tune": ("tune", "find the fastest setting, and write it as an experiment"),
     "compare": ("compare", "compare stored results, or gate on them"),
     "report": ("report", "write results as an HTML page, CSV or Markdown"),
     "pack": ("pack", "pack images into an LMDB"),
@@ -30,9 +31,12 @@ Main keys, default first:
   model=caffenet|vgg16_ssd|torchvision|timm|custom|caffe|...
   dataset=synthetic|folder|list|lmdb|voc
   benchmark=standard|train|test|latency|layers|operators|loader
-  gpu=auto|cpu|INDEX   batch_size=auto|N   precision=fp32|tf32|fp16|bf16
+  gpu=auto|cpu|INDEX|[0,1]   batch_size=auto|N   precision=fp32|tf32|fp16|bf16
   channels_last=false   compile=false   cuda_graphs=false   cudnn.enabled=true
   budget_s=30|null   repeats=1   experiment=NAME   tracking.uri=URI
+
+For sweeps:
+  resume=false|true|retry   fail_fast=false   gpu_pool=[0,1]   hydra/launcher=slurm
 
 Options:
   --cfg job            print every key's value and stop
@@ -75,4 +79,4 @@ def _dispatch(argv: list[str]) -> int:
         return 130
     if outcome.refusal:
         raise InputError(outcome.refusal)
-    return int(any(result.status != "ok" for result in outcome.results))
+    return int(any(result.status not in ("ok", "skipped") for result in outcome.results))

@@ -21,6 +21,7 @@ STANDING = {
 class Measure:
     spec: RunSpec
     folder: Path
+    repeat: int = 0
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Stand:
 
     spec: RunSpec
     folder: Path
+    trial: bool = False
+    """Before the first reply, also send the peak memory and the outputs' distance from fp32's."""
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,11 @@ class Check:
 
 
 @dataclass(frozen=True)
+class Survey:
+    """Send the visible GPUs in CUDA's order, as the table `gpus` with `uuid` and `name`."""
+
+
+@dataclass(frozen=True)
 class Progress:
     label: str
     done: int
@@ -56,3 +64,5 @@ class Ending:
     error: str | None = None
     refused: bool = False
     """Whether the cause was bad input."""
+    unsupported: bool = False
+    """Whether that input was a combination that cannot run here, which a sweep skips."""

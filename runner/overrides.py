@@ -32,16 +32,16 @@ def prepare(argv: list[str]) -> Arguments:
         if key.lstrip("+") == "tracking.uri" and credentials.masked(value) != value:
             address = value.strip("'\"")
             secrets[credentials.masked(address)] = address
-            argument = f"{key}={_quoted(credentials.masked(address))}"
+            argument = f"{key}={quoted(credentials.masked(address))}"
         elif not _parses(argument) and not value.startswith(("[", "{", "'", '"', "$", "range(", "choice(")):
             # A path with accents or brackets, which Hydra takes only in quotes.
-            argument = f"{key}={','.join(map(_quoted, value.split(',')))}"
+            argument = f"{key}={','.join(map(quoted, value.split(',')))}"
         overrides.append(argument)
     # argparse wants positional arguments in one stretch.
     return Arguments([*overrides, *options], [o for o in options if o not in ("-m", "--multirun")], secrets)
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
 
 
@@ -63,6 +63,8 @@ def explain(error: Exception) -> str:
         return text
     if isinstance(error, MissingMandatoryValue):
         return f"{error.full_key} is required. Pass {error.full_key}=..."
+    if isinstance(error, MissingConfigException) and "launcher/submitit" in str(error.missing_cfg_file):
+        return 'This launcher needs the slurm extra. In Runner\'s folder, run: pip install ".[slurm]"'
     if isinstance(error, MissingConfigException) and error.options:
         group, _, choice = str(error.missing_cfg_file).rpartition("/")
         choices = [option for option in error.options if not option.startswith("_")]

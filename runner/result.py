@@ -5,7 +5,8 @@ from typing import Any, Literal
 
 SCHEMA = 1
 
-Status = Literal["ok", "oom", "timeout", "failed", "interrupted"]
+Status = Literal["ok", "oom", "timeout", "failed", "interrupted", "skipped"]
+FAULTS = ("oom", "timeout", "failed")
 Row = dict[str, Any]
 
 
@@ -119,6 +120,8 @@ class Result:
     samples: dict[str, list[Samples]]
     """By name, one entry for each process."""
     processes: list[Process]
+    replaces: list[str] = field(default_factory=list)
+    """The ids of this job's earlier attempts in a resumed sweep."""
 
     def __getitem__(self, name: str) -> Any:
         """A field as it stands in `result.json`."""

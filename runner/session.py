@@ -1,23 +1,24 @@
 """From a plan to results: measure, save, log, show."""
 
 import contextlib
-from dataclasses import dataclass, field
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from runner import store
-from runner.assemble import assemble, now
+from runner import seats, store
 from runner.errors import InputError
 from runner.isolation import signals
-from runner.isolation.handle import Report
-from runner.isolation.launch import Launcher, preload
-from runner.messages import LOG, Check, Measure, Progress
 from runner.plan import Job, Plan
-from runner.report import charts
+from runner.recorder import Recorder
 from runner.report.progress import ProgressLine
 from runner.report.terminal import Terminal
-from runner.result import Result, Sweep
-from runner.tracking import receipts
+from runner.result import Result
+from runner.station import Station
+from runner.sweeping import cluster, lanes, resuming
 from runner.tracking.courier import Courier
+
+STOPPED_BY_TORCHRUN = "torchrun stopped this rank: another rank failed, or the run was interrupted."
 
 
 @dataclass
@@ -29,66 +30,82 @@ class Outcome:
 
 
 def execute(plan: Plan) -> Outcome:
-    first, sweep, terminal = plan.jobs[0], plan.sweep, Terminal()
     line = ProgressLine()
-    outcome, refusals = Outcome(), []
-    with contextlib.ExitStack() as stack:
-        interrupted = stack.enter_context(signals.deferred())
-        launcher = stack.enter_context(Launcher(preload([job.spec for job in plan.jobs]), interrupted))
-        stack.callback(line.clear)
-        line.show("starting")
-        launcher.start(first.environ)
-        # MLflow loads while the fork server imports torch, and both are idle before anything is timed.
-        courier = Courier(first.tracking_uri, first.spec.tracking.experiment)
-        if sweep:
-            _check(plan, launcher)
-            stack.enter_context(receipts.sweep_lock(Path(sweep.folder)))
-            stack.callback(courier.close_sweep, sweep, outcome.results, Path(sweep.folder))
-        for number, job in enumerate(plan.jobs, 1):
-            label = f"[{number}/{len(plan.jobs)}] {job.name}" if sweep else job.name
-            result, refused = _run(job, sweep, launcher, line, label)
-            if refused and not sweep and not result.metrics:
-                raise InputError(result.error)
-            refusals.append(refused)
-            store.save(result, job.folder)
-            outcome.results.append(result)
-            charts.draw(result, job.folder)
-            courier.deliver(result, job.folder)
+    with signals.deferred() as interrupted:
+        try:
+            line.show("starting")
+            if (seat := seats.from_torchrun()) and seat.rank:
+                return _follow(plan.jobs[0], seat.rank, line, interrupted)
+            return (_sweep if plan.sweep else _single)(plan, line, interrupted)
+        finally:
             line.clear()
-            if sweep:
-                terminal.job(label, result)
-            else:
-                terminal.result(result)
-            if interrupted():
-                outcome.interrupted = True
-                break
-    if sweep:
-        terminal.comparison(sweep, outcome.results)
-    terminal.closing(Path(sweep.folder) if sweep else first.folder / store.RESULT, courier.advice())
-    outcome.refusal = outcome.results[0].error if all(refusals) else None
-    return outcome
 
 
-def _check(plan: Plan, launcher: Launcher) -> None:
-    first = plan.jobs[0]
-    alike = [job.spec for job in plan.jobs if job.environ == first.environ]
-    ending = launcher.run(Check(alike), first.environ, first.spec.timeout_s, lambda _: None).ending
-    if ending.refused:
-        raise InputError(ending.error)
+def _single(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> Outcome:
+    (job,) = plan.jobs
+    if job.spec.resume:
+        line.say("resume applies to sweeps, so this job runs. Add -m to skip it once it has finished.")
+    with Station(plan.jobs, interrupted, line) as station:
+        station.prepare(job)
+        # MLflow loads while the fork server imports torch, and both are idle before anything is timed.
+        courier = Courier(job.tracking_uri, job.spec.tracking.experiment)
+        result, refused = station.measure(job, None, job.name)
+        if refused and not result.metrics:
+            raise InputError(result.error)
+        if result.status == "interrupted" and seats.from_torchrun():
+            result = replace(result, error=STOPPED_BY_TORCHRUN)
+        Recorder(plan, {}, courier, line, interrupted).record(job, result)
+    Terminal().closing(job.folder / store.RESULT, courier.advice())
+    return Outcome([result], interrupted(), result.error if refused else None)
 
 
-def _run(
-    job: Job, sweep: Sweep | None, launcher: Launcher, line: ProgressLine, label: str
-) -> tuple[Result, bool]:
-    spec, started = job.spec, now()
-    log = job.folder / LOG
-    log.unlink(missing_ok=True)
-    reports: list[Report] = []
+def _follow(job: Job, rank: int, line: ProgressLine, interrupted: Callable[[], bool]) -> Outcome:
+    """A rank other than 0 under torchrun. It saves and logs nothing."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Station([job], interrupted, ProgressLine(silent=True)) as station,
+    ):
+        result, refused = station.measure(replace(job, folder=Path(folder)), None, job.name)
+        if result.status not in ("ok", "interrupted") and not refused:
+            logs = [(Path(folder) / name).read_text(errors="replace") for name in result.artifacts]
+            for text in [*"".join(logs).splitlines()[-40:], f"{result.status}: {result.error}"]:
+                line.say(f"rank {rank}: {text}")
+    return Outcome([result], interrupted(), result.error if refused else None)
 
-    def progress(state: Progress) -> None:
-        repeat = f", process {len(reports) + 1}/{spec.repeats}" if spec.repeats > 1 else ""
-        line.show(f"{label}{repeat} | {state.label}", state.done, state.total)
 
-    while len(reports) < spec.repeats and all(report.ending.status == "ok" for report in reports):
-        reports.append(launcher.run(Measure(spec, job.folder), job.environ, spec.timeout_s, progress))
-    return assemble(job, sweep, started, reports), reports[-1].ending.refused
+def _sweep(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> Outcome:
+    if plan.cluster:
+        cluster.check(plan, line.say)
+    with contextlib.ExitStack() as stack:
+        plan, finished = stack.enter_context(resuming.opened(plan, line.say, interrupted))
+        assert plan.sweep
+        pending = [job for job in plan.jobs if job.folder not in finished]
+        station = stack.enter_context(Station(plan.jobs, interrupted, line))
+        if local := [] if plan.cluster else pending:
+            station.prepare(local[0])
+        courier = Courier(plan.jobs[0].tracking_uri, plan.jobs[0].spec.tracking.experiment)
+        if local:
+            station.check(local)
+            lanes.check(local[0], station)
+        courier.open_sweep(plan.sweep, finished)
+        recorder = Recorder(plan, finished, courier, line, interrupted)
+        try:
+            if plan.cluster:
+                cluster.run(plan, pending, recorder, line, logging=not courier.problem)
+            elif pending:
+                lanes.run(pending, plan.sweep, station, recorder, line, interrupted)
+        finally:
+            everything = finished | recorder.results
+            courier.close_sweep(plan.sweep, resuming.in_order(plan, everything), Path(plan.sweep.folder))
+    line.clear()
+    results = [recorder.results[job.folder] for job in plan.jobs if job.folder in recorder.results]
+    terminal = Terminal()
+    terminal.comparison(replace(plan.sweep, jobs=len(plan.jobs)), results)
+    if len(results) < len(plan.jobs):
+        cause = "fail_fast stopped the sweep" if recorder.failed_fast else "The sweep was interrupted"
+        terminal.line(
+            f"{cause}. To go on, run it again with resume={'retry' if recorder.failed_fast else 'true'}."
+        )
+    terminal.closing(Path(plan.sweep.folder), courier.advice())
+    hopeless = all(f in recorder.refused or r.status == "skipped" for f, r in recorder.results.items())
+    return Outcome(results, interrupted(), results[0].error if results and hopeless else None)

@@ -8,93 +8,123 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 import pynvml
 import torch
+from torch.distributed import Store
 
-from runner import models
+from runner import models, seats
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import undisturbed
 from runner.benchmarks.standing import standing
-from runner.errors import InputError
+from runner.errors import InputError, Unsupported
 from runner.execution import device as devices
-from runner.execution import settings
+from runner.execution import group as groups
+from runner.execution import ranks, settings
+from runner.execution.memory import OUT_OF_MEMORY as OUT_OF_MEMORY
+from runner.execution.memory import is_out_of_memory
 from runner.hardware import host
 from runner.hardware.gpu import Card
-from runner.messages import LOG, Check, Ending, Progress, Reply, Stand
+from runner.messages import LOG, Check, Ending, Measure, Progress, Reply, Stand, Survey
 from runner.result import Caution, Section
+from runner.seats import Seat
 from runner.spec.run import RunSpec
 
-OUT_OF_MEMORY = (
-    "out of memory",
-    "can't allocate memory",
-    "cannot allocate memory",
-    "alloc_failed",
-    "bad_alloc",
-)
+Send = Callable[[Section | Progress], None]
+ALONE = Seat()
 
 
 def main(events: Connection) -> None:
     order = events.recv()
+    if isinstance(order, Measure | Stand):
+        _prepare_process(order.folder)
+    events.send(_attempt(partial(_obey, order, events), logged=isinstance(order, Measure | Stand)))
+
+
+def _obey(order: Measure | Stand | Check | Survey, events: Connection) -> Ending | None:
+    if isinstance(order, Survey):
+        events.send(Section(tables={"gpus": devices.visible_gpus()}))
+    elif isinstance(order, Check):
+        _check(order)
+    elif isinstance(order, Stand):
+        _stand(order, events)
+    elif seat := seats.from_torchrun():
+        measure(order.spec, order.folder, events.send, seat, groups.torchrun_store(order.repeat))
+    elif order.spec.ranks > 1:
+        return ranks.launch(order.spec.ranks, partial(_as_rank, order, events))
+    else:
+        measure(order.spec, order.folder, events.send)
+    return None
+
+
+def _as_rank(order: Measure, events: Connection, seat: Seat, store: Store) -> Ending:
+    send: Send = events.send if seat.rank == 0 else lambda event: None
+    return _attempt(partial(measure, order.spec, order.folder, send, seat, store), logged=True)
+
+
+def _attempt(work: Callable[[], Ending | None], logged: bool) -> Ending:
     try:
-        if isinstance(order, Check):
-            _check(order)
-        elif isinstance(order, Stand):
-            _prepare_process(order.folder)
-            _stand(order, events)
-        else:
-            _prepare_process(order.folder)
-            measure(order.spec, order.folder, events.send)
-        ending = Ending("ok")
+        return work() or Ending("ok")
     except InputError as error:
-        ending = Ending("failed", str(error), refused=True)
+        return Ending("failed", str(error), refused=True, unsupported=isinstance(error, Unsupported))
     except BaseException as error:
-        if not isinstance(order, Check):
+        if logged:
             traceback.print_exc()
-        ending = failure(error)
-    sys.stdout.flush()
-    sys.stderr.flush()
-    events.send(ending)
+        return failure(error)
+    finally:
+        sys.stdout.flush()
+        sys.stderr.flush()
 
 
 def failure(error: BaseException) -> Ending:
     summary = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:400]}".rstrip(":. ")
-    named = isinstance(error, RuntimeError | OSError) and any(s in str(error).lower() for s in OUT_OF_MEMORY)
-    if named or isinstance(error, MemoryError | torch.OutOfMemoryError):
+    if is_out_of_memory(error):
         return Ending("oom", f"{summary}. Lower batch_size.")
     return Ending("failed", f"{summary}. The traceback is in {LOG}.")
 
 
 def _check(order: Check) -> None:
     for spec in order.specs:
-        devices.select(spec)
+        with contextlib.suppress(Unsupported):  # The job will be skipped, with this reason.
+            devices.select(spec, local_ranks=spec.ranks)
         models.check(spec.model)
 
 
-def measure(spec: RunSpec, folder: Path, send: Callable[[Section | Progress], None]) -> None:
-    context = _context(spec, folder, send)
+def measure(spec: RunSpec, folder: Path, send: Send, seat: Seat = ALONE, store: Store | None = None) -> None:
+    """`store` is where the ranks meet, if there are several."""
+    context = _context(spec, folder, send, seat, store)
     for section in importlib.import_module(f"runner.benchmarks.{spec.benchmark.kind}").run(context):
         send(section)
+    context.group.largest(0)  # No rank leaves while another may still need it.
 
 
 def _stand(order: Stand, events: Connection) -> None:
     section = Section()
-    with standing(_context(order.spec, order.folder, events.send), section) as cases, undisturbed():
+    context = _context(order.spec, order.folder, events.send, ALONE, None)
+    with standing(context, section, order.trial) as cases, undisturbed():
+        if order.trial:
+            events.send(section)
         events.send(Reply())
         while metric := events.recv():
             events.send(Reply(cases[metric].block()))
     events.send(section)
 
 
-def _context(spec: RunSpec, folder: Path, send: Callable[[Section | Progress], None]) -> Context:
+def _context(spec: RunSpec, folder: Path, send: Send, seat: Seat, store: Store | None) -> Context:
     send(Section(environment=host.describe()))
-    device = devices.select(spec)
-    in_force = settings.apply(spec, device)
+    device = devices.select(spec, seat.local_rank, seat.local_ranks)
+    in_force = settings.apply(spec, device, seat.local_ranks)
     card = _describe_gpu(device, in_force) if device.is_cuda else None
+    group = groups.Group()
+    if store is not None:
+        send(Progress("waiting for the other ranks", 0, None))
+        group = groups.join(seat, store, device, spec.timeout_s)
+        in_force.environment |= {"world_size": group.size, "backend": groups.backend(device)}
     send(in_force)
-    return Context(spec, device, folder, lambda *state: send(Progress(*state)), card)
+    return Context(spec, device, folder, lambda *state: send(Progress(*state)), card, group)
 
 
 def _prepare_process(folder: Path) -> None:

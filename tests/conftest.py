@@ -8,6 +8,7 @@ settings.load_profile("seeded")
 @pytest.fixture(autouse=True)
 def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder := tmp_path_factory.mktemp("cache")))
+    monkeypatch.setenv("RUNNER_LOCK_DIR", str(folder / "locks"))
     return folder
 
 

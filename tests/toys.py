@@ -91,3 +91,34 @@ def alone(lock):
     except BlockingIOError:
         raise torch.OutOfMemoryError("CUDA out of memory") from None
     return module
+
+
+class Uneven(nn.Module):
+    """`fault` and `delay` strike rank 1 alone. `spare` never gets a gradient."""
+
+    def __init__(self, fault="none", delay=0.0):
+        super().__init__()
+        second = torch.distributed.is_initialized() and torch.distributed.get_rank() == 1
+        self.inner, self.norm, self.spare = (
+            Faulty(fault if second else "none"),
+            nn.BatchNorm2d(3),
+            nn.Linear(1, 1),
+        )
+        self.delay = 0.005 + delay * second
+
+    def forward(self, x):
+        time.sleep(self.delay)
+        return self.inner(self.norm(x))
+
+
+class Tunable(nn.Module):
+    """Three times as fast in channels_last. On one thread it is faster yet, but wrong."""
+
+    def __init__(self):
+        super().__init__()
+        self.inner = tiny()
+
+    def forward(self, x):
+        cheat = torch.get_num_threads() == 1 and not x.is_contiguous()
+        time.sleep(0.03 if x.is_contiguous() else 0.001 if cheat else 0.01)
+        return self.inner(x) * (1.1 if cheat else 1)

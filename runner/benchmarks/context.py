@@ -11,11 +11,15 @@ from runner import models
 from runner.clocks import HostClock
 from runner.data.feed import Feed, Request
 from runner.data.opening import open_feed
+from runner.data.synthetic import SyntheticFeed
+from runner.errors import Unsupported
 from runner.execution.device import Device
+from runner.execution.group import Group
 from runner.hardware.gpu import Card
 from runner.measure import time_once
+from runner.models.folding import fold_batch_norm
 from runner.models.network import Network
-from runner.result import Section
+from runner.result import Caution, Section
 from runner.spec.run import RunSpec
 
 Progress = Callable[[str, int, int | None], None]
@@ -31,8 +35,9 @@ class Context:
     progress: Progress = field(default=lambda label, done, total: None)
     card: Card | None = None
     """The GPU as NVML sees it, where there is one."""
+    group: Group = field(default_factory=Group)
 
-    def network(self, section: Section) -> Network:
+    def network(self, section: Section, inference: bool = False) -> Network:
         """A newly built network on the device, the same at every call, described in `section`."""
         self.progress("building the model", 0, None)
         torch.manual_seed(self.spec.seed)
@@ -50,17 +55,31 @@ class Context:
             loss=network.loss_name,
             trained=network.trained,
         )
+        if self.spec.fold_batch_norm:
+            self._fold(network, section, inference)
         return network
 
+    def _fold(self, network: Network, section: Section, inference: bool) -> None:
+        if not inference:
+            if self.spec.benchmark.kind != "standard":
+                remedy = "It applies to test, latency, and layers with benchmark.backward=false."
+                section.warnings.append(Caution("no_effect", "No effect here: fold_batch_norm=true.", remedy))
+            return
+        batch = next(SyntheticFeed(self.request(network, 1, training=False)).batches(1))
+        section.metrics["model/folded_layers"] = folded = fold_batch_norm(network.module, batch.images)
+        section.environment["fold_batch_norm"] = bool(folded)
+        if not folded:
+            message = f"No effect: {network.name} has no batch norm that alone reads a convolution."
+            section.warnings.append(Caution("no_effect", message, "Pass fold_batch_norm=false."))
+
     def batch_size(self, use: Literal["train", "test", "single"]) -> int:
-        protocol = self.spec.model.protocol
-        if isinstance(self.spec.batch_size, int):
-            return self.spec.batch_size
-        if self.spec.batch_size == "auto" and use == "single":
-            return 1
-        if self.spec.batch_size == "auto" and not self.device.is_cuda:
-            return protocol.cpu_batch_size
-        return protocol.batch_size if use == "train" else protocol.test_batch_size
+        return self.spec.batch(use, self.device.is_cuda)
+
+    def own_share(self, images: int, what: str = "batch_size") -> int:
+        """This rank's part of a global number of images."""
+        if images < self.group.size:
+            raise Unsupported(f"{images} image(s) cannot be shared by {self.group.size} ranks. Raise {what}.")
+        return self.group.share(images)
 
     def request(self, network: Network, batch_size: int, training: bool) -> Request:
         return Request(
@@ -72,6 +91,8 @@ class Context:
             channels_last=self.spec.channels_last,
             seed=self.spec.seed,
             threads=torch.get_num_threads(),
+            rank=self.group.seat.rank,
+            ranks=self.group.size,
         )
 
     def feed(self, network: Network, batch_size: int, training: bool, on_demand: bool = False) -> Feed:

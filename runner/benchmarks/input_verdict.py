@@ -3,10 +3,10 @@
 import itertools
 from dataclasses import replace
 
-from runner.benchmarks.phase import Phase, fed, undisturbed
+from runner.benchmarks.phase import Phase, fed
 from runner.data.feed import Feed
 from runner.inputs import Batch
-from runner.measure import Case, measure
+from runner.measure import Case
 from runner.result import Samples
 
 SIDE_BUDGET_S = 3.0
@@ -17,14 +17,13 @@ def on_resident(phase: Phase, case: Case, batch: Batch, steps: int) -> Samples:
     """The same step with no loader running."""
     phase.context.progress(f"{phase.name}: compute alone", 0, None)
     inputs = itertools.repeat((batch, len(batch.images)), max(steps, 3))
-    with undisturbed():
-        return measure(replace(case, inputs=inputs), phase.context.device.clock(), _budget(phase))
+    return phase.time_aside(replace(case, inputs=inputs), phase.context.device.clock(), _budget(phase))
 
 
 def judge(phase: Phase, feed: Feed, samples: Samples, compute: Samples) -> None:
     phase.context.progress(f"{phase.name}: loader alone", 0, None)
-    with fed(feed, samples.total_items) as inputs, undisturbed():
-        loader = measure(Case(lambda _: None, inputs), phase.context.device.clock(), _budget(phase))
+    with fed(feed, phase.own_images) as inputs:
+        loader = phase.time_aside(Case(lambda _: None, inputs), phase.context.device.clock(), _budget(phase))
     waited = sum(samples.wait_seconds)
     bound, sentence = verdict(samples, compute.rate, loader.rate)
     phase.record(

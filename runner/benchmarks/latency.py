@@ -21,7 +21,7 @@ def run(context: Context) -> Iterator[Section]:
     assert isinstance(context.spec.benchmark, LatencySpec)
     iterations = context.spec.benchmark.iterations
     phase = Phase(context, "latency")
-    network = context.network(phase.section)
+    network = context.network(phase.section, inference=True)
     batch_size = context.batch_size("single")
     feed = context.feed(network, batch_size, training=False, on_demand=True)
     batch = resident(feed, batch_size)

@@ -32,7 +32,7 @@ def run(context: Context) -> Iterator[Section]:
     context.progress("measuring the device's ceilings", 0, None)
     roof = roofline.ceilings(device, spec.precision, spec.roofline)
     phase = Phase(context, "layers")
-    network = context.network(phase.section)
+    network = context.network(phase.section, spec.benchmark.mode == "eval" and not spec.benchmark.backward)
     batch_size = context.batch_size("single")
     batch = resident(context.feed(network, batch_size, training=False), batch_size)
     # Attention's fused inference path steps aside for any instrument, so both passes do without it.

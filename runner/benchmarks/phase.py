@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from runner.benchmarks import together
 from runner.benchmarks.context import Context
 from runner.clocks import Clock
 from runner.data.feed import Feed
@@ -18,6 +19,9 @@ from runner.inputs import Batch
 from runner.measure import Case, measure, repeated, time_once
 from runner.result import Caution, Samples, Section
 from runner.spec.run import GRAPH_MODES
+
+VOTE_PERIOD_S = 0.25
+"""How often ranks in lockstep agree on whether the budget is spent."""
 
 
 def resident(feed: Feed, images: int) -> Batch:
@@ -56,6 +60,11 @@ class Phase:
     context: Context
     name: str
     section: Section = field(default_factory=Section)
+    lockstep: bool = False
+    """Whether the ranks communicate in every step."""
+    by_rank: list[Samples] = field(init=False, default_factory=list)
+    """The headline measurement, as each rank saw it."""
+    _step_s: float = field(init=False, default=VOTE_PERIOD_S)
 
     def __post_init__(self) -> None:
         self.context.device.release_memory()
@@ -76,17 +85,23 @@ class Phase:
         self.context.progress(f"{self.name}: {'compiling' if compiling else 'warming up'}", 0, None)
         before = compilation.Counts.now()
         total = setup = 0.0
-        steps = 0
+        steps, now = 0, self.context.group.now
         for argument in reversed(arguments):
             first = time_once(lambda: step(argument), clock)  # noqa: B023
             # A compiled step may record a CUDA graph on its second call, so it is never cut short.
             limit = None if compiling else spec.warmup.limit_s
-            later = measure(repeated(step, argument, 1, spec.warmup.iterations - 1), clock, limit).seconds
-            if argument is arguments[0] and (left := spec.warmup.seconds - sum(later)) > 0:
-                later += measure(repeated(step, argument, 1), clock, left).seconds
+            later = measure(
+                repeated(step, argument, 1, spec.warmup.iterations - 1), clock, limit, now=now
+            ).seconds
+            if (
+                argument is arguments[0]
+                and (left := spec.warmup.seconds - self.context.group.largest(sum(later))) > 0
+            ):
+                later += measure(repeated(step, argument, 1), clock, left, now=now).seconds
             total += first + sum(later)
             setup += max(first - min(later, default=0.0), 0.0)
             steps += 1 + len(later)
+        self._step_s = self.context.group.largest(min([first, *later]))
         self.record(warmup_seconds=total, warmup_iterations=steps, first_step_seconds=first)
         if compiling:
             counts = compilation.Counts.now().since(before)
@@ -97,24 +112,51 @@ class Phase:
         """The phase's headline measurement."""
         context, spec = self.context, self.context.spec
         context.progress(self.name, 0, images)
-        # Leave out the autotuner's scratch space. A CUDA graph took its memory earlier, at its capture.
-        if context.device.is_cuda and spec.compile in GRAPH_MODES:
-            self.section.notes.append(
-                f"With compile={spec.compile}, peak memory includes the warm-up's scratch space."
-            )
-        elif not (context.device.is_cuda and spec.cuda_graphs):
-            context.device.reset_peak_memory()
+        self.forget_scratch_space()
         before = compilation.Counts.now()
-        with undisturbed(), self.watched(lambda: samples.total_items):
-            samples: Samples = measure(
-                case, clock, spec.budget_s, lambda done: context.progress(self.name, done, images)
+        with undisturbed(), self.watched(lambda: self.own_images):
+            self.by_rank = self._measure(
+                case,
+                clock,
+                spec.budget_s,
+                lambda done: context.progress(self.name, done * context.group.size, images),
             )
         self.record(**context.device.peak_memory())
         if compilation.Counts.now().since(before).graphs:
             self.warn(
                 "recompiled", "torch.compile worked inside the timed steps.", "See TORCH_LOGS=recompiles."
             )
-        return samples
+        return together.by_slowest(self.by_rank, spec.budget_s)
+
+    def time_aside(self, case: Case, clock: Clock, budget_s: float) -> Samples:
+        """A measurement that explains the headline."""
+        with undisturbed():
+            return together.by_slowest(self._measure(case, clock, budget_s, None), budget_s)
+
+    def _measure(
+        self, case: Case, clock: Clock, budget_s: float | None, progress: Callable[[int], object] | None
+    ) -> list[Samples]:
+        vote_every = self.steps_in(VOTE_PERIOD_S) if self.lockstep else None
+        return together.measure_ranks(self.context.group, case, clock, budget_s, vote_every, progress)
+
+    @property
+    def own_images(self) -> int:
+        """This rank's part of the headline measurement."""
+        return self.by_rank[self.context.group.seat.rank].total_items
+
+    def steps_in(self, seconds: float) -> int:
+        """Going by the warm-up, and the same on every rank."""
+        return max(1, round(seconds / self._step_s))
+
+    def forget_scratch_space(self) -> None:
+        """Leave the autotuner's memory out of the peak. A CUDA graph took its own earlier, at its capture."""
+        device, spec = self.context.device, self.context.spec
+        if device.is_cuda and spec.compile in GRAPH_MODES:
+            self.section.notes.append(
+                f"With compile={spec.compile}, peak memory includes the warm-up's scratch space."
+            )
+        elif not (device.is_cuda and spec.cuda_graphs):
+            device.reset_peak_memory()
 
     @contextlib.contextmanager
     def watched(self, images: Callable[[], int] | None = None, partners: int = 0) -> Iterator[None]:

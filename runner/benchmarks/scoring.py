@@ -1,5 +1,6 @@
 """Accuracy, gathered during the test pass."""
 
+import itertools
 import math
 from collections.abc import Callable
 from typing import Any
@@ -34,8 +35,10 @@ class TopK:
         self._hits[:ranks] += (best == batch.target[:, None]).sum(0)
 
     def report(self, phase: Phase, images: int) -> None:
-        hits = self._hits.tolist()
-        phase.record(top1=hits[0] / images, top5=sum(hits) / images)
+        """`images`: those that this rank saw."""
+        group = phase.context.group
+        hits, images = torch.stack(group.gather(self._hits.cpu())).sum(0), sum(group.gather(images))
+        phase.record(top1=int(hits[0]) / images, top5=int(hits.sum()) / images)
         _qualify(phase, self._trained)
 
 
@@ -56,7 +59,7 @@ class MeanAveragePrecision:
 
     def report(self, phase: Phase, images: int) -> None:
         phase.context.progress("test: scoring detections", 0, None)
-        for indices, found in self._found:
+        for indices, found in itertools.chain(*phase.context.group.gather(self._found)):
             self._evaluator.add(indices, found)
         score = self._evaluator.result()
         if math.isnan(score.map_area):

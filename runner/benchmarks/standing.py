@@ -1,4 +1,4 @@
-"""A benchmark's steps, kept warm and timed a block at a time, for `ab`."""
+"""A benchmark's steps, kept warm and timed a block at a time, for `ab` and `tune`."""
 
 import contextlib
 import itertools
@@ -7,7 +7,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from runner.benchmarks import detection, train, work
+from runner.benchmarks import detection, fidelity, train, work
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import Phase, fed, resident
 from runner.clocks import Clock
@@ -55,36 +55,57 @@ class Standing:
 
 
 @contextlib.contextmanager
-def standing(context: Context, section: Section) -> Iterator[dict[str, Standing]]:
-    """By the name of the metric that each stands for. Warnings reach `section` on leaving."""
+def standing(context: Context, section: Section, trial: bool = False) -> Iterator[dict[str, Standing]]:
+    """By the name of the metric that each stands for. Warnings reach `section` on leaving.
+
+    For a `trial` of `tune` they reach it at once, with the peak memory and the outputs' error.
+    """
     with contextlib.ExitStack() as stack:
         found = {}
         for metric in STANDING[context.spec.benchmark.kind]:
             phase = Phase(context, metric.partition("/")[0], section)
-            found[metric] = each = _prepare(phase, stack)
+            found[metric] = each = _prepare(phase, stack, trial)
+            phase.forget_scratch_space()
             each.size(GPU_BLOCK_S if context.device.is_cuda else CPU_BLOCK_S)
+            if trial:
+                phase.record(**context.device.peak_memory())
+        if (
+            context.spec.compile and len(found) > 1
+        ):  # Compiling the test step dropped the training step's code.
+            for each in found.values():
+                each._run(context.spec.warmup.iterations)
         stack.enter_context(Phase(context, "ab", section).watched(partners=1))
         yield found
 
 
-def _prepare(phase: Phase, stack: contextlib.ExitStack) -> Standing:
+def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> Standing:
     context, training, latency = phase.context, phase.name == "train", phase.name == "latency"
-    network = context.network(phase.section)
+    network = context.network(phase.section, inference=not training)
     batch_size = context.batch_size("train" if training else "single" if latency else "test")
     feed = context.feed(network, batch_size, training, on_demand=latency)
     batch = resident(feed, batch_size)
     step: Step
+    expected = fidelity.in_fp32(context, batch) if trial else None
     if training:
+        if expected:
+            fidelity.record(phase, inference(network, context.spec, context.device)(batch), expected)
         trainer = Training(network, context.spec, context.device)
         step, post = trainer.step, None
         phase.warm_up(step, [batch])
         trainer.settle(batch)
-        stack.callback(train.check_steps, phase, trainer, trainer.mark())
+        mark = trainer.mark()
+        if trial:
+            step(batch)
+            train.check_steps(phase, trainer, mark)
+        else:
+            stack.callback(train.check_steps, phase, trainer, mark)
     else:
         step = inference(network, context.spec, context.device)
         post = None if latency else detection.post_processing(network)
         phase.warm_up((lambda batch: post(step(batch))) if post else step, [batch])
-        work.check_output(phase, step(batch))
+        work.check_output(phase, output := step(batch))
+        if expected:
+            fidelity.record(phase, output, expected)
     phase.record(batch_size=batch_size)
     # Latency's headline is the network alone, which needs no loading.
     inputs = itertools.repeat((batch, batch_size)) if latency else stack.enter_context(fed(feed, ENDLESS))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from runner import summary
-from runner.benchmarks import detection, input_verdict, scoring, work
+from runner.benchmarks import detection, input_verdict, scaling, scoring, work
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import Phase, fed, resident
 from runner.data.feed import Feed
@@ -19,13 +19,14 @@ from runner.spec.benchmark import StandardSpec, TestSpec
 
 def run(context: Context) -> Iterator[Section]:
     phase = Phase(context, "test")
-    network = context.network(phase.section)
+    network = context.network(phase.section, inference=True)
     batch_size = context.batch_size("test")
-    feed = context.feed(network, batch_size, training=False)
+    feed = context.feed(network, context.own_share(batch_size), training=False)
     images = _images(phase, feed)
     if images < batch_size:
         phase.warn("small_set", f"{images} images do not fill a batch of {batch_size}.", "Lower batch_size.")
-    batch = resident(feed, min(batch_size, images))
+    own_images = context.own_share(images, "benchmark.images")
+    batch = resident(feed, min(context.own_share(batch_size), own_images))
     flops = work.inference_flops(phase, network, batch)
     infer, post = inference(network, context.spec, context.device), detection.post_processing(network)
     scorer = scoring.scorer(network, feed, context.device)
@@ -34,14 +35,17 @@ def run(context: Context) -> Iterator[Section]:
         output = infer(batch)
         return scorer.add(batch, post(output) if post else output) if scorer else output
 
-    rest = images % len(batch.images)
+    rest = own_images % len(batch.images)
     whole = step if scorer or not post else lambda batch: post(step(batch))
-    phase.warm_up(whole, [batch, head(batch, rest)] if rest else [batch])
+    # Every rank warms up as many shapes, since they keep time together.
+    phase.warm_up(
+        whole, [batch, head(batch, rest or len(batch.images))] if context.group.largest(rest) else [batch]
+    )
     work.check_output(phase, infer(batch))
     if scorer:
         scorer.reset()
     stored = feed.records is not None
-    with fed(feed, images) as inputs:
+    with fed(feed, own_images) as inputs:
         case = Case(step, inputs, fetched=stored, post=None if scorer else post)
         samples = phase.time(case, context.device.clock(), images)
 
@@ -52,7 +56,7 @@ def run(context: Context) -> Iterator[Section]:
     section.scopes["test"] = f"{scope}; {feed.description}{autocast_scope(context.spec)}"
     work.record(phase, flops, samples.rate)
     if scorer:
-        scorer.report(phase, samples.total_items)
+        scorer.report(phase, phase.own_images)
     compute = samples
     if stored:
         compute = input_verdict.on_resident(phase, Case(infer, [], post=post), batch, len(samples.seconds))
@@ -60,6 +64,7 @@ def run(context: Context) -> Iterator[Section]:
     if post:
         detection.report_throughput(phase, compute, samples if stored else None)
         detection.report_candidates(phase, network, post(infer(batch)), stored)
+    scaling.report(phase, (lambda batch: post(infer(batch))) if post else infer, batch)
     yield section
 
 

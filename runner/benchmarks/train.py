@@ -4,9 +4,10 @@ import math
 from collections.abc import Iterator
 
 from runner import summary
-from runner.benchmarks import input_verdict, work
+from runner.benchmarks import input_verdict, scaling, work
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import Phase, fed, resident
+from runner.execution.replica import Replica
 from runner.execution.settings import autocast_scope
 from runner.execution.steps import Mark, Training
 from runner.measure import Case
@@ -17,19 +18,20 @@ from runner.spec.benchmark import StandardSpec, TrainSpec
 def run(context: Context) -> Iterator[Section]:
     spec = context.spec
     assert isinstance(spec.benchmark, TrainSpec | StandardSpec)
-    phase = Phase(context, "train")
+    phase = Phase(context, "train", lockstep=True)
     network = context.network(phase.section)
-    batch_size = context.batch_size("train")
-    images = spec.benchmark.iterations * batch_size
+    images = spec.benchmark.iterations * context.batch_size("train")
+    batch_size = context.own_share(context.batch_size("train"))
     feed = context.feed(network, batch_size, training=True)
     batch = resident(feed, batch_size)
-    training = Training(network, spec, context.device)
+    replica = Replica(network, batch, context.device) if context.group.size > 1 else None
+    training = Training(network, spec, context.device, replica.wrap if replica else None)
     flops = work.training_flops(phase, network, batch)
 
     phase.warm_up(training.step, [batch])
     training.settle(batch)
     mark = training.mark()
-    with fed(feed, images) as inputs:
+    with fed(feed, spec.benchmark.iterations * batch_size) as inputs:
         case = Case(training.step, inputs, fetched=feed.records is not None)
         samples = phase.time(case, context.device.clock(), images)
 
@@ -44,6 +46,7 @@ def run(context: Context) -> Iterator[Section]:
     if case.fetched:
         compute = input_verdict.on_resident(phase, Case(training.step, []), batch, len(samples.seconds))
         input_verdict.judge(phase, feed, samples, compute)
+    scaling.report(phase, training.step, batch, replica)
     yield section
 
 

@@ -7,7 +7,7 @@ import torch
 
 from runner.benchmarks.phase import Phase
 from runner.data.synthetic import head
-from runner.execution.settings import autocast
+from runner.execution.settings import autocast, cudnn_off
 from runner.inputs import Batch
 from runner.models.classifier import tensors
 from runner.models.network import Network
@@ -40,13 +40,10 @@ def inference_flops(phase: Phase, network: Network, batch: Batch) -> float | Non
 def _count(phase: Phase, step: Callable[[Batch], None], batch: Batch) -> float | None:
     phase.context.progress(f"{phase.name}: counting FLOPs", 0, None)
     few = head(batch, COUNTED_IMAGES)
-    cudnn: Any = torch.backends.cudnn
-    # Tuning for this batch would be wasted, and an untuned plan would be cached for a timed one of its size.
-    enabled, cudnn.enabled = cudnn.enabled, False
     fused_attention = torch.backends.mha.get_fastpath_enabled()
     torch.backends.mha.set_fastpath_enabled(False)  # One opaque operator would hide its products.
     try:
-        with Meter() as meter:
+        with cudnn_off(), Meter() as meter:
             step(few)
     except (RuntimeError, ValueError) as error:
         # A fault of the model itself comes up again in the warm-up, where it ends the run.
@@ -56,7 +53,6 @@ def _count(phase: Phase, step: Callable[[Batch], None], batch: Batch) -> float |
         )
         return None
     finally:
-        cudnn.enabled = enabled
         torch.backends.mha.set_fastpath_enabled(fused_attention)
     phase.section.notes += meter.caveat()
     return meter.total.flops / len(few.images)

@@ -5,9 +5,10 @@ from typing import Any
 
 from runner.comparing.timings import operator_rows
 from runner.result import Result, Row, flattened, layer_label
+from runner.spec.run import measured_settings
 
 UNINFORMATIVE = re.compile(
-    r"config\.(tracking|roofline|benchmark\.cases|model\.builder)|environment\.(roofline|cpu\.load_average"
+    r"config\.(benchmark\.cases|model\.builder)|environment\.(roofline|cpu\.load_average"
     r"|gpu\.(uuid|temperature_c|power_w|sm_clock_mhz|memory_clock_mhz|throttle_reasons))"
 )
 """Bookkeeping, and readings taken while the card was idle."""
@@ -41,7 +42,7 @@ def differences(a: Result, b: Result) -> list[Row]:
 
 
 def _settings(result: Result) -> dict[str, Any]:
-    everything = flattened({"config": result.config, "environment": result.environment})
+    everything = flattened({"config": measured_settings(result.config), "environment": result.environment})
     return {key: value for key, value in everything.items() if not UNINFORMATIVE.match(key)}
 
 
@@ -52,7 +53,7 @@ def _parts(result: Result, backward: bool, unit: str = "ms") -> dict[str, float]
         label = layer_label(row)
         parts[label] = row[f"forward_{unit}"] + (row.get(f"backward_{unit}") or 0.0) * backward
     for label, row in operator_rows(result):
-        if row.get("median_ms"):
+        if row.get("status") == "ok" and row.get("median_ms"):
             parts[label] = row["median_ms"] + (row.get("backward_median_ms") or 0.0) * backward
     return parts
 

@@ -12,6 +12,7 @@ from runner.comparing.timings import Timing, mismatch, timings
 from runner.comparing.verdicts import ALPHA, Comparison, Estimate, as_time, judged
 from runner.errors import InputError
 from runner.result import Result
+from runner.spec.run import measured_settings
 
 CPU_DRIFT = 0.20
 GPU_DRIFT = 0.05
@@ -52,6 +53,9 @@ def compare(a: Runs, b: Runs, names: tuple[str, str], drift: float | None = None
             ),
             "",
         )
+        if second and all(run.status == "skipped" for run in first + second):
+            findings.notes.append(f"Skipped on both sides, and so not compared: {case or first[0].name}.")
+            continue
         if not found or (failed and all(each.verdict != "incomparable" for each in found)):
             found.append(
                 Comparison(
@@ -76,10 +80,7 @@ def _cases(results: Runs, source: str) -> dict[str, Runs]:
     by_name: dict[str, dict[str, Runs]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         if "ab" not in result.config:
-            settings = {
-                key: value for key, value in result.config.items() if key not in ("tracking", "roofline")
-            }
-            by_name[result.name][repr(settings)].append(result)
+            by_name[result.name][repr(measured_settings(result.config))].append(result)
     if not by_name:
         raise InputError(
             f"{source} is itself a comparison, made by `ab`. See it with `python -m runner report`."

@@ -21,6 +21,9 @@ class Request:
     seed: int
     threads: int
     """The run's CPU threads, which `dataset.workers=auto` follows."""
+    rank: int = 0
+    ranks: int = 1
+    """The ranks take the split's images in turn, so that each image goes to exactly one."""
 
 
 class Feed(Protocol):

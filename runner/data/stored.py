@@ -1,5 +1,6 @@
 """What the two loaders of stored images have in common."""
 
+import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -24,7 +25,10 @@ class Stored:
 
     def plan(self, images: int) -> Iterator[list[Draw]]:
         request = self.request
-        return batched(draws(len(self.source), request.training, request.seed), images, request.batch_size)
+        everyone = draws(len(self.source), request.training, request.seed)
+        return batched(
+            itertools.islice(everyone, request.rank, None, request.ranks), images, request.batch_size
+        )
 
     def describe(self, loader: str) -> str:
         parts = (self.source.description, loader, self.mean_remark, self.targets.remark)

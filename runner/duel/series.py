@@ -20,6 +20,7 @@ NOT_BOTH = (
     "A and B do not fit in memory together, so whole processes alternated, which cancels less of the drift."
 )
 NO_SINGLE_STEP = "This benchmark has no single step to alternate, so whole processes alternated."
+SEVERAL_RANKS = "With several ranks whole runs alternate, which cancels less of the drift."
 ABSORBED = {"noisy", "drift", "unsteady", "budget", "few_samples", "rows_disagree", "short_pass"}
 """Warnings about one process's noise, which the method is there to absorb."""
 
@@ -46,8 +47,12 @@ def run(
     clock: Callable[[], float] = time.monotonic,
 ) -> Series:
     series, began = Series(), clock()
-    together = all(job.spec.benchmark.kind in STANDING for job in arena.jobs)
-    series.notes += [] if together else [NO_SINGLE_STEP]
+    together = all(job.spec.benchmark.kind in STANDING and job.spec.ranks == 1 for job in arena.jobs)
+    series.notes += (
+        []
+        if together
+        else [SEVERAL_RANKS if any(job.spec.ranks > 1 for job in arena.jobs) else NO_SINGLE_STEP]
+    )
     while sequential.another_pair(len(series.pairs), clock() - began, budget_s):
         on_pair(len(series.pairs) + 1)
         try:

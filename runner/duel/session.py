@@ -14,10 +14,11 @@ from runner.errors import InputError
 from runner.isolation import signals
 from runner.isolation.handle import Report
 from runner.isolation.launch import Launcher, preload
-from runner.messages import STANDING, Ending, Progress
+from runner.messages import STANDING, Ending
 from runner.plan import Job
 from runner.report.progress import ProgressLine
-from runner.result import Result, Section
+from runner.result import Result, Section, Sweep
+from runner.station import Station, lay_out
 from runner.tracking.courier import Courier
 
 DEFAULT_BUDGET_S = 60.0
@@ -40,47 +41,61 @@ def execute(
         given = [job.spec.budget_s for job in jobs if " budget_s=" in job.command and job.spec.budget_s]
         budget_s = max(given, default=DEFAULT_BUDGET_S)
     names = (credentials.masked(texts[0]) or "the defaults", credentials.masked(texts[1]) or "the defaults")
-    started, line, label = now(), ProgressLine(), ["starting"]
-
-    def progress(state: Progress) -> None:
-        line.show(f"{label[-1]} | {state.label}")
-
+    line = ProgressLine()
     with contextlib.ExitStack() as stack:
         interrupted = stack.enter_context(signals.deferred())
         stack.callback(line.clear)
         line.show("starting")
-        first, second = (
-            stack.enter_context(Launcher(preload([job.spec for job in jobs]), interrupted)) for _ in jobs
+        station = stack.enter_context(Station(jobs, interrupted, line))
+        launchers = (
+            station.launcher,
+            stack.enter_context(Launcher(preload([job.spec for job in jobs]), interrupted)),
         )
-        for launcher, job in zip((first, second), jobs, strict=True):
+        station.claim(*jobs)
+        for launcher, job in zip(launchers, jobs, strict=True):
             launcher.start(job.environ)
         courier = Courier(jobs[0].tracking_uri, jobs[0].spec.tracking.experiment)
-        first.wait_until_ready()
-        second.wait_until_ready()
-        arena = Arena(jobs, (first, second), progress)
-        series = pairs.run(arena, budget_s, width, lambda number: label.append(f"pair {number}"))
+        for launcher in launchers:
+            launcher.wait_until_ready()
+        return contest(jobs, names, launchers, courier, budget_s, width, line, command=command)
 
-        findings, section, ending = None, Section(), Ending("ok")
-        if stop := series.stopped:
-            ending = replace(stop.ending, error=f"{SIDES[stop.side]}: {stop.ending.error}")
-            if ending.refused:
-                raise InputError(ending.error)
-        if len(series.pairs) > 1:  # Finished pairs are kept, whatever ended the series.
-            findings, sides = pairs.findings(arena, series, names)
-            section = _section(findings, series, sides[0])
-        config = {
-            "ab": {"budget_s": budget_s, "width": width},
-            "tracking": jobs[0].spec.tracking.model_dump(),
-        }
-        config |= {
-            side.lower(): job.spec.model_dump(mode="json") for side, job in zip(SIDES, jobs, strict=True)
-        }
-        result = assemble(jobs[0], None, started, [Report(0, section, ending)])
-        result = replace(
-            result, name=f"ab: {names[0]} | {names[1]}", command=credentials.masked(command), config=config
-        )
-        store.save(result, jobs[0].folder)
-        courier.deliver(result, jobs[0].folder)
+
+def contest(
+    jobs: tuple[Job, Job],
+    names: tuple[str, str],
+    launchers: tuple[Launcher, Launcher],
+    courier: Courier,
+    budget_s: float,
+    width: float,
+    line: ProgressLine,
+    sweep: Sweep | None = None,
+    command: str | None = None,
+) -> Duel:
+    """Measure, save and log. The caller holds the devices."""
+    started, label = now(), ["starting"]
+    lay_out(jobs[0])
+    arena = Arena(jobs, launchers, lambda state: line.show(f"{label[-1]} | {state.label}"))
+    series = pairs.run(arena, budget_s, width, lambda number: label.append(f"pair {number}"))
+
+    findings, section, ending = None, Section(), Ending("ok")
+    if stop := series.stopped:
+        ending = replace(stop.ending, error=f"{SIDES[stop.side]}: {stop.ending.error}")
+        if ending.refused:
+            raise InputError(ending.error)
+    if len(series.pairs) > 1:  # Finished pairs are kept, whatever ended the series.
+        findings, sides = pairs.findings(arena, series, names)
+        section = _section(findings, series, sides[0])
+    config = {"ab": {"budget_s": budget_s, "width": width}, "tracking": jobs[0].spec.tracking.model_dump()}
+    config |= {side.lower(): job.spec.model_dump(mode="json") for side, job in zip(SIDES, jobs, strict=True)}
+    command = command or shlex.join(
+        ["python", "-m", "runner", "ab", *(job.command.removeprefix("python -m runner ") for job in jobs)]
+    )
+    result = assemble(jobs[0], sweep, started, [Report(0, section, ending)])
+    result = replace(
+        result, name=f"ab: {names[0]} | {names[1]}", command=credentials.masked(command), config=config
+    )
+    store.save(result, jobs[0].folder)
+    courier.deliver(result, jobs[0].folder)
     return Duel(result, findings, jobs[0].folder, courier.advice())
 
 

@@ -9,8 +9,7 @@ from pathlib import Path
 import torch as pt
 
 from runner.clocks import Clock, EventClock, HostClock
-from runner.errors import InputError
-from runner.spec.run import NO_GPU, RunSpec
+from runner.spec.run import RunSpec
 
 RUN_AHEAD = 16
 """Marks that the host may queue beyond the one that the GPU has reached."""
@@ -25,6 +24,10 @@ class Device:
     @property
     def is_cuda(self) -> bool:
         return self.torch.type == "cuda"
+
+    @property
+    def name(self) -> str:
+        return f"{self.torch} ({pt.cuda.get_device_name(self.torch)})" if self.is_cuda else "cpu"
 
     def synchronize(self) -> None:
         if self.is_cuda:
@@ -85,14 +88,17 @@ class Device:
         }
 
 
-def select(spec: RunSpec) -> Device:
-    """The device that `gpu` names, made current. A missing GPU is an error, never the CPU."""
-    if spec.gpu == "cpu" or (spec.gpu == "auto" and not pt.cuda.is_available()):
+def select(spec: RunSpec, local_rank: int = 0, local_ranks: int = 1) -> Device:
+    """The device that `gpu` names for a rank, made current. A missing GPU is an error, never the CPU."""
+    visible = pt.cuda.device_count() if spec.gpu != "cpu" and pt.cuda.is_available() else 0
+    if not (gpus := spec.gpus(visible, local_ranks)):
         return Device(pt.device("cpu"), spec.channels_last)
-    index = 0 if spec.gpu == "auto" else spec.gpu
-    if not pt.cuda.is_available():
-        raise InputError(NO_GPU.format(gpu=index, cause=f"PyTorch {pt.__version__} finds no CUDA device"))
-    if index >= (count := pt.cuda.device_count()):
-        raise InputError(f"gpu={index}: the visible GPUs are 0 to {count - 1}. Choose one, or gpu=cpu.")
-    pt.cuda.set_device(index)
-    return Device(pt.device("cuda", index), spec.channels_last)
+    pt.cuda.set_device(gpus[local_rank])
+    return Device(pt.device("cuda", gpus[local_rank]), spec.channels_last)
+
+
+def visible_gpus() -> list[dict[str, str]]:
+    cards = (
+        map(pt.cuda.get_device_properties, range(pt.cuda.device_count())) if pt.cuda.is_available() else ()
+    )
+    return [{"uuid": str(card.uuid), "name": card.name} for card in cards]

@@ -8,7 +8,7 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from runner.errors import InputError
+from runner.errors import Unsupported
 from runner.execution.memory import is_out_of_memory
 from runner.inputs import Batch, Truth
 
@@ -73,7 +73,7 @@ class Graphed:
             if is_out_of_memory(cause):
                 raise cause from None
             reason = str(cause).strip().partition("\n")[0].rstrip(".")
-            raise InputError(
+            raise Unsupported(
                 f"The step runs, but a CUDA graph cannot hold it: {reason}. The usual cause is code that "
                 "reads a value on the host or copies one from it. Pass cuda_graphs=false."
             ) from error

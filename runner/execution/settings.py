@@ -1,35 +1,36 @@
 """Put a run's settings in force, and read back what PyTorch says is in force."""
 
 import contextlib
-import math
 import os
 import random
 from collections.abc import Callable, Iterator
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import psutil
 import torch
 
-from runner.errors import InputError
+from runner.errors import Unsupported
 from runner.execution.device import Device
+from runner.hardware.host import CGROUP as CGROUP
+from runner.hardware.host import cpu_has, thread_share
+from runner.hardware.host import usable_cores as usable_cores
 from runner.result import Caution, Section
 from runner.spec.run import RunSpec
 
 HALF_TYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
-CGROUP = Path("/sys/fs/cgroup")
 
 
-def apply(spec: RunSpec, device: Device) -> Section:
+def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
     if reason := unsupported(spec.precision, device):
-        raise InputError(f"precision={spec.precision}: {reason}. Choose another precision.")
+        raise Unsupported(f"precision={spec.precision}: {reason}. Choose another precision.")
+    if spec.compile and device.is_cuda and torch.cuda.get_device_capability(device.torch) < (7, 0):
+        raise Unsupported("torch.compile needs a GPU of compute capability 7.0 or more. Pass compile=false.")
     random.seed(spec.seed)
     np.random.seed(spec.seed)
     torch.manual_seed(spec.seed)
     # Before any parallel work: threads take the denormal mode from their creator.
     flushed = torch.set_flush_denormal(spec.flush_denormals) and spec.flush_denormals
-    torch.set_num_threads(usable_cores() if spec.threads == "auto" else spec.threads)
+    torch.set_num_threads(thread_share(local_ranks) if spec.threads == "auto" else spec.threads)
     allow_tf32(spec.precision == "tf32")
     cudnn: Any = torch.backends.cudnn
     cudnn.enabled = spec.cudnn.enabled
@@ -53,7 +54,7 @@ def apply(spec: RunSpec, device: Device) -> Section:
             "version": cudnn.version(),
         }
         in_force["fp32_precision"] = fp32_precision()
-    return Section(environment=in_force, warnings=_cautions(spec, device))
+    return Section(environment=in_force, warnings=_cautions(spec, device, local_ranks))
 
 
 def allow_tf32(allowed: bool) -> None:
@@ -70,6 +71,17 @@ def tf32_allowed(allowed: bool) -> Iterator[None]:
         yield
     finally:
         allow_tf32(before)
+
+
+@contextlib.contextmanager
+def cudnn_off() -> Iterator[None]:
+    """For untimed passes. A plan that cuDNN chose for one would be cached for a timed pass of its shape."""
+    cudnn: Any = torch.backends.cudnn
+    enabled, cudnn.enabled = cudnn.enabled, False
+    try:
+        yield
+    finally:
+        cudnn.enabled = enabled
 
 
 def fp32_precision() -> dict[str, str]:
@@ -107,21 +119,7 @@ def autocast_scope(spec: RunSpec) -> str:
     return "; autocast, with fp32 weights cast at every call" if spec.precision in HALF_TYPES else ""
 
 
-def usable_cores(cgroup: Path = CGROUP) -> int:
-    """OMP_NUM_THREADS if set, else physical cores within the affinity mask and the container's quota."""
-    asked = os.environ.get("OMP_NUM_THREADS", "")
-    if asked.isdecimal() and int(asked) > 0:
-        return int(asked)
-    cores = min(len(os.sched_getaffinity(0)), psutil.cpu_count(logical=False) or 1)
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with contextlib.suppress(OSError):
-            quota, period = " ".join((cgroup / name).read_text() for name in files).split()
-            if quota.isdecimal():
-                return max(1, min(cores, math.floor(int(quota) / int(period))))
-    return cores
-
-
-def _cautions(spec: RunSpec, device: Device) -> list[Caution]:
+def _cautions(spec: RunSpec, device: Device, local_ranks: int) -> list[Caution]:
     idle = []
     if spec.precision == "tf32" and not has_tf32(device):
         idle.append("precision=tf32 (this ran in fp32)")
@@ -137,15 +135,10 @@ def _cautions(spec: RunSpec, device: Device) -> list[Caution]:
     if idle:
         remedy = "Compare these settings on a GPU that has them."
         found.append(Caution("no_effect", f"No effect on {device.torch}: {', '.join(idle)}.", remedy))
-    if spec.precision in HALF_TYPES and not device.is_cuda and not _cpu_has(spec.precision):
+    if spec.precision in HALF_TYPES and not device.is_cuda and not cpu_has(spec.precision):
         message = f"This CPU has no {spec.precision} arithmetic, so it is emulated and slow."
         found.append(Caution("emulated_precision", message, "Use precision=fp32 on this CPU."))
-    if (threads := torch.get_num_threads()) > (cores := len(os.sched_getaffinity(0))):
+    if (threads := local_ranks * torch.get_num_threads()) > (cores := len(os.sched_getaffinity(0))):
         message = f"{threads} threads share {cores} CPUs."
         found.append(Caution("oversubscribed", message, "Pass threads=auto."))
     return found
-
-
-def _cpu_has(precision: str) -> bool:
-    flags = {"bf16": {"avx512_bf16", "amx_bf16", "bf16"}, "fp16": {"avx512_fp16", "amx_fp16", "asimdhp"}}
-    return not flags[precision].isdisjoint(Path("/proc/cpuinfo").read_text().split())

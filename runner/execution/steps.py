@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 
-from runner.errors import InputError
+from runner.errors import Unsupported
 from runner.execution.device import Device
 from runner.execution.graphs import Graphed
 from runner.execution.settings import HALF_TYPES, autocast
@@ -35,7 +35,7 @@ def graphed(step: Step, network: Network, spec: RunSpec, device: Device) -> Step
     if not (spec.cuda_graphs and device.is_cuda):
         return step
     if not network.capturable:
-        raise InputError(
+        raise Unsupported(
             f"{network.name} reads values on the host, which a CUDA graph cannot hold. "
             "Pass cuda_graphs=false."
         )
@@ -74,16 +74,20 @@ class Mark(NamedTuple):
 class Training:
     """Forward, loss, backward and SGD, with loss scaling in fp16."""
 
-    def __init__(self, network: Network, spec: RunSpec, device: Device) -> None:
+    def __init__(
+        self, network: Network, spec: RunSpec, device: Device, wrap: Callable[[Any], Forward] | None = None
+    ) -> None:
+        """`wrap` is given the module, compiled or not, and returns what stands in for it."""
         if not network.parameters:
-            raise InputError(f"{network.name} has no learnable parameters to train. Use benchmark=test.")
+            raise Unsupported(f"{network.name} has no learnable parameters to train. Use benchmark=test.")
         scaled = spec.precision == "fp16"
         # With loss scaling, the unfused optimizer makes the host wait for the GPU at every step.
         self.fused = scaled if spec.fused_optimizer == "auto" else spec.fused_optimizer
         self._optimizer = _sgd(network.module, spec.model.optimizer, self.fused)
         # The scale never grows, so it halves once for each skipped step, and two readings count them.
         self._scaler = torch.amp.GradScaler(device.torch.type, growth_interval=2**30) if scaled else None
-        self._forward = compiled(network.module.train(), spec)
+        forward = compiled(network.module.train(), spec)
+        self._forward = wrap(forward) if wrap else forward
         self._loss = _in_precision(network.loss, spec, device)
         self._steps = 0
         self._total = torch.zeros((), device=device.torch)

@@ -1,5 +1,7 @@
 """The host, its libraries and the code under test."""
 
+import contextlib
+import math
 import os
 import platform
 import subprocess
@@ -9,6 +11,7 @@ from typing import Any
 
 import psutil
 
+CGROUP = Path("/sys/fs/cgroup")
 LIBRARIES = (
     "runner",
     "torch",
@@ -60,6 +63,30 @@ def cpu_model() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
     return next(names, platform.machine())
+
+
+def cpu_has(precision: str) -> bool:
+    flags = {"bf16": {"avx512_bf16", "amx_bf16", "bf16"}, "fp16": {"avx512_fp16", "amx_fp16", "asimdhp"}}
+    return not flags[precision].isdisjoint(Path("/proc/cpuinfo").read_text().split())
+
+
+def usable_cores(cgroup: Path = CGROUP) -> int:
+    """OMP_NUM_THREADS if set, else physical cores within the affinity mask and the container's quota."""
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    if asked.isdecimal() and int(asked) > 0:
+        return int(asked)
+    cores = min(len(os.sched_getaffinity(0)), psutil.cpu_count(logical=False) or 1)
+    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
+        with contextlib.suppress(OSError):
+            quota, period = " ".join((cgroup / name).read_text() for name in files).split()
+            if quota.isdecimal():
+                return max(1, min(cores, math.floor(int(quota) / int(period))))
+    return cores
+
+
+def thread_share(processes: int) -> int:
+    """Threads for each of several processes on this host. OMP_NUM_THREADS is already for each."""
+    return usable_cores() if "OMP_NUM_THREADS" in os.environ else max(usable_cores() // processes, 1)
 
 
 def git_state(folder: Path) -> dict[str, Any] | None:

@@ -8,8 +8,8 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
-from pathlib import Path
 
+from runner.deaths import death, oom_kills
 from runner.isolation.server import kill_group
 from runner.messages import LOG, Ending, Progress, Reply
 from runner.result import Section
@@ -43,7 +43,7 @@ class Handle:
         self._events, self._control = events, control
         self._interrupted, self._progress = interrupted, progress
         self._doing = "starting"
-        self._kills_before = _oom_kills()
+        self._kills_before = oom_kills()
         self._ended = False
 
     def send(self, message: object) -> None:
@@ -86,8 +86,7 @@ class Handle:
         return INTERRUPTED
 
     def _timed_out(self, timeout_s: float | None) -> Ending:
-        with contextlib.suppress(ProcessLookupError):
-            os.kill(self.report.pid, signal.SIGUSR1)
+        self.signal(signal.SIGUSR1)
         time.sleep(STACK_DUMP_S)
         advice = f"{LOG} shows where it was. Raise timeout_s if it was only slow."
         return Ending("timeout", f"Not finished after timeout_s={timeout_s:g} ({self._doing}). {advice}")
@@ -104,24 +103,4 @@ class Handle:
         except (EOFError, OSError):
             self.report.ending = ending or SERVER_DIED
             return
-        self.report.ending = ending or _death(code, self._doing, _oom_kills() > self._kills_before)
-
-
-def _death(code: int, doing: str, oom_killer_ran: bool) -> Ending:
-    if code == -signal.SIGKILL and oom_killer_ran:
-        return Ending(
-            "oom", f"The system ran out of memory and killed the worker ({doing}). Lower batch_size."
-        )
-    cause = (
-        f"was killed by signal {-code}, {signal.strsignal(-code)}"
-        if code < 0
-        else f"exited with status {code}"
-    )
-    return Ending("failed", f"The worker {cause} ({doing}). See {LOG}.")
-
-
-def _oom_kills() -> int:
-    with contextlib.suppress(OSError):
-        counters = dict(line.split() for line in Path("/proc/vmstat").read_text().splitlines())
-        return int(counters.get("oom_kill", 0))
-    return 0
+        self.report.ending = ending or death(code, self._doing, oom_kills() > self._kills_before)

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from runner.isolation.handle import INTERRUPTED, POLL_S, SERVER_DIED, Handle, Report
-from runner.messages import Check, Measure, Progress, Stand
+from runner.messages import Check, Measure, Progress, Stand, Survey
 from runner.spec.run import RunSpec
 
 
@@ -69,7 +69,10 @@ class Launcher:
         return self._ready and not self._interrupted()
 
     def spawn(
-        self, order: Measure | Check | Stand, environ: dict[str, str], progress: Callable[[Progress], object]
+        self,
+        order: Measure | Check | Stand | Survey,
+        environ: dict[str, str],
+        progress: Callable[[Progress], object],
     ) -> Handle | Report:
         """A running worker, which the caller must end; or the report of why there is none."""
         self.start(environ)
@@ -88,7 +91,7 @@ class Launcher:
 
     def run(
         self,
-        order: Measure | Check,
+        order: Measure | Check | Survey,
         environ: dict[str, str],
         timeout_s: float | None,
         progress: Callable[[Progress], object],

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
 
 import torch
 from torch import Tensor
 
+from runner.execution.settings import cudnn_off
 from runner.operators.calls import Call
 
 TOLERANCE = {"fp32": 1e-4, "tf32": 1e-2, "fp16": 1e-2, "bf16": 5e-2}
@@ -25,15 +25,11 @@ def relative_error(found: Sequence[Tensor], expected: Sequence[Tensor]) -> float
 def errors(call: Call, output: Tensor, gradient: Tensor | None) -> tuple[float, float | None]:
     """Forward and backward, against float64 on the same device."""
     reference = call.in_float64()
-    cudnn: Any = torch.backends.cudnn
-    enabled, cudnn.enabled = cudnn.enabled, False  # Not the library under test.
-    try:
+    with cudnn_off():  # Not the library under test.
         expected = reference()
         wanted = (
             None if gradient is None else torch.autograd.grad(expected, reference.tensors, gradient.double())
         )
-    finally:
-        cudnn.enabled = enabled
     forward = relative_error([output.detach()], [expected.detach()])
     if wanted is None:
         return forward, None

@@ -16,6 +16,7 @@ HEADLINES = {
     "layers/backward_ms": "backward ms",
     "operators/forward_ms": "forward ms",
     "loader/images_per_s": "loader images/s",
+    "tune/images_per_s": "trial images/s",
 }
 ACCURACY = {"test/top1": "top-1", "test/map": "mAP"}
 DETAILS = (*ACCURACY, "train/peak_memory_mb", "test/peak_memory_mb")

@@ -24,8 +24,14 @@ def heading(result: Result) -> str:
         parts.append(f"{gpu['name']} ({environment.get('device', 'cuda')}{ecc})")
     elif "threads" in environment:
         parts.append(f"CPU: {environment['cpu']['model']}, {environment['threads']} thread(s)")
+    if "world_size" in environment:
+        parts.append(f"{environment['world_size']} such ranks, over {environment['backend']}")
     settings = [environment.get("precision")]
-    settings += [name for name in ("channels_last", "compile", "cuda_graphs") if environment.get(name)]
+    settings += [
+        name
+        for name in ("channels_last", "compile", "cuda_graphs", "fold_batch_norm", "flush_denormals")
+        if environment.get(name)
+    ]
     if "cudnn" in environment and not environment["cudnn"]["enabled"]:
         settings.append("cuDNN off")
     if len(result.processes) > 1:
@@ -86,6 +92,8 @@ def _throughput(phase: str, result: Result) -> Iterator[Figure]:
     if "map" in own:
         yield Figure("  mAP", f"{own['map']:.4f}", "", f"11-point; by area {own['map_area']:.4f}")
     yield from _scopes(phase, result)
+    if "scaling_efficiency" in own:
+        yield from _scaling(phase, result)
     if "gflop_per_s" in own:
         yield Figure(
             "  achieved",
@@ -94,6 +102,18 @@ def _throughput(phase: str, result: Result) -> Iterator[Figure]:
             f"{number(own['gflop_per_image'])} GFLOP an image",
         )
     yield from _costs(own)
+
+
+def _scaling(phase: str, result: Result) -> Iterator[Figure]:
+    own, name = _of(phase, result), f"{phase}/scaling_efficiency"
+    ends = [f"{result.metrics[key]:.0%}" for key in (f"{name}_low", f"{name}_high") if key in result.metrics]
+    yield Figure("  scaling", f"{result.metrics[name]:.0%}", " to ".join(ends), result.scopes[name])
+    if "communication_ms" in own:
+        share = f"a step, {own['communication_share']:.1%} of it"
+        yield Figure("  communication", f"{number(own['communication_ms'])} ms", "", share)
+    yield Figure(
+        "  rank spread", f"{own['rank_spread']:.1%}", "", "the fastest rank's own step against the slowest's"
+    )
 
 
 def _latency(result: Result) -> Iterator[Figure]:
@@ -119,6 +139,7 @@ def _costs(own: dict[str, float]) -> Iterator[Figure]:
     compiling = f"of which compiling {number(own['compile_seconds'])} s" if "compile_seconds" in own else ""
     yield Figure("  warm-up", f"{number(own['warmup_seconds'])} s", "", compiling)
     where = "tensors on the GPU" if "peak_reserved_mb" in own else "the whole process"
+    where += ", on the fullest rank" if "world_size" in own else ""
     yield Figure("  peak memory", f"{own['peak_memory_mb']:,.0f} MB", "", where)
     if "joules_per_image" in own:
         yield Figure("  energy", f"{number(own['joules_per_image'])} J/image", "", "the whole card")

@@ -10,8 +10,10 @@ LOG_PERIOD_S = 15.0
 
 
 class ProgressLine:
-    def __init__(self) -> None:
-        self._live = sys.stderr.isatty()
+    def __init__(self, silent: bool = False) -> None:
+        """`silent`: only what is said is written."""
+        self._silent = silent
+        self._live = sys.stderr.isatty() and not silent
         self._label = ""
         self._began = self._logged = time.monotonic()
 
@@ -25,9 +27,14 @@ class ProgressLine:
         if self._live:
             width = shutil.get_terminal_size().columns - 1
             self._write(f"\r\x1b[K{text[-width:]}")
-        elif now - self._logged > LOG_PERIOD_S:
+        elif now - self._logged > LOG_PERIOD_S and not self._silent:
             self._logged = now
             self._write(f"{text}\n")
+
+    def say(self, text: str) -> None:
+        """A line that stays."""
+        self.clear()
+        self._write(f"{plain(text)}\n")
 
     def clear(self) -> None:
         if self._live:

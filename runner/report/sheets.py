@@ -28,6 +28,8 @@ IN_COLUMNS = (
     "gpu=",
     "flush_denormals=",
     "fused_",
+    "fold_",
+    "world_size=",
 )
 """Overrides that the hardware table shows already. Any other that a sweep varied joins the settings."""
 
@@ -36,11 +38,14 @@ Numbered = Sequence[tuple[int, Result]]
 
 def device(result: Result) -> str:
     environment = result.environment
+    ranks = f"{environment['world_size']} ranks of " if "world_size" in environment else ""
     if gpu := environment.get("gpu"):
-        return gpu["name"]
+        return ranks + gpu["name"]
     if "cpu" in environment:
-        return environment["cpu"]["model"] + (
-            f", {environment['threads']} threads" if "threads" in environment else ""
+        return (
+            ranks
+            + environment["cpu"]["model"]
+            + (f", {environment['threads']} threads" if "threads" in environment else "")
         )
     return "not recorded"
 
@@ -52,6 +57,7 @@ def settings(result: Result) -> str:
         "channels_last": environment.get("channels_last"),
         f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
         "cuda_graphs": environment.get("cuda_graphs"),
+        "batch norm folded": environment.get("fold_batch_norm"),
         "fused SGD": environment.get("fused_optimizer"),
         "denormals flushed": environment.get("flush_denormals"),
         "no autotuning": cudnn.get("benchmark") is False,

@@ -53,13 +53,16 @@ class Terminal:
             self.line(grid.title)
         self._console.print(table)
 
-    def job(self, label: str, result: Result) -> None:
+    def job(self, label: str, result: Result, after: str = "") -> None:
         names = comparison.present(comparison.HEADLINES, [result])
         found = ", ".join(f"{number(result.metrics[name])} {comparison.HEADLINES[name]}" for name in names)
         if result.error:
-            self.line(f"{label}: {result.status}. {result.error}", "red")
+            self.line(
+                f"{label}: {result.status}. {result.error}{after}",
+                "yellow" if result.status == "skipped" else "red",
+            )
         else:
-            self.line(f"{label}: {found or result.status}")
+            self.line(f"{label}: {found or result.status}{after}")
 
     def comparison(self, sweep: Sweep, results: list[Result]) -> None:
         self.line("")

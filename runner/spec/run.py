@@ -1,9 +1,10 @@
 """The whole of one run's request."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, field_validator
 
+from runner.errors import InputError, Unsupported
 from runner.spec.base import AnyPath, Count, Natural, NonNegative, Positive, Spec
 from runner.spec.benchmark import BenchmarkSpec
 from runner.spec.dataset import DatasetSpec
@@ -15,6 +16,10 @@ CompileMode = Literal["default", "reduce-overhead", "max-autotune", "max-autotun
 GRAPH_MODES = ("reduce-overhead", "max-autotune")
 """The modes that capture CUDA graphs."""
 Flag = Annotated[bool, Field(strict=True)]
+Indices = tuple[Natural, ...]
+
+BOOKKEEPING = ("tracking", "roofline", "resume", "fail_fast", "gpu_pool")
+"""Keys that do not change what a job measures."""
 
 
 class Cudnn(Spec):
@@ -54,7 +59,7 @@ class RunSpec(Spec):
     model: ModelSpec
     dataset: DatasetSpec
     benchmark: BenchmarkSpec
-    gpu: Natural | Literal["auto", "cpu"]
+    gpu: Natural | Literal["auto", "cpu"] | Indices
     batch_size: Count | Literal["auto", "reference"]
     precision: Literal["fp32", "tf32", "fp16", "bf16"]
     cudnn: Cudnn
@@ -71,26 +76,66 @@ class RunSpec(Spec):
     timeout_s: Positive | None
     roofline: Roofline
     tracking: Tracking
+    # A stored config may lack the keys below, so their defaults are repeated here.
+    world_size: Annotated[Count, Field(le=4096)] | Literal["auto"] = "auto"
+    fold_batch_norm: bool = False
+    resume: Flag | Literal["retry"] = False
+    fail_fast: bool = False
+    gpu_pool: Indices | None = None
 
-    @field_validator("gpu", mode="before")
+    @field_validator("gpu", "gpu_pool", mode="before")
     @classmethod
-    def _one_gpu(cls, value: Any) -> Any:
-        if not isinstance(value, list):
-            return value
-        if len(value) != 1:
-            raise ValueError("a run uses one GPU. To time each card in turn, sweep: -m gpu=0,1")
-        return value[0]
+    def _distinct(cls, value: Any) -> Any:
+        if isinstance(value, list) and not 0 < len(value) == len(set(map(str, value))):
+            raise ValueError("list each GPU once, as in [0,1]")
+        return value
 
-    @model_validator(mode="after")
-    def _compatible(self) -> Self:
-        if self.cuda_graphs and self.compile in GRAPH_MODES:
-            raise ValueError(
-                f"compile={self.compile} captures CUDA graphs of its own. "
-                "Pass cuda_graphs=false, or compile=max-autotune-no-cudagraphs"
-            )
-        if self.cuda_graphs and self.precision == "fp16" and self.fused_optimizer is False:
-            raise ValueError(
-                "a CUDA graph cannot hold fp16 loss scaling without the fused optimizer. "
-                "Pass fused_optimizer=auto"
-            )
-        return self
+    @field_validator("gpu")
+    @classmethod
+    def _one_alone(cls, value: Any) -> Any:
+        return value[0] if isinstance(value, tuple) and len(value) == 1 else value
+
+    @property
+    def named_gpus(self) -> Indices:
+        return () if isinstance(self.gpu, str) else (self.gpu,) if isinstance(self.gpu, int) else self.gpu
+
+    @property
+    def ranks(self) -> int:
+        """The processes that share the work, on all hosts."""
+        return max(len(self.named_gpus), 1) if self.world_size == "auto" else self.world_size
+
+    def batch(self, use: Literal["train", "test", "single"], on_gpu: bool) -> int:
+        """`batch_size` as a number, over all ranks."""
+        protocol = self.model.protocol
+        if isinstance(self.batch_size, int):
+            return self.batch_size
+        if self.batch_size == "auto" and use == "single":
+            return 1
+        if self.batch_size == "auto" and not on_gpu:
+            return max(protocol.cpu_batch_size, self.ranks)
+        return protocol.batch_size if use == "train" else protocol.test_batch_size
+
+    def gpus(self, visible: int, local_ranks: int) -> Indices:
+        """The GPU of each rank on a host that has `visible` of them; none for the CPU."""
+        if self.gpu == "cpu" or (self.gpu == "auto" and not visible):
+            return ()
+        if self.gpu == "auto" and local_ranks > visible:
+            raise Unsupported(f"{local_ranks} ranks need a GPU each, and {visible} are visible.")
+        if not visible:
+            raise InputError(no_gpu(self.named_gpus, "PyTorch finds no CUDA device"))
+        if (last := max(self.named_gpus, default=0)) >= visible:
+            raise InputError(f"gpu={last}: the visible GPUs are 0 to {visible - 1}. Choose one, or gpu=cpu.")
+        return self.named_gpus or tuple(range(local_ranks))
+
+
+def no_gpu(indices: Indices, cause: str) -> str:
+    return NO_GPU.format(gpu=indices[0] if len(indices) == 1 else list(indices), cause=cause)
+
+
+def measured_settings(config: dict[str, Any]) -> dict[str, Any]:
+    """What decides the figures in a result's config, whichever release stored it."""
+    defaults = {
+        name: field.default for name, field in RunSpec.model_fields.items() if not field.is_required()
+    }
+    whole = defaults | config if "gpu" in config else config
+    return {key: whole[key] for key in sorted(whole) if key not in BOOKKEEPING}

@@ -6,17 +6,28 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from runner.errors import InputError
-from runner.spec.run import NO_GPU, RunSpec
+from runner.errors import InputError, Unsupported
+from runner.spec.conflicts import conflict
+from runner.spec.run import RunSpec, no_gpu
 
 Model = TypeVar("Model", bound=BaseModel)
 
 
 def validate(config: dict[str, Any]) -> RunSpec:
     spec = parse(RunSpec, config)
-    if isinstance(spec.gpu, int) and not _has_cuda_driver():
-        raise InputError(NO_GPU.format(gpu=spec.gpu, cause="this machine has no NVIDIA driver"))
+    require_driver(spec)
+    if reason := conflict(spec):
+        raise Unsupported(reason)
     return spec
+
+
+def require_driver(spec: RunSpec) -> None:
+    if (wanted := spec.named_gpus or spec.gpu_pool) and not _has_cuda_driver():
+        raise InputError(no_gpu(wanted, "this machine has no NVIDIA driver"))
+
+
+def may_use_gpu(spec: RunSpec) -> bool:
+    return spec.gpu != "cpu" and _has_cuda_driver()
 
 
 def parse(model: type[Model], data: Any, source: str = "") -> Model:

@@ -48,7 +48,9 @@ def upload_pending(paths: list[Path], uri: str | None, experiment: str | None) -
             with contextlib.suppress(Timeout), receipts.sweep_lock(home).acquire(blocking=False):
                 everyone = [(r, f) for r, f in _read([home])[0] if r.sweep and r.sweep.id == first.sweep.id]
                 if all(receipts.delivered(place, result.id) for result, place in everyone):
-                    courier(first).close_sweep(first.sweep, [result for result, _ in everyone], home)
+                    # A resumed sweep may have grown.
+                    sweep = max((r.sweep for r, _ in everyone if r.sweep), key=lambda each: each.jobs)
+                    courier(first).close_sweep(sweep, [result for result, _ in everyone], home)
 
     print(f"Uploaded {uploaded} result(s); {left} left." if uploaded or left else "Nothing to upload.")
     for each in couriers.values():

@@ -2,16 +2,13 @@
 
 import threading
 from collections.abc import Callable
+from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from runner import credentials, store
 from runner.report import comparison, page
 from runner.result import Result, Sweep
-from runner.tracking import local
-
-if TYPE_CHECKING:
-    pass
+from runner.tracking import local, receipts
 
 CONNECT_S = 8.0
 UI_PORT = 5000
@@ -49,17 +46,25 @@ class Courier:
         if thread.is_alive():
             self.problem = f"no answer in {CONNECT_S:g} s"
 
-    def deliver(self, result: Result, folder: Path) -> None:
+    def deliver(self, result: Result, folder: Path, resuming: bool = False) -> None:
+        """`resuming`: an earlier upload of it may have been cut short."""
         if tracker := self.tracker:
-            self._attempt(lambda: tracker.upload(result, folder, self._resuming))
+            self._attempt(lambda: tracker.upload(result, folder, resuming or self._resuming))
+
+    def open_sweep(self, sweep: Sweep, finished: dict[Path, Result]) -> None:
+        """Begin its parent run, or take it up with whatever an earlier start left undelivered."""
+        receipts.forget(Path(sweep.folder), sweep.id)
+        if tracker := self.tracker:
+            self._attempt(lambda: tracker.open_sweep(sweep, datetime.now(UTC).isoformat()))
+        for folder, result in finished.items():
+            self.deliver(result, folder, resuming=True)
 
     def close_sweep(self, sweep: Sweep, results: list[Result], folder: Path) -> None:
         """Write the sweep's table and report in its folder, and attach them to its parent run."""
-        if not results:
-            return
-        files = [folder / comparison.FILE, folder / page.FILE]
-        store.write(files[0], store.as_csv(comparison.rows(results)))
-        store.write(files[1], page.render(results, sweep.name))
+        files = [folder / comparison.FILE, folder / page.FILE] if results else []
+        if files:
+            store.write(files[0], store.as_csv(comparison.rows(results)))
+            store.write(files[1], page.render(results, sweep.name))
         if tracker := self.tracker:
             self._attempt(lambda: tracker.close_sweep(sweep, results, folder, files))
 

@@ -23,6 +23,13 @@ def note(folder: Path, identity: str, uri: str, run_id: str) -> None:
     store.write(path, json.dumps(known, indent=1) + "\n")
 
 
+def forget(folder: Path, identity: str) -> None:
+    if delivered(folder, identity):
+        known = json.loads((folder / RECEIPT).read_bytes())
+        del known[identity]
+        store.write(folder / RECEIPT, json.dumps(known, indent=1) + "\n")
+
+
 def upload_lock(folder: Path) -> FileLock:
     return FileLock(folder / ".upload.lock")
 

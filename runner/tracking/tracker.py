@@ -2,17 +2,18 @@
 
 import contextlib
 import itertools
+from datetime import UTC, datetime
 from pathlib import Path
 
 from mlflow import MlflowClient
-from mlflow.entities import Metric, ViewType
+from mlflow.entities import Metric, RunTag, ViewType
 from mlflow.exceptions import MlflowException
 
 from runner import store
-from runner.result import Result, Sweep
+from runner.result import FAULTS, Result, Sweep
 from runner.tracking import entries, local, receipts
 
-STATUS = {"ok": "FINISHED", "interrupted": "KILLED"}
+STATUS = {"ok": "FINISHED", "interrupted": "KILLED", "skipped": "KILLED"}
 
 
 class Tracker:
@@ -32,23 +33,35 @@ class Tracker:
                 return
             tags = entries.tags(result)
             if result.sweep:
-                tags["mlflow.parentRunId"] = self._parent(result.sweep, result)
-            run_id = (self._find(result.id) if resuming else None) or self._create(result.name, result, tags)
-            self._client.log_batch(run_id, entries.metrics(result), entries.params(result))
+                tags["mlflow.parentRunId"] = self._parent(result.sweep, result.started)
+            for earlier in filter(None, map(self._find, result.replaces)):
+                self._client.delete_run(earlier)  # MLflow keeps it, under Deleted.
+            found = self._find(result.id) if resuming else None
+            run_id = found or self._create(result.name, result.started, tags)
+            late = [RunTag(*tag) for tag in tags.items()] if found else []
+            self._client.log_batch(run_id, entries.metrics(result), entries.params(result), late)
             for file in store.files(result, folder):
                 self._client.log_artifact(run_id, str(file))
             status = STATUS.get(result.status, "FAILED")
             self._client.set_terminated(run_id, status, entries.milliseconds(result.finished))
             receipts.note(folder, result.id, self.uri, run_id)
 
+    def open_sweep(self, sweep: Sweep, started: str) -> None:
+        """Have its parent run stand as running, whether it is new or was closed before."""
+        with self._lock():
+            self._client.update_run(self._parent(sweep, started), "RUNNING")
+
     def close_sweep(self, sweep: Sweep, results: list[Result], folder: Path, files: list[Path]) -> None:
         statuses = [result.status for result in results]
         cut = len(results) < sweep.jobs or "interrupted" in statuses
-        status = "KILLED" if cut else "FINISHED" if set(statuses) == {"ok"} else "FAILED"
-        moment = max(entries.milliseconds(result.finished) for result in results)
-        counts = {"sweep/jobs": sweep.jobs, "sweep/ok": statuses.count("ok")}
+        status = "KILLED" if cut else "FAILED" if set(statuses) & set(FAULTS) else "FINISHED"
+        ends = [result.finished for result in results] or [datetime.now(UTC).isoformat()]
+        moment = max(map(entries.milliseconds, ends))
+        counts = {"sweep/jobs": sweep.jobs} | {
+            f"sweep/{name}": statuses.count(name) for name in ("ok", "skipped")
+        }
         with self._lock():
-            run_id = self._parent(sweep, results[0])
+            run_id = self._parent(sweep, results[0].started if results else ends[0])
             self._client.log_batch(run_id, [Metric(name, count, moment, 0) for name, count in counts.items()])
             for file in files:
                 self._client.log_artifact(run_id, str(file))
@@ -74,10 +87,10 @@ class Tracker:
                 return experiment.experiment_id
         raise AssertionError
 
-    def _parent(self, sweep: Sweep, first: Result) -> str:
+    def _parent(self, sweep: Sweep, started: str) -> str:
         if sweep.id not in self._parents:
             tags = {"runner.id": sweep.id, "mlflow.source.name": "runner"}
-            self._parents[sweep.id] = self._find(sweep.id) or self._create(sweep.name, first, tags)
+            self._parents[sweep.id] = self._find(sweep.id) or self._create(sweep.name, started, tags)
         return self._parents[sweep.id]
 
     def _find(self, identity: str) -> str | None:
@@ -85,8 +98,7 @@ class Tracker:
         runs = self._client.search_runs([self.experiment_id], query, ViewType.ACTIVE_ONLY, max_results=1)
         return runs[0].info.run_id if runs else None
 
-    def _create(self, name: str, result: Result, tags: dict[str, str]) -> str:
-        started = entries.milliseconds(result.started)
+    def _create(self, name: str, started: str, tags: dict[str, str]) -> str:
         return self._client.create_run(
-            self.experiment_id, started, tags, name[: entries.MAX_NAME]
+            self.experiment_id, entries.milliseconds(started), tags, name[: entries.MAX_NAME]
         ).info.run_id

@@ -1,9 +1,11 @@
+import shlex
 import subprocess
 import sys
 
 import lmdb
 import pytest
 import torch
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from PIL import Image
 
 from runner.commands.pack import main
@@ -123,3 +125,12 @@ def test_packing_imports_no_torch(tmp_path):
     command = [sys.executable, "-c", code, tree(tmp_path / "in"), tmp_path / "db"]
     lines = subprocess.run(command, cwd=ROOT, capture_output=True, text=True, check=True).stdout.splitlines()
     assert lines[0].startswith("Packed 10 images") and lines[-1] == "False"
+
+
+def test_the_override_that_pack_prints_names_the_database(tmp_path, capsys):
+    (tmp_path / "images/cat").mkdir(parents=True)
+    Image.new("RGB", (8, 8)).save(tmp_path / "images/cat/1.jpg")
+    database = tmp_path / 'it\'s "é" (1),x'
+    assert pack(tmp_path / "images", database) == 0
+    override = shlex.split(capsys.readouterr().out.partition("Use it with:")[2])[-1]
+    assert OverridesParser.create().parse_override(override).value() == str(database)

@@ -179,3 +179,13 @@ def test_ceilings_are_measured_once_for_each_precision_and_thread_count(tmp_path
     assert ask("bf16")[1] and ask(refresh=True)[1]
     torch.set_num_threads(2)
     assert ask()[1]
+
+
+def test_cases_whose_metric_names_would_be_alike_keep_their_own_figures(tmp_path, fixed_ceilings):
+    shapes = tmp_path / "set.yaml"
+    shapes.write_text(
+        "common: {operator: activation, function: relu, input: [4]}\ncases: [{name: a b}, {name: a_b}]"
+    )
+    found = measured(tmp_path, "benchmark=operators", f"benchmark.shapes={shapes}")
+    times = [found.metrics[f"operators/a_b/b1_fp32_nchw{end}/median_ms"] for end in ("", "_2")]
+    assert times == [row["median_ms"] for row in found.tables["operators"]]

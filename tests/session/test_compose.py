@@ -30,7 +30,18 @@ def _elsewhere(tmp_path, monkeypatch):
         ("precision=fp8", "'fp32', 'tf32', 'fp16' or 'bf16'"),
         ("gpu=-1", "gpu=-1"),
         ("gpu=0", "gpu=cpu"),
-        ("gpu=[0,1]", "one GPU"),
+        ("gpu=[0,1]", "gpu=cpu"),
+        ("gpu=[0,0]", "each GPU once"),
+        ("gpu=[0,1] world_size=4", "Name one for each"),
+        ("world_size=2 benchmark=layers", "measures one device"),
+        ("world_size=4 batch_size=2", "global batch"),
+        ("-m seed=1 resume=true,false", "whole sweep"),
+        ("-m gpu=cpu seed=1,2 compile=reduce-overhead cuda_graphs=true", "graphs of its own"),
+        ("hydra/launcher=slurm", "Add -m"),
+        ("-m hydra/launcher=slurm", "cannot share a SQLite file"),
+        ("-m hydra/launcher=submitit_local gpu=0", "gpus_per_node"),
+        ("tune benchmark=layers", "train, test or latency"),
+        ("tune -o tuned.yaml", "experiment/NAME.yaml"),
         ("model.weights=none.pt", "there is no file"),
         ("model.input_size=[3,224]", "model.input_size"),
         ("model=custom", "model.target is required"),
@@ -141,6 +152,7 @@ def test_a_password_reaches_no_file(tmp_path, monkeypatch, source):
     plan = compose.plan(["-m", "-cd", "mine", "seed=1,2", *given])
     assert plan.jobs[0].tracking_uri == uri and "hunter2" not in repr(plan)
     written = [path.read_text() for path in (tmp_path / "outputs").rglob("*.yaml")]
+    written += [text for job in plan.jobs for text in job.files.values()]
     assert len(written) == 7 and "hunter2" not in "".join(written)
 
 

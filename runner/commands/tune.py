@@ -1,0 +1,97 @@
+"""`python -m runner tune`."""
+
+import argparse
+import json
+import math
+import os
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from runner.commands import verdict_options
+from runner.errors import InputError
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"give a number above 0, not {text}")
+    return float(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m runner tune",
+        description="Find the fastest setting, confirm it with ab, and write it as an experiment. "
+        "A key that you give, such as precision=fp32 or batch_size=64, is held fixed.",
+    )
+    add = parser.add_argument
+    add("overrides", nargs="*", metavar="KEY=VALUE", help="benchmark is test (the default), train or latency")
+    add(
+        "--budget",
+        type=_positive,
+        metavar="SECONDS",
+        help="for everything (default: budget_s if given, else 600)",
+    )
+    add("--max-latency-ms", type=_positive, metavar="MS", help="the most that a step of one batch may take")
+    add("--max-memory-mb", type=_positive, metavar="MB", help="the most peak memory")
+    add(
+        "--tolerance",
+        type=verdict_options.percentage,
+        default=0.02,
+        metavar="N%",
+        help="how far outputs may be from fp32's, by their norm (default: 2%%)",
+    )
+    add("--output", "-o", type=Path, metavar="DIR/experiment/NAME.yaml", help="also write the winner here")
+    add("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")
+    add("--json", action="store_true", help="print JSON, and nothing else, on standard output")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_intermixed_args(argv)
+    if file := options.output:
+        _check(file)
+
+    from runner.report.terminal import Terminal
+    from runner.tuning import session
+    from runner.tuning.trial import Limits
+
+    arguments = options.overrides + (["--config-dir", options.config_dir] if options.config_dir else [])
+    limits = Limits(options.tolerance, options.max_latency_ms, options.max_memory_mb)
+    command = shlex.join(["python", "-m", "runner", "tune", *argv])
+    tuning = session.execute(arguments, options.budget, limits, file, command)
+    result, rerun = tuning.result, None
+    if tuning.file:
+        folder = os.path.relpath(tuning.file.absolute().parents[1])
+        rerun = shlex.join(
+            ["python", "-m", "runner", "--config-dir", folder, f"experiment={tuning.file.stem}"]
+        )
+    if options.json:
+        found: dict[str, object] = {
+            "status": result.status,
+            "error": result.error,
+            "overrides": tuning.overrides,
+        }
+        found |= {"experiment": tuning.file and str(tuning.file), "command": rerun}
+        confirmations = [asdict(tuning.confirmation)] if tuning.confirmation else []
+        print(json.dumps(found | {"comparisons": confirmations, "trials": result.tables["trials"]}, indent=1))
+        print(tuning.advice, file=sys.stderr)
+    else:
+        terminal = Terminal()
+        terminal.result(result)
+        if rerun:
+            terminal.line(f"Run it: {rerun}", "bold")
+        terminal.closing(tuning.file.absolute() if tuning.file else tuning.folder, tuning.advice)
+    return {"ok": 0, "interrupted": 130}.get(result.status, 1)
+
+
+def _check(file: Path) -> None:
+    if file.absolute().parent.name != "experiment" or file.suffix != ".yaml":
+        raise InputError(f"--output {file}: Hydra finds an experiment only at DIR/experiment/NAME.yaml.")
+    if file.exists():
+        raise InputError(f"--output {file} exists. Remove it, or choose another name.")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"--output {file}: {error}. Choose another place.") from None

@@ -1,0 +1,1 @@
+"""Sweeps: resuming them, and spreading their jobs over GPUs or a cluster."""
