@@ -60,6 +60,10 @@ class Handle:
         outcome = self._next(timeout_s)
         if isinstance(outcome, Reply):
             return outcome
+        if outcome is None:
+            # A scheduler's SIGTERM goes to every process, and may reach the worker a moment before us.
+            time.sleep(POLL_S)
+            outcome = INTERRUPTED if self._interrupted() else None
         self.end(outcome)
         return None
 

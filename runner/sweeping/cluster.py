@@ -1,10 +1,11 @@
 """A sweep's jobs on Slurm, through Hydra's submitit launcher. This is the submitting host's side."""
 
-import contextlib
 import os
 import pickle
 import shutil
+import subprocess
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
@@ -19,14 +20,22 @@ from runner.messages import Ending
 from runner.plan import Job, Plan
 from runner.recorder import Recorder
 from runner.report.progress import ProgressLine
-from runner.result import Result, Sweep
+from runner.result import Result, Status
 from runner.station import unmeasured
 from runner.sweeping import node, resuming
 from runner.tracking import local
 
 POLL_S = 1.0
+QUEUE_S = 15.0
 CANCEL_S = 20.0
 """How long cancelled jobs have to record themselves."""
+
+
+SIGNS: dict[Status, tuple[str, ...]] = {
+    "timeout": ("timed-out", "due to time limit"),
+    "oom": ("oom-kill", "oom_kill"),
+}
+"""What Slurm and submitit say of a job that they ended."""
 
 
 def check(plan: Plan, say: Callable[[str], object]) -> None:
@@ -55,7 +64,7 @@ def check(plan: Plan, say: Callable[[str], object]) -> None:
 
 def run(plan: Plan, jobs: list[Job], recorder: Recorder, line: ProgressLine, logging: bool) -> None:
     """`logging`: whether the sweep's parent run exists, so that the jobs may log themselves."""
-    assert plan.sweep
+    assert plan.sweep and plan.cluster
     for job in jobs:
         if job.skip:
             recorder.record(job, unmeasured(job, plan.sweep, Ending("skipped", job.skip)), refused=True)
@@ -65,7 +74,9 @@ def run(plan: Plan, jobs: list[Job], recorder: Recorder, line: ProgressLine, log
     line.say(
         f"Submitted {len(jobs)} job(s), from {waiting[0][1].job_id}. They go on if this process is killed."
     )
-    give_up_at = None
+    give_up_at, asked_at, local_mode = None, time.monotonic(), plan.cluster.is_local
+    # A job is given up once it is in neither of two looks, which lets a shared file system catch up.
+    queues: deque[set[str] | None] = deque([None, None], maxlen=2)
     while waiting and not (give_up_at and time.monotonic() > give_up_at):
         if recorder.stopped() and not give_up_at:
             give_up_at = time.monotonic() + CANCEL_S
@@ -73,9 +84,29 @@ def run(plan: Plan, jobs: list[Job], recorder: Recorder, line: ProgressLine, log
                 handle.cancel(check=False)
         line.show(f"{len(recorder.results)}/{len(plan.jobs)} jobs have finished{recorder.time_left()}")
         time.sleep(POLL_S)
-        for job, handle in [pair for pair in waiting if pair[1].done()]:
-            waiting.remove((job, handle))
-            _collect(job, handle, plan.sweep, recorder, cancelled=bool(give_up_at))
+        if not local_mode and time.monotonic() - asked_at > (POLL_S if give_up_at else QUEUE_S):
+            queues.append(_in_queue())
+            asked_at = time.monotonic()
+        for job, handle in list(waiting):
+            gone = (
+                handle.done()
+                if local_mode
+                else all(each is not None and handle.job_id not in each for each in queues)
+            )
+            if gone or handle.paths.result_pickle.exists():
+                waiting.remove((job, handle))
+                _collect(job, handle, plan, recorder, cancelled=bool(give_up_at))
+
+
+def _in_queue() -> set[str] | None:
+    """None if Slurm does not answer. submitit would ask sacct, which needs accounting to be on."""
+    command = ["squeue", "--me", "--all", "--array", "--noheader", "--format=%i"]
+    try:
+        return set(
+            subprocess.run(command, capture_output=True, text=True, check=True, timeout=30).stdout.split()
+        )
+    except (OSError, subprocess.SubprocessError):
+        return None
 
 
 def _submit(plan: Plan, jobs: list[Job], logging: bool) -> list[Any]:
@@ -112,22 +143,24 @@ def _submit(plan: Plan, jobs: list[Job], logging: bool) -> list[Any]:
     return handles
 
 
-def _collect(job: Job, handle: Any, sweep: Sweep, recorder: Recorder, cancelled: bool) -> None:
+def _collect(job: Job, handle: Any, plan: Plan, recorder: Recorder, cancelled: bool) -> None:
+    assert plan.sweep
     result: Result | None = None
-    refused, cause = False, ""
+    refused, cause = False, "it was killed"
     try:
-        result, refused = handle.result().return_value
+        if handle.paths.result_pickle.exists():
+            result, refused = handle.result().return_value
     except Exception as error:
-        cause = credentials.masked(str(error).strip().partition("\n")[0])
-        with contextlib.suppress(InputError):
-            job, result = resuming.review(job, sweep)
+        cause = credentials.masked(" ".join(str(error).split())[-300:])
+    if result is None:
+        job, result = resuming.review(job, plan.sweep)
     if result:
         recorder.record(job, result, refused, saved=True)
     elif not cancelled:
-        timed_out = "TIMEOUT" in handle.state or "timed-out" in cause
-        status: Any = "timeout" if timed_out else "oom" if "OUT_OF_MEMORY" in handle.state else "failed"
+        said = f"{cause} {handle.stderr() or ''}".lower()
+        status = next((status for status, signs in SIGNS.items() if any(map(said.count, signs))), "failed")
         logs = os.path.relpath(Path(handle.paths.stderr).parent)
         message = (
             f"The cluster's job {handle.job_id} left no result: {cause.rstrip('.:')}. Its logs are in {logs}."
         )
-        recorder.record(job, unmeasured(job, sweep, Ending(status, message)))
+        recorder.record(job, unmeasured(job, plan.sweep, Ending(status, message)))

@@ -1,5 +1,6 @@
 """Whole commands, in real processes."""
 
+import contextlib
 import os
 import signal
 import subprocess
@@ -69,7 +70,7 @@ def test_a_sweep_goes_on_past_every_fault_and_records_each(tmp_path):
     assert [file.path for file in files] == ["comparison.csv", "report.html"]
 
 
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGKILL])
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 def test_stopping_a_sweep_leaves_no_process_behind(tmp_path, number):
     marker = tmp_path / "pids"
     arguments = [
@@ -84,11 +85,14 @@ def test_stopping_a_sweep_leaves_no_process_behind(tmp_path, number):
     )
     wait_until(marker.exists)
     family = [member.pid for member in psutil.Process(sweep.pid).children(recursive=True)]
+    for pid in family if number == signal.SIGTERM else []:  # As Slurm does.
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(pid, number)
     os.killpg(sweep.pid, number)
-    assert sweep.wait() == (130 if number == signal.SIGINT else -signal.SIGKILL)
+    assert sweep.wait() == (-signal.SIGKILL if number == signal.SIGKILL else 130)
     wait_until(lambda: all(map(gone, family)), 10)
     assert len(family) == 3
-    if number == signal.SIGINT:
+    if number != signal.SIGKILL:
         assert [result["status"] for result in results_in(tmp_path)] == ["ok", "interrupted"]
         assert [run.info.status for run in runs_at(local_uri(tmp_path))] == ["KILLED", "FINISHED", "KILLED"]
 
