@@ -1,7 +1,6 @@
-"""Our forward pass of an imported file beside `caffe time`: the same file, phase, batch and cores.
+"""Our fastest fp32 setting beside `caffe time`: the same file, phase, batch and cores, as whole commands.
 
-Run `python -m benchmarks.caffe_time`. Caffe is found through CAFFE_PREFIX or PATH.
-Exits 1 if a target is missed.
+Caffe is found through CAFFE_PREFIX or PATH.
 """
 
 import argparse
@@ -11,28 +10,42 @@ import shutil
 import statistics
 import subprocess
 import sys
-import tempfile
-import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-import torch
+from benchmarks.common import SHARED, alternating, ratio_of, row, scratch, sweep
 
-from runner.models.caffe import load, prototxt
-
-NETS = Path(__file__).resolve().parents[2] / "shared" / "caffe" / "nets"
+FORWARD = ("benchmark=latency", "channels_last=true")
+BOTH_WAYS = ("benchmark=layers", "benchmark.force_backward=true", "channels_last=true")
 
 
 class Race(NamedTuple):
+    title: str
     file: str
     batch: int
     iterations: int
+    settings: tuple[str, ...]
     target: float
     """Caffe's time over ours."""
 
+    @property
+    def backward(self) -> bool:
+        return self.settings == BOTH_WAYS
 
-RACES = (Race("caffenet_deploy.prototxt", 32, 3, 1.3), Race("resnet50_deploy.prototxt", 1, 10, 1.6))
+
+RACES = (
+    Race("CaffeNet forward, batch 32", "caffenet_deploy.prototxt", 32, 3, FORWARD, 1.7),
+    Race("CaffeNet forward-backward, batch 32", "caffenet_deploy.prototxt", 32, 3, BOTH_WAYS, 1.5),
+    Race(
+        "ResNet-50 forward, batch 1",
+        "resnet50_deploy.prototxt",
+        1,
+        20,
+        (*FORWARD, "fold_batch_norm=true"),
+        2.2,
+    ),
+)
 
 
 def find_caffe() -> str | None:
@@ -40,83 +53,61 @@ def find_caffe() -> str | None:
     return shutil.which("caffe", path=Path(prefix) / "bin" if prefix else None)
 
 
-def at_batch(source: Path, batch: int, folder: Path) -> Path:
-    """A copy of the file with another batch size, which `caffe time` has no option for."""
-    copy = folder / source.name
-    copy.write_text(re.sub(r"(dim:\s*)\d+", rf"\g<1>{batch}", source.read_text(), count=1))
+def rewritten(source: Path, race: Race) -> Path:
+    """A copy with the race's batch and force_backward, which `caffe time` has no options for."""
+    text = re.sub(r"(dim:\s*)\d+", rf"\g<1>{race.batch}", source.read_text(), count=1)
+    (copy := Path(source.name)).write_text("force_backward: true\n" * race.backward + text)
     return copy
 
 
-def caffe_ms(caffe: str, path: Path, iterations: int, threads: int) -> float:
+def caffe_ms(caffe: str, path: Path, race: Race, threads: int) -> float:
     counts = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), str(threads))
-    command = [caffe, "time", f"-model={path}", "-phase=TEST", f"-iterations={iterations}"]
+    command = [caffe, "time", f"-model={path}", "-phase=TEST", f"-iterations={race.iterations}"]
     done = subprocess.run(command, capture_output=True, text=True, env=os.environ | counts)
-    found = re.search(r"Average Forward pass: ([\d.e+]+) ms", done.stderr)
-    if not found:
+    line = "Forward-Backward" if race.backward else "Forward pass"
+    if not (found := re.search(rf"Average {line}: ([\d.e+]+) ms", done.stderr)):
         sys.exit(f"caffe time failed:\n{done.stderr[-1000:]}")
     return float(found[1])
 
 
-def our_timer(path: Path, iterations: int) -> Callable[[], float]:
-    module = load(path, phase="TEST")
-    shape = prototxt.read(path).layers[0].message.input_param.shape[0].dim
-    images = torch.rand(*shape) * 255 - 117
-
-    @torch.inference_mode()
-    def mean_ms() -> float:
-        module(images)  # `caffe time` also warms up once, and reports a mean.
-        start = time.perf_counter()
-        for _ in range(iterations):
-            module(images)
-        return (time.perf_counter() - start) * 1e3 / iterations
-
-    return mean_ms
+def our_ms(path: Path, race: Race, threads: int) -> float:
+    """A mean, as Caffe's is."""
+    work = [f"batch_size={race.batch}", f"benchmark.iterations={race.iterations}", f"threads={threads}"]
+    _, (result,) = sweep("gpu=cpu", "model=caffe", f"model.prototxt={path}", *race.settings, *work)
+    return result["metrics"]["layers/forward_backward_ms" if race.backward else "latency/mean_ms"]
 
 
 def run(race: Race, caffe: str, nets: Path, rounds: int, threads: int) -> bool:
-    with tempfile.TemporaryDirectory() as folder:
-        path = at_batch(nets / race.file, race.batch, Path(folder))
-        our_ms = our_timer(path, race.iterations)
-        ours, theirs = [], []
-        for index in range(rounds):
-            # A B, then B A, so that drift favours neither.
-            if index % 2:
-                ours.append(our_ms())
-            theirs.append(caffe_ms(caffe, path, race.iterations, threads))
-            if not index % 2:
-                ours.append(our_ms())
-    ratios = [caffe / runner for caffe, runner in zip(theirs, ours, strict=True)]
-    ratio = statistics.median(ratios)
-    print(
-        f"{race.file}, batch {race.batch}: caffe {statistics.median(theirs):.1f} ms, "
-        f"runner {statistics.median(ours):.1f} ms, {ratio:.2f}x "
-        f"(rounds {min(ratios):.2f} to {max(ratios):.2f}); "
-        f"target {race.target}x {'met' if ratio >= race.target else 'MISSED'}"
-    )
-    return ratio >= race.target
+    path = rewritten(nets / race.file, race)
+    sides = {
+        "caffe": partial(caffe_ms, caffe, path, race, threads),
+        "ours": partial(our_ms, path, race, threads),
+    }
+    theirs, ours = alternating(sides, rounds).values()
+    ratio, text = ratio_of(theirs, ours)
+    figures, peer = f"{text}: {statistics.median(ours):,.0f} ms", f"Caffe {statistics.median(theirs):,.0f} ms"
+    return row(race.title, figures, peer, f"{race.target}x", ratio >= race.target)
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--nets", type=Path, default=NETS, help="the folder that holds the prototxts")
+    parser.add_argument(
+        "--nets", type=Path, default=SHARED / "caffe/nets", help="the folder of the prototxts"
+    )
     parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)))
     args = parser.parse_args()
-    cores = sorted(os.sched_getaffinity(0))
+    cores, nets = sorted(os.sched_getaffinity(0)), args.nets.absolute()
     if args.rounds < 1 or not 1 <= args.threads <= len(cores):
         parser.error(f"--rounds must be positive, and --threads from 1 to {len(cores)}")
-    caffe = find_caffe()
-    if caffe is None:
-        print("skipped: no caffe in CAFFE_PREFIX or on PATH")
-        return 0
-    if absent := [race.file for race in RACES if not (args.nets / race.file).is_file()]:
-        print(f"skipped: {args.nets} lacks {' and '.join(absent)}; give their folder with --nets")
-        return 0
+    if (caffe := find_caffe()) is None:
+        return int(not row("Speed beside `caffe time`", "", "Caffe: skipped, not in CAFFE_PREFIX or on PATH"))
+    if not all((nets / race.file).is_file() for race in RACES):
+        return int(not row("Speed beside `caffe time`", "skipped: give the prototxts' folder with --nets"))
     os.sched_setaffinity(0, cores[: args.threads])
-    torch.set_num_threads(args.threads)
-    print(f"Forward pass, TEST phase, CPU, {args.threads} threads, torch {torch.__version__}")
-    met = [run(race, caffe, args.nets, args.rounds, args.threads) for race in RACES]
-    return 0 if all(met) else 1
+    with scratch():
+        met = [run(race, caffe, nets, args.rounds, args.threads) for race in RACES]
+    return int(not all(met))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What the benchmarks share: a scratch folder, the product's command, and a verdict line."""
+"""What the benchmarks share: a scratch folder, the product's command, alternation, and the table's rows."""
 
 import argparse
 import contextlib
@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,9 @@ from numpy.typing import ArrayLike
 from runner import store
 
 ROOT = Path(__file__).resolve().parent.parent
+SHARED = ROOT.parent / "shared"
+ROWS = "RUNNER_BENCH_ROWS"
+"""The variable that names the file where rows are gathered."""
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -66,6 +69,26 @@ def median_and_margin(values: ArrayLike) -> tuple[float, float]:
     return float(median), float(high - low) / 2
 
 
-def verdict(target: str, met: bool) -> bool:
-    print(f"  target, {target}: {'met' if met else 'MISSED'}", flush=True)
-    return met
+def alternating(sides: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, list[float]]:
+    """Each side's figure in each round. The order reverses, so that drift favours none."""
+    found: dict[str, list[float]] = {name: [] for name in sides}
+    for number in range(rounds):
+        for name in list(sides)[:: -1 if number % 2 else 1]:
+            found[name].append(sides[name]())
+    return found
+
+
+def ratio_of(top: list[float], bottom: list[float]) -> tuple[float, str]:
+    """The median of the rounds' ratios, also as text with their range."""
+    ratios = np.divide(top, bottom)
+    return (median := float(np.median(ratios))), f"{median:.2f}x ({ratios.min():.2f} to {ratios.max():.2f})"
+
+
+def row(subject: str, ours: str, peer: str = "", target: str = "", met: bool | None = None) -> bool:
+    """Print one finding, and add it to the table of `make bench`. False if it missed its target."""
+    outcome = "" if met is None else f"{target}: {'met' if met else 'MISSED'}"
+    print(f"* {subject}: {' | '.join(filter(None, [ours, peer, outcome]))}", flush=True)
+    if ROWS in os.environ:
+        with Path(os.environ[ROWS]).open("a", encoding="utf-8") as file:
+            print(json.dumps([subject, ours, peer, outcome]), file=file)
+    return met is None or bool(met)

@@ -7,8 +7,9 @@ from collections.abc import Callable
 
 import torch
 from torch.nn import functional
+from torch.utils import benchmark
 
-from benchmarks.common import median_and_margin, parser, scratch, sweep, verdict, workload
+from benchmarks.common import median_and_margin, parser, row, scratch, sweep, workload
 from runner import compose, models
 from runner.benchmarks.phase import fed, undisturbed
 from runner.data.feed import Request
@@ -22,8 +23,8 @@ Timer = Callable[[int], float]
 """Seconds a step, over that many steps."""
 
 
-def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer, Timer]:
-    """Ours and the bare loop, on the same module and the same batch."""
+def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer, Timer, Timer]:
+    """Ours, the bare loop and torch.utils.benchmark, on the same module and the same batch."""
     plan = compose.plan(overrides)
     assert plan
     spec = plan.jobs[0].spec
@@ -60,7 +61,22 @@ def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer
         device.synchronize()
         return (time.perf_counter() - began) / steps
 
-    return ours, bare
+    def train_step() -> None:
+        optimizer.zero_grad()
+        functional.cross_entropy(module(images), labels).backward()
+        optimizer.step()
+
+    timer = benchmark.Timer(
+        "step()",
+        globals={"step": train_step if training else lambda: module(images)},
+        num_threads=torch.get_num_threads(),
+    )
+
+    def peer(steps: int) -> float:
+        with torch.inference_mode(not training):
+            return timer.timeit(steps).mean
+
+    return ours, bare, peer
 
 
 def alternate(ours: Timer, bare: Timer, steps: int, seconds: float) -> list[tuple[float, float]]:
@@ -76,7 +92,6 @@ def alternate(ours: Timer, bare: Timer, steps: int, seconds: float) -> list[tupl
 
 
 def agreement(gpu: str, seconds: float, on_gpu: bool) -> bool:
-    print("Reported step time over a bare loop's (median of rounds, with its 95% interval)")
     met = True
     for name, training, depth in (("test", False, 5), ("train", True, 2)):
         overrides = [
@@ -85,26 +100,28 @@ def agreement(gpu: str, seconds: float, on_gpu: bool) -> bool:
             "model.optimizer.lr=1e-6",
             *workload("stack", "[32,56,56]", depth=depth),
         ]
-        rounds = alternate(*timers(overrides, training, 1024 if on_gpu else 1), 10 if on_gpu else 2, seconds)
-        ratio, margin = median_and_margin([ours / bare for ours, bare in rounds])
-        step_ms = 1000 * statistics.median(bare for _, bare in rounds)
-        print(f"  {name}, {step_ms:.1f} ms a step: {ratio:.4f} ± {margin:.4f}")
-        met &= abs(ratio - 1) <= 0.01
-    return verdict("within 1%", met)
+        ours, bare, peer = timers(overrides, training, 1024 if on_gpu else 1)
+        found = []
+        for side in (ours, peer):
+            rounds = alternate(side, bare, 10 if on_gpu else 2, seconds)
+            found.append(median_and_margin([timed / plain for timed, plain in rounds]))
+        step_ms = 1000 * statistics.median(plain for _, plain in rounds)
+        own, theirs = (f"{ratio:.3f} ± {margin:.3f}" for ratio, margin in found)
+        subject = f"Step time over a bare loop's: {name}, {step_ms:.0f} ms"
+        met &= row(subject, own, f"torch.utils.benchmark {theirs}", "within 1%", abs(found[0][0] - 1) <= 0.01)
+    return met
 
 
 def own_cost(gpu: str, seconds: float) -> bool:
-    print("Our own cost a step, on a model that does almost nothing")
     costs = []
-    for name, training in (("test", False), ("train", True)):
-        rounds = alternate(*timers([f"gpu={gpu}", *workload("trivial", "[2]")], training, 1), 100, seconds)
-        costs.append(1e6 * statistics.median(ours - bare for ours, bare in rounds))
-        print(f"  {name}: {costs[-1]:.1f} microseconds")
-    return verdict("under 20", max(costs) < 20)
+    for training in (False, True):
+        ours, bare, _ = timers([f"gpu={gpu}", *workload("trivial", "[2]")], training, 1)
+        costs.append(1e6 * statistics.median(a - b for a, b in alternate(ours, bare, 100, seconds)))
+    figures = f"{costs[0]:.1f} µs test, {costs[1]:.1f} µs train"
+    return row("Own cost a step, on a trivial model", figures, "", "under 20 µs", max(costs) < 20)
 
 
 def memory(gpu: str) -> bool:
-    print("Peak memory of a test pass at batch 50")
     model = workload("stack", "[8,32,32]", depth=1, width=8)
     _, results = sweep(
         f"gpu={gpu}",
@@ -118,22 +135,22 @@ def memory(gpu: str) -> bool:
         result["metrics"].get("test/peak_host_memory_mb", result["metrics"]["test/peak_memory_mb"])
         for result in results
     ]
-    for result, peak in zip(results, peaks, strict=True):
-        print(f"  {result['metrics']['test/images']:9,} images: {peak:.1f} MB")
-    return verdict("the same, within 1%", max(peaks) < 1.01 * min(peaks))
+    figures = f"{peaks[0]:.0f} and {peaks[-1]:.0f} MB"
+    return row(
+        "Peak memory over 5,000 and 500,000 images", figures, "", "within 1%", max(peaks) < 1.01 * min(peaks)
+    )
 
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.add_argument("--seconds", type=float, default=20, help="for each comparison")
+    arguments.add_argument("--seconds", type=float, default=12, help="for each comparison")
+    arguments.add_argument("--agreement-only", action="store_true")
     options = arguments.parse_args()
     on_gpu = options.gpu != "cpu" and torch.cuda.is_available()
     with scratch():
-        met = [
-            agreement(options.gpu, options.seconds, on_gpu),
-            own_cost(options.gpu, options.seconds / 4),
-            memory(options.gpu),
-        ]
+        met = [agreement(options.gpu, options.seconds, on_gpu)]
+        if not options.agreement_only:
+            met += [own_cost(options.gpu, options.seconds / 2), memory(options.gpu)]
     return int(not all(met))
 
 

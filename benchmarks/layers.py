@@ -3,14 +3,13 @@
 import os
 import statistics
 import sys
-from typing import Any
 
 import numpy as np
 import torch
 import torchvision
 from torch import profiler
 
-from benchmarks.common import median_and_margin, parser, scratch, sweep, verdict
+from benchmarks.common import median_and_margin, parser, row, scratch, sweep
 from benchmarks.workloads import Delayed
 from runner.clocks import HostClock
 from runner.profiling import rows
@@ -31,30 +30,32 @@ DELAY_MS = 20.0
 
 
 def accounts(gpu: str, seconds: float) -> bool:
-    print("The cost of instrumenting is the median over neighbouring passes, with its 95% interval.")
-    print("At batch 1, as shares of the uninstrumented pass that alternates with the instrumented one")
+    """At batch 1, as shares of the uninstrumented pass that alternates with the instrumented one."""
     met = True
     for name, (model, limit) in MODELS.items():
         _, (result,) = sweep(
             f"gpu={gpu}", *model, "benchmark=layers", "benchmark.iterations=1000", f"budget_s={seconds}"
         )
-        own: dict[str, Any] = {key.removeprefix("layers/"): value for key, value in result["metrics"].items()}
-        print(f"  {name}, {len(result['tables']['layers'])} rows, {own['iterations']} iterations")
+        totals, costs = [], []
         for way in rows.DIRECTIONS:
-            whole = own[f"{way}_ms"]
             plain, probed = (
                 np.array(result["samples"][f"layers/{way}{end}"][0]["seconds"])
                 for end in ("", "_instrumented")
             )
-            total, (cost, error) = own[f"{way}_rows_ms"] / whole, median_and_margin(probed / plain - 1)
-            kernels = f", kernels {own[f'{way}_kernel_ms'] / whole:.1%}" if f"{way}_kernel_ms" in own else ""
-            print(
-                f"    {way:9}{whole:8.1f} ms: rows {total:.1%}, "
-                f"instrumenting {cost:+.1%} ± {error:.1%}{kernels}",
-                flush=True,
-            )
-            met &= cost < limit and (abs(total - 1) <= 0.05 or name == "MobileNetV2")
-    return verdict("rows within 5%, instrumenting under 3% (8% on MobileNetV2)", met)
+            totals.append(result["metrics"][f"layers/{way}_rows_ms"] / result["metrics"][f"layers/{way}_ms"])
+            costs.append(median_and_margin(probed / plain - 1))
+        figures = "rows {:.1%}, {:.1%}; cost ".format(*totals) + ", ".join(
+            f"{c:.1%} ± {100 * e:.1f}" for c, e in costs
+        )
+        good = max(costs)[0] < limit and all(abs(total - 1) <= 0.05 for total in totals)
+        met &= row(
+            f"Layers, forward and backward: {name}",
+            figures,
+            "",
+            f"rows within 5%, cost under {limit:.0%}",
+            good,
+        )
+    return met
 
 
 def beside_the_profiler(iterations: int = 40) -> None:
@@ -72,14 +73,11 @@ def beside_the_profiler(iterations: int = 40) -> None:
         with profiler.profile(activities=[profiler.ProfilerActivity.CPU]):
             theirs.append(sum(passes.plain(clock)) / plain - 1)
         ours.append(sum(spans[-1].end - spans[0].start for spans in (forward, backward)) / plain - 1)
-    print(
-        f"MobileNetV2 on the CPU, forward and backward: we cost {statistics.median(ours):+.1%}, "
-        f"torch.profiler {statistics.median(theirs):+.1%}"
-    )
+    own, peer = statistics.median(ours), statistics.median(theirs)
+    row("Cost of timing every layer: MobileNetV2, CPU", f"{own:.1%}", f"torch.profiler {peer:.1%}")
 
 
 def planted(iterations: int = 40) -> bool:
-    print(f"A delay of {DELAY_MS:g} ms planted in one layer of ResNet-18, on the CPU")
     module = torchvision.models.resnet18().eval()
     module.layer2[1].conv1 = layer = Delayed(128, 128, 3, padding=1, bias=False)
     passes, timeline = Passes(module, torch.randn(1, 3, 224, 224), True), HostTimeline()
@@ -97,21 +95,22 @@ def planted(iterations: int = 40) -> bool:
     met = True
     for way in rows.DIRECTIONS:
         changes = {
-            (row["name"], row["call"], direction): row[f"{direction}_ms"]
+            (layer["name"], layer["call"], direction): layer[f"{direction}_ms"]
             - tables["none"].get(key, {}).get(f"{direction}_ms", 0)
-            for key, row in tables[way].items()
+            for key, layer in tables[way].items()
             for direction in rows.DIRECTIONS
         }
         own = changes.pop(("layer2.1.conv1", 1, way))
         elsewhere = float(np.abs(list(changes.values())).max())
-        print(f"  {way}: its row gained {own:.2f} ms; no other moved by more than {elsewhere:.2f} ms")
-        met &= abs(own / DELAY_MS - 1) <= 0.05 and elsewhere <= 0.05 * DELAY_MS
-    return verdict("within 5%, and in no other row", met)
+        good = abs(own / DELAY_MS - 1) <= 0.05 and elsewhere <= 0.05 * DELAY_MS
+        figures = f"{own:.2f} ms in its row, at most {elsewhere:.2f} in another"
+        met &= row(f"{DELAY_MS:g} ms planted in a layer of ResNet-18, {way}", figures, "", "within 5%", good)
+    return met
 
 
 def main() -> int:
     arguments = parser(__doc__)
-    arguments.add_argument("--seconds", type=float, default=45, help="for each model")
+    arguments.add_argument("--seconds", type=float, default=25, help="for each model")
     options = arguments.parse_args()
     with scratch():
         met = [accounts(options.gpu, options.seconds), planted()]

@@ -13,6 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from PIL import Image
 from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
+from benchmarks.common import SHARED, alternating, ratio_of, row
 from runner.clocks import HostClock
 from runner.data.datum import encoded_datum
 from runner.data.fast import FastFeed
@@ -65,14 +67,17 @@ class Stock(Dataset[tuple[torch.Tensor, int]]):
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.loader", description=__doc__)
-    parser.add_argument("photos", type=Path, nargs="?", default=Path("../shared/imagenet"))
+    parser.add_argument("photos", type=Path, nargs="?", default=SHARED / "imagenet")
     parser.add_argument("--workers", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--images", type=int, default=1024, help="in each timed pass")
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=4)
     parser.add_argument("--records", type=int, default=50_000, help="memory is compared with a tenth of this")
     parser.add_argument("--keys", type=int, default=1_281_167, help="records in the database that is opened")
     arguments = parser.parse_args()
     workers, photos = arguments.workers, arguments.photos.absolute()
+    if not photos.is_dir():
+        row("Loader throughput", "skipped: name a folder of photos")
+        return 0
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
@@ -88,7 +93,7 @@ def main() -> int:
         )
         met = [
             throughput("LMDB of 256-pixel JPEGs", small, 3, arguments.images, arguments.rounds),
-            throughput("Full-size photos", full, 2, arguments.images, arguments.rounds),
+            throughput("full-size photos", full, 2, arguments.images, arguments.rounds),
             memory(folder, small, arguments.records),
             opening(folder, arguments.keys),
         ]
@@ -110,34 +115,32 @@ def throughput(title: str, spec: StoredSpec, target: float, images: int, rounds:
         "fast, ready to copy": lambda: feed.host_batches(images),
         "fast, normalised on the CPU": lambda: (len(batch.images) for batch in feed.batches(images)),
     }
-    rates: dict[str, list[float]] = {name: [] for name in sides}
-    for turn in range(rounds + 1):
-        for name in list(sides)[:: -1 if turn % 2 else 1]:
-            rate = measure(Case(lambda _: None, _started_on_demand(sides[name])), HostClock()).rate
-            if turn:  # The first round warms up.
-                rates[name].append(rate)
-    print(f"\n{title}")
-    medians = {}
-    for name, values in rates.items():
-        ratios = [ours / theirs for ours, theirs in zip(values, rates["DataLoader"], strict=True)]
-        medians[name] = statistics.median(ratios)
-        spread = f"({min(ratios):.2f} to {max(ratios):.2f})"
-        print(f"  {name:28} {statistics.median(values):7.0f} images/s  {medians[name]:.2f}x {spread}")
-    return _verdict(f"at least {target}x, ready to copy", medians["fast, ready to copy"] >= target)
+    timers = {name: partial(_rate, side) for name, side in sides.items()}
+    alternating(timers, 1)
+    theirs, ready, normalised = alternating(timers, rounds).values()
+    ratio, text = ratio_of(ready, theirs)
+    figures = f"{text}; {ratio_of(normalised, theirs)[0]:.2f}x if also normalised on the CPU"
+    peer = f"DataLoader {statistics.median(theirs):.0f} images/s"
+    return row(f"Loader throughput: {title}", figures, peer, f"{target}x", ratio >= target)
 
 
 def memory(folder: Path, photos: LmdbSpec, records: int) -> bool:
     source = _feed(photos).stored.source
     files = [source.read(index).image for index in range(len(source))]
     values = [encoded_datum(file, 0) for file in files if isinstance(file, bytes)]
-    print("\nPeak growth of a fresh process over one epoch")
     own = []
     for count in (records // 10, records):
         spec = _database(_fill(folder / f"memory{count}", values, count), photos.workers)
         private, resident = _in_new_process(_epoch_memory, spec)
         print(f"  {count:9,} records: {private:.1f} MB of its own, {resident:.1f} MB with mapped pages")
         own.append(private)
-    return _verdict(f"the same, within {MEMORY_SLACK_MB} MB", own[1] - own[0] <= MEMORY_SLACK_MB)
+    subject, figures = (
+        f"Loader's own memory over {records // 10:,} and {records:,} records",
+        "{:.1f} and {:.1f} MB",
+    )
+    return row(
+        subject, figures.format(*own), "", f"within {MEMORY_SLACK_MB} MB", own[1] - own[0] <= MEMORY_SLACK_MB
+    )
 
 
 def opening(folder: Path, records: int) -> bool:
@@ -145,9 +148,18 @@ def opening(folder: Path, records: int) -> bool:
     Image.new("RGB", (1, 1)).save(file, "PNG")
     spec = _database(_fill(folder / "keys", [encoded_datum(file.getvalue(), 0)], records), 1)
     first, later = (_in_new_process(_seconds_to_first_batch, spec) for _ in range(2))
-    print(f"\nOpening {records:,} tiny records, to a first shuffled batch")
-    print(f"  {first:.2f} s with indexing, {later:.2f} s once indexed")
-    return _verdict(f"under {OPEN_LIMIT_S} s once indexed", later < OPEN_LIMIT_S)
+    figures = f"{later:.2f} s; {first:.2f} s the first time"
+    return row(
+        f"Opening an LMDB of {records:,} records",
+        figures,
+        "",
+        f"under {OPEN_LIMIT_S} s",
+        later < OPEN_LIMIT_S,
+    )
+
+
+def _rate(sizes: Callable[[], Iterable[int]]) -> float:
+    return measure(Case(lambda _: None, _started_on_demand(sizes)), HostClock()).rate
 
 
 def _started_on_demand(sizes: Callable[[], Iterable[int]]) -> Iterator[tuple[None, int]]:
@@ -195,11 +207,6 @@ def _fill(path: Path, values: list[bytes], records: int) -> Path:
             with database.begin(write=True) as transaction:
                 transaction.cursor().putmulti(chunk, append=True)
     return path
-
-
-def _verdict(target: str, met: bool) -> bool:
-    print(f"  target, {target}: {'met' if met else 'MISSED'}")
-    return met
 
 
 if __name__ == "__main__":

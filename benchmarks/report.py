@@ -6,7 +6,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from benchmarks.common import command, parser, scratch, sweep, verdict
+from benchmarks.common import command, parser, row, scratch, sweep
 
 RUNS = 1000
 MODEL = ("model=torchvision", "model.name=resnet18", "model.input_size=[3,32,32]")
@@ -23,11 +23,16 @@ def main() -> int:
             (folder / "result.json").write_text(json.dumps(result | {"id": uuid.uuid4().hex}, indent=1))
         times = [command("report", "many")[0] for _ in range(3)]
         size = Path("outputs/report.html").stat().st_size
-    print(
-        f"HTML, CSV and Markdown for {RUNS:,} runs: {statistics.median(times):.1f} s; "
-        f"the page is {size / 1e6:.1f} MB"
+    seconds = statistics.median(times)
+    return int(
+        not row(
+            f"A report on {RUNS:,} runs",
+            f"{seconds:.1f} s, {size / 1e6:.1f} MB",
+            "",
+            "under 10 s",
+            seconds < 10,
+        )
     )
-    return int(not verdict("under 10 s", statistics.median(times) < 10))
 
 
 if __name__ == "__main__":

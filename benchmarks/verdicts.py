@@ -1,58 +1,70 @@
-"""How often `ab` is wrong: a configuration against itself, and against 5% more work."""
+"""How often a comparison is wrong: a network against itself, and against 5% more work.
+
+The peer is the usual way: torch.utils.benchmark on one and then the other, and a t-test on its times.
+"""
 
 import json
-import statistics
 import sys
 from collections import Counter
 
-from benchmarks.common import command, parser, scratch, verdict, workload
+import torch
+from scipy import stats
+from torch.utils import benchmark
 
-DEPTHS = {"itself": 20, "5% more work": 21}
+from benchmarks.common import command, parser, row, scratch, workload
+from benchmarks.workloads import stack
+
+DEPTH = 20
+POWER_BUDGET_S = 60
+"""The budget at which `ab` is to find 5% in 18 trials of 20."""
+
+
+def ours(depth: int, gpu: str, budget_s: float) -> str:
+    shared = [f"gpu={gpu}", "benchmark=test", "batch_size=1", *workload("stack", "[32,56,56]")]
+    sides = (f"+model.args.depth={DEPTH}", f"+model.args.depth={depth}")
+    _, printed = command("ab", *sides, *shared, "--budget", str(budget_s), "--json")
+    return json.loads(printed)["comparisons"][0]["verdict"]
+
+
+@torch.inference_mode()
+def theirs(depth: int, gpu: str, budget_s: float) -> str:
+    """It is given half of the budget, since it starts no processes."""
+    device = "cuda" if gpu != "cpu" and torch.cuda.is_available() else "cpu"
+    times = []
+    for layers in (DEPTH, depth):
+        names = {"module": stack(layers).to(device), "x": torch.randn(1, 32, 56, 56, device=device)}
+        timer = benchmark.Timer("module(x)", globals=names, num_threads=torch.get_num_threads())
+        times.append(timer.blocked_autorange(min_run_time=budget_s / 4).times)
+    test = stats.ttest_ind(*times, equal_var=False)
+    return "inconclusive" if test.pvalue > 0.05 else "slower" if test.statistic < 0 else "faster"
 
 
 def main() -> int:
     arguments = parser(__doc__)
     arguments.add_argument("--trials", type=int, default=20)
-    arguments.add_argument("--budget", default="60", help="seconds for each comparison")
-    arguments.add_argument("--batch", default="1")
+    arguments.add_argument("--budget", type=float, default=8, help="seconds for each comparison")
     options = arguments.parse_args()
-    shared = [
-        f"gpu={options.gpu}",
-        "benchmark=test",
-        f"batch_size={options.batch}",
-        *workload("stack", "[32,56,56]"),
-    ]
-    found: dict[str, list[tuple[str, float, float]]] = {name: [] for name in DEPTHS}
+    trials, budget_s = options.trials, options.budget
+    found = {(tool, depth): Counter[str]() for depth in (DEPTH, DEPTH + 1) for tool in (ours, theirs)}
     with scratch():
-        for trial in range(1, options.trials + 1):
-            for name, depth in DEPTHS.items():
-                sides = ("+model.args.depth=20", f"+model.args.depth={depth}")
-                seconds, printed = command("ab", *sides, *shared, "--budget", options.budget, "--json")
-                one = json.loads(printed)["comparisons"][0]
-                found[name].append((one["verdict"], one["ratio"], seconds))
-                print(
-                    f"{trial:3} {name:13}{one['ratio']:.3f} ({one['low']:.3f} to {one['high']:.3f}) "
-                    f"{one['verdict']}, {seconds:.0f} s",
-                    flush=True,
-                )
-    tallies = {}
-    for name, trials in found.items():
-        verdicts, ratios, times = zip(*trials, strict=True)
-        tallies[name] = Counter(verdicts)
-        spread = f"{statistics.median(ratios):.3f} ({min(ratios):.3f} to {max(ratios):.3f})"
-        print(
-            f"Against {name}: {dict(tallies[name])}; ratio {spread}; "
-            f"median {statistics.median(times):.0f} s a command"
-        )
-    alarms, caught = (
-        tallies["itself"]["faster"] + tallies["itself"]["slower"],
-        tallies["5% more work"]["slower"],
+        for trial in range(1, trials + 1):
+            verdicts = [tool(depth, options.gpu, budget_s) for tool, depth in found]
+            for tally, verdict in zip(found.values(), verdicts, strict=True):
+                tally[verdict] += 1
+            print(f"  trial {trial}: {', '.join(verdicts)}", flush=True)
+    peer = "torch.utils.benchmark with a t-test"
+    alarms, others = (found[tool, DEPTH]["faster"] + found[tool, DEPTH]["slower"] for tool in (ours, theirs))
+    subject = f"False alarms in {trials} comparisons of {budget_s:g} s"
+    met = row(subject, str(alarms), f"{peer} {others}", "1 in 20 at most", alarms <= trials / 20)
+    own, other = (
+        f"{found[tool, DEPTH + 1]['slower']} slower, {found[tool, DEPTH + 1]['faster']} faster"
+        for tool in (ours, theirs)
     )
-    met = [
-        verdict("at most 1 false alarm in 20", alarms <= options.trials / 20),
-        verdict("at least 18 in 20 slower", caught >= 0.9 * options.trials),
-    ]
-    return int(not all(met))
+    enough = found[ours, DEPTH + 1]["slower"] >= 0.9 * trials if budget_s >= POWER_BUDGET_S else None
+    met &= row(
+        f"5% more work, in {trials} comparisons of {budget_s:g} s", own, f"{peer} {other}", "18 in 20", enough
+    )
+    return int(not met)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Networks whose amount of work is known by construction."""
 
+import os
 import time
 from typing import Any
 
@@ -47,3 +48,16 @@ class Delayed(nn.Conv2d):
 
     def forward(self, input: Tensor) -> Tensor:
         return super().forward(_Delay.apply(input, *self.delays))
+
+
+def crashing(job: int) -> nn.Module:
+    """Trivial, but some jobs raise and some crash."""
+    if planted_fault(job) == "raise":
+        raise RuntimeError("planted")
+    if planted_fault(job) == "crash":
+        os.abort()
+    return trivial()
+
+
+def planted_fault(job: int) -> str | None:
+    return {7: "raise", 13: "crash"}.get(job % 20)

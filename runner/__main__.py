@@ -1,6 +1,9 @@
+import gc
 import sys
 
 from runner.cli import main
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    status = main(sys.argv[1:])
+    gc.freeze()  # Else the last collection walks all of MLflow, for about a second.
+    sys.exit(status)

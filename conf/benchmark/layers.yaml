@@ -3,4 +3,5 @@ kind: layers
 iterations: 50
 mode: eval # `train` turns on dropout and batch statistics.
 backward: true # `false` times inference, with autograd off.
+force_backward: false # Also the gradient for the input, as in Caffe.
 top: 15 # Rows shown in the terminal.

@@ -64,9 +64,8 @@ def explain(phase: Phase, survey: Survey, probed: list[Probed], has_kernels: boo
     autograd = "autograd recording" if benchmark.backward else "autograd off"
     section.scopes["layers"] = f"network only, uninstrumented, eager, {benchmark.mode} mode, {autograd}"
     if "layers/backward_ms" in section.metrics:
-        section.scopes["layers/backward_ms"] = (
-            "from every output to every learnable parameter; no loss or optimizer"
-        )
+        ends = "every learnable parameter" + " and the input" * benchmark.force_backward
+        section.scopes["layers/backward_ms"] = f"from every output to {ends}; no loss or optimizer"
     elif benchmark.backward:
         section.notes.append(
             "layers: no output depends on a learnable parameter, so there is no backward pass."
@@ -117,7 +116,7 @@ def optimized(phase: Phase, network: Network, passes: Passes, batch: Batch, iter
     gradients: list[torch.Tensor] = []
 
     def step(batch: Batch) -> None:
-        passes.module.zero_grad()
+        passes.forget_gradients()
         with passes.mode():
             output = forward(batch.images)
         if not gradients:

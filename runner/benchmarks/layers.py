@@ -38,6 +38,7 @@ def run(context: Context) -> Iterator[Section]:
     # Attention's fused inference path steps aside for any instrument, so both passes do without it.
     torch.backends.mha.set_fastpath_enabled(False)
     module = network.module.train(spec.benchmark.mode == "train")
+    batch.images.requires_grad_(spec.benchmark.backward and spec.benchmark.force_backward)
     passes = Passes(module, batch.images, spec.benchmark.backward, autocast(spec, device), device.synchronize)
 
     context.progress("layers: finding the rows", 0, None)

@@ -94,6 +94,8 @@ def terms(name: str, result: Result) -> dict[str, Any]:
         work["batch size"] = result.metrics.get(f"{phase}/batch_size")
     if phase == "layers":
         work |= {"mode": benchmark.get("mode"), "autograd": benchmark.get("backward")}
+    if name in ("layers/backward_ms", "layers/optimized_ms") and benchmark:
+        work["setting of force_backward"] = benchmark.get("force_backward", False)
     if name == "layers/backward_ms":
         work["backward pass"] = (
             "without input gradients" if caffe_log.BACKWARD_NOTE in result.notes else "whole"

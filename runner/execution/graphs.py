@@ -20,7 +20,9 @@ def _tensors(batch: Batch) -> tuple[Tensor, ...]:
 
 
 def cloned(batch: Batch) -> Batch:
-    images, *target = (tensor.clone() for tensor in _tensors(batch))
+    images, *target = (
+        tensor.detach().clone().requires_grad_(tensor.requires_grad) for tensor in _tensors(batch)
+    )
     return Batch(images, Truth(*target) if isinstance(batch.target, Truth) else target[0], batch.indices)
 
 

@@ -28,17 +28,21 @@ class Passes:
         stack.enter_context(self.precision())
         return stack
 
+    def forget_gradients(self) -> None:
+        self.module.zero_grad()
+        self.images.grad = None
+
     def plain(self, clock: Clock) -> tuple[float, float]:
         """Seconds forward and backward, with nothing attached to the module."""
         outputs: list[Any] = []
-        self.module.zero_grad()
+        self.forget_gradients()
         with self.mode():
             forward = time_once(lambda: outputs.append(self.module(self.images)), clock)
         roots, gradients = seeds(outputs[0])
         return forward, time_once(lambda: torch.autograd.backward(roots, gradients), clock) if roots else 0.0
 
     def probed(self, probe: Probe) -> tuple[list[Span], list[Span]]:
-        self.module.zero_grad()
+        self.forget_gradients()
         self.synchronize()
         with self.mode():
             output, forward = probe.forward(lambda: self.module(self.images))

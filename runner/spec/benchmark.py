@@ -36,6 +36,7 @@ class LayersSpec(Spec):
     mode: Literal["eval", "train"]
     backward: bool
     top: Count
+    force_backward: bool = False
 
 
 BenchmarkSpec = Annotated[

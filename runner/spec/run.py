@@ -138,4 +138,6 @@ def measured_settings(config: dict[str, Any]) -> dict[str, Any]:
         name: field.default for name, field in RunSpec.model_fields.items() if not field.is_required()
     }
     whole = defaults | config if "gpu" in config else config
+    if whole.get("benchmark", {}).get("kind") == "layers":
+        whole = whole | {"benchmark": {"force_backward": False} | whole["benchmark"]}
     return {key: whole[key] for key in sorted(whole) if key not in BOOKKEEPING}

@@ -158,7 +158,9 @@ def _collect(job: Job, handle: Any, plan: Plan, recorder: Recorder, cancelled: b
         recorder.record(job, result, refused, saved=True)
     elif not cancelled:
         said = f"{cause} {handle.stderr() or ''}".lower()
-        status = next((status for status, signs in SIGNS.items() if any(map(said.count, signs))), "failed")
+        status: Status = next(
+            (status for status, signs in SIGNS.items() if any(map(said.count, signs))), "failed"
+        )
         logs = os.path.relpath(Path(handle.paths.stderr).parent)
         message = (
             f"The cluster's job {handle.job_id} left no result: {cause.rstrip('.:')}. Its logs are in {logs}."

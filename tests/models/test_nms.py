@@ -5,6 +5,13 @@ from torchvision.ops import nms as one_class_nms
 from runner.models.detection.nms import Nms
 
 
+@pytest.fixture(autouse=True, params=["the CPU's way", "the GPU's way"])
+def _either_way(request, monkeypatch):
+    if "GPU" in request.param:
+        monkeypatch.setattr(Nms, "_by_image", Nms._all_at_once)
+        monkeypatch.setattr(Nms, "_few_ranked", lambda self, scores: None)
+
+
 def scene(count, classes, spread):
     generator = torch.Generator().manual_seed(count)
     corner = torch.rand(3, count, 2, generator=generator) * spread

@@ -280,3 +280,11 @@ def test_compile_gives_one_labelled_total_and_leaves_the_rows_eager(tmp_path):
     found = measured(tmp_path, *TINY, "benchmark=layers", "benchmark.backward=false", "compile=true")
     assert "eager_rows" in codes(found) and "compile" in found.scopes["layers/optimized_ms"]
     assert "layers/backward_ms" not in found.metrics and found.tables["layers"][0]["backward_ms"] is None
+
+
+def test_force_backward_adds_the_gradient_for_the_input(tmp_path, fixed_ceilings):
+    first_rows = [
+        measured(tmp_path, *TINY, "benchmark=layers", f"benchmark.force_backward={on}").tables["layers"][0]
+        for on in ("false", "true")
+    ]
+    assert [row["backward_macs"] / row["forward_macs"] for row in first_rows] == [1, 2]

@@ -93,7 +93,9 @@ def build(spec: CaffeSpec) -> Network:
     if spec.stop_at is not None:
         notes.append(f"Only the layers that lead to {spec.stop_at} are run.")
     if definition.net.force_backward:
-        notes.append("force_backward is not applied: training computes no gradient for the input.")
+        notes.append(
+            "The file's force_backward is not applied. For layers, pass benchmark.force_backward=true."
+        )
     if frozen := sum(p.numel() for p in module.parameters() if not p.requires_grad):
         notes.append(f"{frozen:,} parameters have lr_mult 0; they are neither trained nor counted.")
 
