@@ -2,12 +2,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
 
-.PHONY: run test lint bench gpu
+.PHONY: run test lint bench gpu compiled
 
 run: $(READY)
 	$(BIN)/python -m runner $(ARGS)
 
-test: $(READY)
+test: compiled
 	$(BIN)/python -m pytest -n 2 $(ARGS)
 
 lint: $(READY)
@@ -16,11 +16,15 @@ lint: $(READY)
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: $(READY)
+bench: compiled
 	$(BIN)/python -m benchmarks $(ARGS)
 
-gpu: $(READY)
+gpu: compiled
 	$(BIN)/python -m benchmarks.gpu $(ARGS)
+
+# As pip does for a wheel. Where bytecode is not written, every process would compile the source again.
+compiled: $(READY)
+	@$(BIN)/python -m compileall -q runner
 
 $(READY): pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

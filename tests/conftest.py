@@ -1,6 +1,10 @@
+import os
+
 import pytest
 from hypothesis import settings
 
+# Tests run two at a time, and an idle OpenMP thread would spin on the other's core.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

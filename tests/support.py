@@ -1,5 +1,7 @@
 """Paths and small builders that many tests use."""
 
+import copy
+import functools
 import json
 import os
 import subprocess
@@ -24,6 +26,11 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference dat
 
 def config(*overrides):
     """The composed config as plain data."""
+    return copy.deepcopy(_composed(overrides))
+
+
+@functools.cache
+def _composed(overrides):
     with initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
         return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
 

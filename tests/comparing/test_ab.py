@@ -13,11 +13,11 @@ from runner.result import Section
 from tests.servers import local_uri, runs_at
 from tests.support import TINY, codes, command, results_in, run_spec
 
-SLEEPY = (*TINY, "model.target=tests.toys.Sleepy")
+SLEEPY = (*TINY, "model.target=tests.toys.Sleepy", "threads=1", "warmup.iterations=1")
 
 
 def test_sides_take_turns_in_fresh_processes_and_the_verdict_is_logged(tmp_path):
-    sides = [f"+model.args.seconds={seconds}" for seconds in (0.002, 0.02)]
+    sides = [f"+model.args.seconds={seconds}" for seconds in (0.01, 0.1)]
     done = command(
         tmp_path,
         "ab",
@@ -66,7 +66,7 @@ def test_steps_that_only_look_fast_are_pointed_out(tmp_path):
 
 
 def test_two_versions_of_the_code_that_do_not_fit_together_alternate_whole(tmp_path):
-    for version, seconds in (("old", 0.02), ("new", 0.002)):
+    for version, seconds in (("old", 0.1), ("new", 0.01)):
         (tmp_path / version).mkdir()
         (tmp_path / version / "mine.py").write_text(
             "from tests.toys import Sleepy, alone\n"
@@ -74,7 +74,15 @@ def test_two_versions_of_the_code_that_do_not_fit_together_alternate_whole(tmp_p
         )
     sides = [f"+hydra.job.env_set.PYTHONPATH={tmp_path / version}" for version in ("old", "new")]
     done = command(
-        tmp_path, "ab", *sides, *TINY, "model.target=mine.net", "benchmark=train", "budget_s=4", "--json"
+        tmp_path,
+        "ab",
+        *sides,
+        *TINY,
+        "model.target=mine.net",
+        "benchmark=train",
+        "threads=1",
+        "budget_s=4",
+        "--json",
     )
     found = json.loads(done.stdout)
     assert found["comparisons"][0]["verdict"] == "faster" and "do not fit in memory" in found["notes"][0]

@@ -27,7 +27,9 @@ class Machine:
     def __init__(self, seed, ratio, noise=0.05, luck=0.01):
         self.random, self.time = np.random.default_rng(seed), Time()
         self.ratio, self.noise, self.luck = ratio, noise, luck
-        self.jobs = [SimpleNamespace(spec=SimpleNamespace(benchmark=SimpleNamespace(kind="test")))] * 2
+        self.jobs = [
+            SimpleNamespace(spec=SimpleNamespace(ranks=1, benchmark=SimpleNamespace(kind="test")))
+        ] * 2
 
     def in_blocks(self, number, budget_s):
         random, count = self.random, 2 * ROUNDS

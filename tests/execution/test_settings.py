@@ -5,6 +5,7 @@ from runner import worker
 from runner.errors import InputError
 from runner.execution import device as devices
 from runner.execution import settings
+from runner.hardware import host
 from tests.support import codes, run_spec
 
 CPU = devices.Device(torch.device("cpu"))
@@ -93,12 +94,12 @@ def test_gpu_0_is_a_gpu_and_never_the_cpu(fake_cuda, monkeypatch):
 )
 def test_threads_follow_the_quota_and_the_affinity(tmp_path, monkeypatch, files, cores):
     monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
-    monkeypatch.setattr(settings.os, "sched_getaffinity", lambda pid: range(16))
-    monkeypatch.setattr(settings.psutil, "cpu_count", lambda logical: 64)
+    monkeypatch.setattr(host.os, "sched_getaffinity", lambda pid: range(16))
+    monkeypatch.setattr(host.psutil, "cpu_count", lambda logical: 64)
     (tmp_path / "cpu").mkdir()
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    assert settings.usable_cores(tmp_path) == cores
+    assert host.usable_cores(tmp_path) == cores
 
 
 @pytest.mark.parametrize(

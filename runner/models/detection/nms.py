@@ -59,7 +59,7 @@ class Nms:
     def _by_image(
         self, boxes: Tensor, labels: Tensor, rows: Tensor, candidates: Tensor, quota: int
     ) -> tuple[Tensor, Tensor]:
-        """Each image's survivors as places in its ranking, and their number. A CPU is best at a plain loop."""
+        """Each image's survivors as places in its ranking, and their number. A plain loop suits a CPU."""
         apart = pick(boxes, rows).double().clamp_(-_FAR, _FAR).add_(labels.unsqueeze(2), alpha=3 * _FAR)
         ranks, kept = rows.new_zeros(len(rows), quota), []
         for image, count in enumerate(candidates.tolist()):
