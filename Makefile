@@ -17,7 +17,7 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 bench: compiled
-	$(BIN)/python -m benchmarks $(ARGS)
+	@$(BIN)/python -m benchmarks $(ARGS)
 
 gpu: compiled
 	$(BIN)/python -m benchmarks.gpu $(ARGS)

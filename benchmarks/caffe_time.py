@@ -20,6 +20,9 @@ FORWARD = ("benchmark=latency", "channels_last=true")
 BOTH_WAYS = ("benchmark=layers", "benchmark.force_backward=true", "channels_last=true")
 
 
+COMPILED = (*FORWARD, "fold_batch_norm=true", "compile=true", "freeze=true")
+
+
 class Race(NamedTuple):
     title: str
     file: str
@@ -42,7 +45,7 @@ RACES = (
         "resnet50_deploy.prototxt",
         1,
         20,
-        (*FORWARD, "fold_batch_norm=true"),
+        COMPILED,
         2.2,
     ),
 )

@@ -1,7 +1,6 @@
 """Is the layer table true? Its rows beside the uninstrumented pass, its cost, and a planted delay."""
 
 import os
-import statistics
 import sys
 
 import numpy as np
@@ -9,7 +8,7 @@ import torch
 import torchvision
 from torch import profiler
 
-from benchmarks.common import median_and_margin, parser, row, scratch, sweep
+from benchmarks.common import alternating, median_and_margin, parser, row, scratch, sweep
 from benchmarks.workloads import Delayed
 from runner.clocks import HostClock
 from runner.profiling import rows
@@ -58,7 +57,7 @@ def accounts(gpu: str, seconds: float) -> bool:
     return met
 
 
-def beside_the_profiler(iterations: int = 40) -> None:
+def beside_the_profiler(iterations: int = 80) -> None:
     os.environ.setdefault("KINETO_LOG_LEVEL", "6")  # It would print two lines for every pass.
     passes, clock = (
         Passes(torchvision.models.mobilenet_v2().eval(), torch.randn(1, 3, 224, 224), True),
@@ -66,15 +65,20 @@ def beside_the_profiler(iterations: int = 40) -> None:
     )
     found = survey(passes)
     probe = Probe(found.outline, HostTimeline().stamp)
-    ours, theirs = [], []
-    for _ in range(iterations):
-        forward, backward = passes.probed(probe)
-        plain = sum(passes.plain(clock))
+
+    def probed() -> float:
+        return sum(spans[-1].end - spans[0].start for spans in passes.probed(probe))
+
+    def profiled() -> float:
         with profiler.profile(activities=[profiler.ProfilerActivity.CPU]):
-            theirs.append(sum(passes.plain(clock)) / plain - 1)
-        ours.append(sum(spans[-1].end - spans[0].start for spans in (forward, backward)) / plain - 1)
-    own, peer = statistics.median(ours), statistics.median(theirs)
-    row("Cost of timing every layer: MobileNetV2, CPU", f"{own:.1%}", f"torch.profiler {peer:.1%}")
+            return sum(passes.plain(clock))
+
+    costs = []
+    for side in (probed, profiled):  # Apart, since the profiler's tidying up slows the pass after it.
+        times = alternating({"plain": lambda: sum(passes.plain(clock)), "timed": side}, iterations)
+        cost, margin = median_and_margin(np.divide(times["timed"], times["plain"]) - 1)
+        costs.append(f"{cost:.1%} ± {100 * margin:.1f}")
+    row("Cost of timing every layer: MobileNetV2, CPU", costs[0], f"torch.profiler {costs[1]}")
 
 
 def planted(iterations: int = 40) -> bool:

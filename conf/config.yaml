@@ -18,6 +18,7 @@ cudnn:
   deterministic: false
 channels_last: false
 compile: false
+freeze: false
 cuda_graphs: false
 fused_optimizer: auto
 fold_batch_norm: false

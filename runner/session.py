@@ -70,6 +70,8 @@ def _follow(job: Job, rank: int, line: ProgressLine, interrupted: Callable[[], b
             logs = [(Path(folder) / name).read_text(errors="replace") for name in result.artifacts]
             for text in [*"".join(logs).splitlines()[-40:], f"{result.status}: {result.error}"]:
                 line.say(f"rank {rank}: {text}")
+    with contextlib.suppress(OSError):
+        job.folder.rmdir()  # Hydra made it. Rank 0's, if it is the same, is not empty.
     return Outcome([result], interrupted(), result.error if refused else None)
 
 

@@ -37,9 +37,8 @@ def run(context: Context) -> Iterator[Section]:
     section = phase.section
     scopes = detection.by_scope(samples, samples if stored else None)
     _distribution(phase, scopes["network"])
-    section.scopes["latency"] = (
-        f"network only, on input already on the device; {feed.description}{autocast_scope(context.spec)}"
-    )
+    precision = autocast_scope(context.spec, inference=True)
+    section.scopes["latency"] = f"network only, on input already on the device; {feed.description}{precision}"
     section.samples["latency"] = samples
     section.warnings.extend(summary.cautions("latency", samples))
     if (done := len(samples.seconds)) < iterations:

@@ -53,7 +53,7 @@ def run(context: Context) -> Iterator[Section]:
     section.add(summary.throughput("test", samples, images))
     work_done = "network, box decoding and NMS" if post else "network" if stored else "network only"
     scope = f"end to end: loading, {work_done}" if stored else work_done
-    section.scopes["test"] = f"{scope}; {feed.description}{autocast_scope(context.spec)}"
+    section.scopes["test"] = f"{scope}; {feed.description}{autocast_scope(context.spec, inference=True)}"
     work.record(phase, flops, samples.rate)
     if scorer:
         scorer.report(phase, phase.own_images)

@@ -1,6 +1,7 @@
 """Put a run's settings in force, and read back what PyTorch says is in force."""
 
 import contextlib
+import importlib
 import os
 import random
 from collections.abc import Callable, Iterator
@@ -37,6 +38,9 @@ def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
     cudnn.benchmark = spec.cudnn.benchmark
     cudnn.deterministic = spec.cudnn.deterministic
 
+    if spec.frozen:
+        importlib.import_module("torch._inductor.config").freezing = True  # type: ignore[attr-defined]
+
     in_force: dict[str, Any] = {
         "device": str(device.torch),
         "threads": torch.get_num_threads(),
@@ -46,6 +50,8 @@ def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
         "cuda_graphs": spec.cuda_graphs and device.is_cuda,
         "flush_denormals": flushed,
     }
+    if spec.freeze:
+        in_force["freeze"] = spec.frozen
     if device.is_cuda:
         in_force["cudnn"] = {
             "enabled": cudnn.enabled and cudnn.is_available(),
@@ -115,7 +121,9 @@ def autocast(spec: RunSpec, device: Device) -> Callable[[], contextlib.AbstractC
     return lambda: torch.autocast(kind, dtype, cache_enabled=cache)
 
 
-def autocast_scope(spec: RunSpec) -> str:
+def autocast_scope(spec: RunSpec, inference: bool = False) -> str:
+    if inference and spec.frozen:
+        return "; autocast, with frozen weights" if spec.precision in HALF_TYPES else ""
     return "; autocast, with fp32 weights cast at every call" if spec.precision in HALF_TYPES else ""
 
 
@@ -135,6 +143,10 @@ def _cautions(spec: RunSpec, device: Device, local_ranks: int) -> list[Caution]:
     if idle:
         remedy = "Compare these settings on a GPU that has them."
         found.append(Caution("no_effect", f"No effect on {device.torch}: {', '.join(idle)}.", remedy))
+    if spec.freeze and not spec.frozen:
+        found.append(
+            Caution("no_effect", "No effect here: freeze=true.", "It applies to inference with compile=true.")
+        )
     if spec.precision in HALF_TYPES and not device.is_cuda and not cpu_has(spec.precision):
         message = f"This CPU has no {spec.precision} arithmetic, so it is emulated and slow."
         found.append(Caution("emulated_precision", message, "Use precision=fp32 on this CPU."))

@@ -29,7 +29,14 @@ def heading(result: Result) -> str:
     settings = [environment.get("precision")]
     settings += [
         name
-        for name in ("channels_last", "compile", "cuda_graphs", "fold_batch_norm", "flush_denormals")
+        for name in (
+            "channels_last",
+            "compile",
+            "freeze",
+            "cuda_graphs",
+            "fold_batch_norm",
+            "flush_denormals",
+        )
         if environment.get(name)
     ]
     if "cudnn" in environment and not environment["cudnn"]["enabled"]:

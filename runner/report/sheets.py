@@ -29,6 +29,7 @@ IN_COLUMNS = (
     "flush_denormals=",
     "fused_",
     "fold_",
+    "freeze=",
     "world_size=",
 )
 """Overrides that the hardware table shows already. Any other that a sweep varied joins the settings."""
@@ -56,6 +57,7 @@ def settings(result: Result) -> str:
     unusual = {
         "channels_last": environment.get("channels_last"),
         f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
+        "frozen weights": environment.get("freeze"),
         "cuda_graphs": environment.get("cuda_graphs"),
         "batch norm folded": environment.get("fold_batch_norm"),
         "fused SGD": environment.get("fused_optimizer"),

@@ -79,6 +79,7 @@ class RunSpec(Spec):
     # A stored config may lack the keys below, so their defaults are repeated here.
     world_size: Annotated[Count, Field(le=4096)] | Literal["auto"] = "auto"
     fold_batch_norm: bool = False
+    freeze: bool = False
     resume: Flag | Literal["retry"] = False
     fail_fast: bool = False
     gpu_pool: Indices | None = None
@@ -103,6 +104,13 @@ class RunSpec(Spec):
     def ranks(self) -> int:
         """The processes that share the work, on all hosts."""
         return max(len(self.named_gpus), 1) if self.world_size == "auto" else self.world_size
+
+    @property
+    def frozen(self) -> bool:
+        """Whether `freeze` has compiled inference to act on."""
+        kind = self.benchmark.kind
+        infers = kind in ("standard", "test", "latency") or (kind == "layers" and not self.benchmark.backward)  # type: ignore[union-attr]
+        return self.freeze and bool(self.compile) and infers
 
     def batch(self, use: Literal["train", "test", "single"], on_gpu: bool) -> int:
         """`batch_size` as a number, over all ranks."""

@@ -1,6 +1,7 @@
 """What must be unchanged for a finished job to stand: its config, and the hardware, software and files."""
 
 import hashlib
+import importlib.util
 import json
 import os
 import sys
@@ -70,15 +71,19 @@ def changed(then: dict[str, str], now: dict[str, str]) -> list[str]:
 def _packages(job: Job) -> set[tuple[str, str]]:
     """The user's own top-level packages that the job names, each with the job's PYTHONPATH."""
     names = [job.spec.model.builder, getattr(job.spec.model, "target", "runner")]
-    packages = {name.replace(":", ".").partition(".")[0] for name in names} - {"runner", *host.LIBRARIES}
-    return {(package, job.environ.get("PYTHONPATH", "")) for package in packages}
+    packages = {name.replace(":", ".").partition(".")[0] for name in names} - {
+        "runner",
+        "__main__",
+        *host.LIBRARIES,
+    }
+    return {(package, job.environ.get("PYTHONPATH", "")) for package in packages if package.isidentifier()}
 
 
 def _sources(package: str, path: str) -> list[Path]:
     found = PathFinder.find_spec(package, [*filter(None, path.split(os.pathsep)), *sys.path, str(Path.cwd())])
-    if found is None:
-        return []
-    return [Path(place).absolute() for place in found.submodule_search_locations or [str(found.origin)]]
+    found = found or importlib.util.find_spec(package)  # An editable install has a finder of its own.
+    places = (found.submodule_search_locations or [str(found.origin)]) if found else []
+    return [Path(place).absolute() for place in places if Path(place).exists()]
 
 
 def _digest(source: Path) -> str:

@@ -163,4 +163,8 @@ class Judge:
             return DISQUALIFYING[min(faults)]
         if not math.isfinite(error):
             return "its outputs, or fp32's, are not finite or differ in shape"
-        return f"its outputs are {error:.2%} from fp32's" if error > self._limits.tolerance else None
+        return (
+            f"its outputs are {error:.2%} from fp32's, past --tolerance"
+            if error > self._limits.tolerance
+            else None
+        )

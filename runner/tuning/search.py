@@ -29,8 +29,8 @@ class Search:
     def run(self) -> None:
         with contextlib.suppress(OutOfTime):
             first = self._try({})
-            if first and first.status not in ("ok", "oom"):
-                return
+            if self.best is None and first and first.status != "oom":
+                return  # No setting would mend it.
             self._shrink()
             self._settle(self._space.quick)
             # Compiling costs minutes, so it comes last. It may change which of the rest is best.

@@ -152,7 +152,9 @@ def _job(arguments: list[str]) -> tuple[Job, float | None]:
 def _shortfall(best: Trial | None, limits: Limits, trials: Trials) -> Ending:
     if best is None:
         last, result = trials.done[-1]
-        return Ending("failed", f"No setting ran. The last, {last.name}: {result.error or last.verdict}")
+        return Ending(
+            "failed", f"No setting was usable. The last, {last.name}: {result.error or last.verdict + '.'}"
+        )
     if best.excess(limits) > 1:
         nearest = f"{best.name}, at {best.step_ms:.3g} ms a step and {best.peak_memory_mb:,.0f} MB"
         return Ending("failed", f"No setting kept to the limits. The nearest was {nearest}.")

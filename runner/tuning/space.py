@@ -45,6 +45,11 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
         elif on_gpu:
             compiling.append({"compile": mode} | own_graphs)
 
+    if kind != "train" and "freeze" not in fixed:
+        compiling = [move | {"freeze": True} for move in compiling]
+        if "compile" in fixed and spec.compile:
+            compiling = [{"freeze": True}]
+
     def free(moves: list[Changes]) -> list[Changes]:
         return [move for move in moves if move.keys().isdisjoint(fixed)]
 

@@ -82,13 +82,14 @@ class Trials:
         """Seconds for the job to get ready, and whether they are all that the search has left."""
         if self.interrupted():
             raise OutOfTime
-        if (first := self.first) is None:  # There is no answer without one, whatever the budget.
+        if not self.done:  # There is no answer without it, whatever the budget.
             return job.spec.timeout_s or float("inf"), False
-        reserve = max(CONFIRMING_SHARE * self.budget_s, CLOSING_S + 8 * first.setup_s)
+        setup_s = self.first.setup_s if self.first else 0.0
+        reserve = max(CONFIRMING_SHARE * self.budget_s, CLOSING_S + 8 * setup_s)
         left = self.began + self.budget_s - reserve - time.monotonic()
-        if left < 2 * first.setup_s:
+        if left <= 2 * setup_s:
             raise OutOfTime
-        patience = left if job.spec.compile else max(PATIENCE * first.setup_s, 30.0)
+        patience = left if job.spec.compile or not setup_s else max(PATIENCE * setup_s, 30.0)
         return min(left, patience), patience >= left
 
     def rows(self) -> list[Row]:

@@ -1,9 +1,15 @@
 import pytest
+import torch
 from PIL import Image
 
+from runner import models
 from runner.benchmarks.input_verdict import verdict
+from runner.execution import settings
+from runner.execution.device import select
+from runner.execution.steps import inference
+from runner.inputs import Batch
 from runner.result import Samples
-from tests.support import SHARED, TINY, codes, measured, needs_shared
+from tests.support import SHARED, TINY, codes, measured, needs_shared, run_spec
 
 FAULTY = (*TINY, "model.target=tests.toys.Faulty")
 
@@ -116,3 +122,16 @@ def test_a_detector_has_three_labelled_rates_and_a_warning_when_untrained(tmp_pa
     assert all("batch" in found.scopes[name] for name in names)
     assert f"{benchmark}/nms_boxes_per_image" in found.metrics and "untrained_nms" in codes(found)
     assert ("test/map" in found.metrics) == (benchmark == "test")
+
+
+def test_freezing_makes_the_weights_constants_of_compiled_inference_only(tmp_path, monkeypatch):
+    monkeypatch.setattr("torch._inductor.config.freezing", False)
+    assert "no_effect" in codes(measured(tmp_path, *TINY, "benchmark=latency", "freeze=true"))
+    spec = run_spec(*TINY, "gpu=cpu", "benchmark=latency", "compile=true", "freeze=true")
+    settings.apply(spec, device := select(spec))
+    network, batch = models.build(spec.model), Batch(torch.randn(1, 3, 16, 16), torch.zeros(1))
+    step, module = inference(network, spec, device), network.module
+    before = step(batch)
+    torch.testing.assert_close(before, module(batch.images))
+    module[0].weight.data.mul_(-1)
+    assert torch.equal(step(batch), before) and not torch.allclose(module(batch.images), before)

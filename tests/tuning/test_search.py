@@ -102,3 +102,14 @@ def test_races_are_won_by_real_gains(ratio, least, most):
 
 def test_a_clearly_slower_candidate_is_dropped_after_two_blocks():
     assert len(raced(2, 0).times) == 2
+
+
+def test_a_default_that_is_rejected_ends_it_at_once():
+    tried = []
+
+    def judge(changes, batch_size):
+        tried.append(changes)
+        return Trial(changes, batch_size, verdict="rejected"), False
+
+    Search(space(run_spec("benchmark=test"), True, []), Limits(0.02), judge).run()
+    assert tried == [{}]
