@@ -52,12 +52,18 @@ def execute(
             stack.enter_context(Launcher(preload([job.spec for job in jobs]), interrupted)),
         )
         station.claim(*jobs)
-        for launcher, job in zip(launchers, jobs, strict=True):
-            launcher.start(job.environ)
-        courier = Courier(jobs[0].tracking_uri, jobs[0].spec.tracking.experiment)
-        for launcher in launchers:
-            launcher.wait_until_ready()
+        courier = started_beside(launchers, jobs)
         return contest(jobs, names, launchers, courier, budget_s, width, line, command=command)
+
+
+def started_beside(launchers: tuple[Launcher, Launcher], jobs: tuple[Job, Job]) -> Courier:
+    """MLflow loads while the fork servers import torch, and all are idle when this returns."""
+    for launcher, job in zip(launchers, jobs, strict=True):
+        launcher.start(job.environ)
+    courier = Courier(jobs[0].tracking_uri, jobs[0].spec.tracking.experiment)
+    for launcher in launchers:
+        launcher.wait_until_ready()
+    return courier
 
 
 def contest(

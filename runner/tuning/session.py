@@ -9,7 +9,7 @@ from pathlib import Path
 from runner import compose, credentials, store
 from runner.assemble import assemble, now
 from runner.comparing.verdicts import Comparison
-from runner.duel.session import contest
+from runner.duel.session import contest, started_beside
 from runner.errors import InputError
 from runner.isolation import signals
 from runner.isolation.handle import INTERRUPTED, Report
@@ -21,15 +21,16 @@ from runner.report.progress import ProgressLine
 from runner.result import Result, Section, Sweep
 from runner.station import Station, lay_out
 from runner.tracking import receipts
-from runner.tracking.courier import Courier
 from runner.tuning import experiment
 from runner.tuning.judge import Judge
+from runner.tuning.outcome import Outcome, shortfall
 from runner.tuning.search import Search
 from runner.tuning.space import space
-from runner.tuning.trial import Limits, Trial, as_overrides
+from runner.tuning.trial import Limits, as_overrides
 from runner.tuning.trials import CLOSING_S, Trials, changed
 
 DEFAULT_BUDGET_S = 600.0
+CUT_SHORT = "The budget ended the search. A larger --budget may find more."
 CONFIRMING_WIDTH = 0.03
 CONFIRMING_S = 90.0
 """More would only sharpen a figure that `ab` can give at any time."""
@@ -60,72 +61,31 @@ def execute(
         line.show("starting")
         station = stack.enter_context(Station([job], interrupted, line))
         second = stack.enter_context(Launcher(preload([job.spec]), interrupted))
-        queued = time.monotonic()
+        launchers, queued = (station.launcher, second), time.monotonic()
         station.claim(job)
         began += time.monotonic() - queued  # Waiting for the device does not spend the budget.
-        launchers = (station.launcher, second)
-        for launcher in launchers:
-            launcher.start(job.environ)
-        courier = Courier(job.tracking_uri, job.spec.tracking.experiment)
-        for launcher in launchers:
-            launcher.wait_until_ready()
+        courier = started_beside(launchers, (job, job))
         fixed = {item.partition("=")[0].lstrip("+") for item in job.overrides}
-        moves = space(job.spec, bool(station.gpus(job)), fixed)
         with Judge(
             launchers, limits, lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}")
         ) as judge:
             trials = Trials(job, sweep, judge, courier, began, budget_s, line.say, interrupted)
-            search = Search(moves, limits, trials)
+            search = Search(space(job.spec, bool(station.gpus(job)), fixed), limits, trials)
             search.run()
 
-        first, best, confirmation = trials.first, search.best, None
-        ending = INTERRUPTED if interrupted() else _shortfall(best, limits, trials)
-        if first and best and best is not first and ending.status == "ok":
-            sides = [
-                replace(changed(job, each.changes), folder=job.folder / "ab", files={})
-                for each in (first, best)
-            ]
-            left = min(began + budget_s - time.monotonic() - CLOSING_S, CONFIRMING_S)
-            duel = contest(
-                (sides[0], sides[1]),
-                (first.name, best.name),
-                launchers,
-                courier,
-                max(left, 1.0),
-                CONFIRMING_WIDTH,
-                line,
-                sweep,
-            )
-            confirmation = duel.findings.comparisons[0] if duel.findings else None
-            ending = INTERRUPTED if interrupted() else ending
-            if confirmation and confirmation.verdict in ("same", "slower") and first.excess(limits) == 1:
-                section.notes.append(
-                    f"`ab` found {best.name} no faster than {first.name}, so it is not kept."
-                )
-                best, confirmation = first, None
-        if not (search.exhausted or interrupted()) and best:
-            section.notes.append("The budget ended the search. A larger --budget may find more.")
-        if best and best.excess(limits) == 1:
-            file = _write(job, best, _summary(first, best, confirmation), file, section)
-            section.metrics |= _metrics(confirmation)
-        else:
-            file = None
-        section.metrics |= {"tune/trials": len(trials.done), "tune/seconds": time.monotonic() - began}
-        section.tables["trials"] = trials.rows()
-        result = _result(job, started, section, ending, trials)
-        settings = {"tune": {"budget_s": budget_s, **asdict(limits)}}
-        # With the sweep's id, it is the parent run of the trials.
-        result = replace(
-            result,
-            id=sweep.id,
-            name=sweep.name,
-            command=credentials.masked(command),
-            config=result.config | settings,
-        )
-        store.save(result, job.folder)
-        courier.deliver(result, job.folder, resuming=True)
-    overrides = as_overrides(best.changes) if best and file else []
-    return Tuning(result, job.folder, overrides, file, confirmation, courier.advice())
+        outcome, written = None, None
+        failure = INTERRUPTED if interrupted() else shortfall(search.best, trials.done[-1][0], limits)
+        if trials.first and search.best and search.best.excess(limits) == 1:
+            outcome = Outcome(trials.first, search.best)
+            if not failure:
+                outcome = _confirmed(outcome, trials, launchers, limits, line, section)
+                section.notes += [] if search.exhausted else [CUT_SHORT]
+            written = _write(job, outcome, file, section)
+        ending = INTERRUPTED if interrupted() else failure or Ending("ok")
+        result = _log(trials, limits, command, started, Report(0, section, ending))
+    overrides = as_overrides(outcome.best.changes) if outcome else []
+    confirmation = outcome.confirmation if outcome else None
+    return Tuning(result, job.folder, overrides, written, confirmation, courier.advice())
 
 
 def _job(arguments: list[str]) -> tuple[Job, float | None]:
@@ -149,47 +109,56 @@ def _job(arguments: list[str]) -> tuple[Job, float | None]:
     return job, timed.jobs[0].spec.budget_s if timed else None
 
 
-def _shortfall(best: Trial | None, limits: Limits, trials: Trials) -> Ending:
-    if best is None:
-        last, result = trials.done[-1]
-        return Ending(
-            "failed", f"No setting was usable. The last, {last.name}: {result.error or last.verdict + '.'}"
-        )
-    if best.excess(limits) > 1:
-        nearest = f"{best.name}, at {best.step_ms:.3g} ms a step and {best.peak_memory_mb:,.0f} MB"
-        return Ending("failed", f"No setting kept to the limits. The nearest was {nearest}.")
-    return Ending("ok")
+def _confirmed(
+    outcome: Outcome,
+    trials: Trials,
+    launchers: tuple[Launcher, Launcher],
+    limits: Limits,
+    line: ProgressLine,
+    section: Section,
+) -> Outcome:
+    """With `ab`'s verdict; and with the default as the best, if the winner proves no faster."""
+    first, best, base = outcome.first, outcome.best, trials.base
+    if best is first:
+        return outcome
+    a, b = (
+        replace(changed(base, each.changes), folder=base.folder / "ab", files={}) for each in (first, best)
+    )
+    seconds = max(min(trials.began + trials.budget_s - time.monotonic() - CLOSING_S, CONFIRMING_S), 1.0)
+    names = (first.name, best.name)
+    duel = contest((a, b), names, launchers, trials.courier, seconds, CONFIRMING_WIDTH, line, trials.sweep)
+    if duel.result.error:
+        section.notes.append(f"`ab` ended early. {duel.result.error}")
+    found = duel.findings.comparisons[0] if duel.findings else None
+    if found and found.verdict in ("same", "slower") and first.excess(limits) == 1:
+        section.notes.append(f"`ab` found {best.name} no faster than {first.name}, so it is not kept.")
+        return Outcome(first, first)
+    return Outcome(first, best, found)
 
 
-def _summary(first: Trial | None, best: Trial, confirmation: Comparison | None) -> str:
-    if best is first or first is None:
-        return f"Nothing that was tried beat {best.name}."
-    if not (confirmation and confirmation.ratio and confirmation.low and confirmation.high):
-        return f"{best.name} was the fastest in the search, but `ab` has not confirmed it."
-    speed = f"{1 / confirmation.ratio:.2f}x ({1 / confirmation.high:.2f} to {1 / confirmation.low:.2f})"
-    doubt = ", which does not confirm a gain" if confirmation.verdict == "inconclusive" else ""
-    return f"{best.name} runs at {speed} the speed of {first.name}, by `ab`{doubt}."
-
-
-def _write(job: Job, best: Trial, summary: str, file: Path | None, section: Section) -> Path:
-    text = experiment.as_yaml(changed(job, best.changes), summary)
+def _write(job: Job, outcome: Outcome, file: Path | None, section: Section) -> Path:
+    text = experiment.as_yaml(changed(job, outcome.best.changes), outcome.summary())
     own = job.folder / "experiment" / "tuned.yaml"
     for path in filter(None, (own, file)):
         store.write(path, text)
-    section.artifacts.append(str(own.relative_to(job.folder)))
-    section.notes.append(summary)
+    section.add(
+        Section(outcome.metrics(), notes=[outcome.summary()], artifacts=[str(own.relative_to(job.folder))])
+    )
     return file or own
 
 
-def _metrics(confirmation: Comparison | None) -> dict[str, float]:
-    """Only `ab`'s figure stands as the gain: the search's own is biased by having been picked."""
-    if not (confirmation and confirmation.ratio and confirmation.low and confirmation.high):
-        return {}
-    ends = {"": confirmation.ratio, "_low": confirmation.high, "_high": confirmation.low}
-    return {f"tune/confirmed_speedup{end}": 1 / ratio for end, ratio in ends.items()}
-
-
-def _result(job: Job, started: str, section: Section, ending: Ending, trials: Trials) -> Result:
+def _log(trials: Trials, limits: Limits, command: str, started: str, report: Report) -> Result:
+    """With the sweep's id, the search's own result is the parent run of the trials."""
+    section, job = report.found, trials.base
+    section.metrics |= {"tune/trials": len(trials.done), "tune/seconds": time.monotonic() - trials.began}
+    section.tables["trials"] = trials.rows()
     if described := next((result for _, result in trials.done if result.model), None):
         section.environment, section.model = described.environment, described.model
-    return assemble(job, None, started, [Report(0, section, ending)])
+    result = assemble(job, None, started, [report])
+    config = result.config | {"tune": {"budget_s": trials.budget_s, **asdict(limits)}}
+    result = replace(
+        result, id=trials.sweep.id, name=trials.sweep.name, command=credentials.masked(command), config=config
+    )
+    store.save(result, job.folder)
+    trials.courier.deliver(result, job.folder, resuming=True)
+    return result
