@@ -104,7 +104,7 @@ class Nms:
         """As `_ranked`, touching only the candidates, which for a trained detector are few. Else None."""
         values = scores.detach().float().numpy()
         passed = values > self.score
-        counts = [np.count_nonzero(each) for each in passed]
+        counts = [int(np.count_nonzero(each)) for each in passed]
         if max(counts) > _FEW:
             return None
         shape = (len(values), max(*counts, 1))
