@@ -52,7 +52,7 @@ def _obey(order: Measure | Stand | Check | Survey, events: Connection) -> Ending
     elif isinstance(order, Stand):
         _stand(order, events)
     elif seat := seats.from_torchrun():
-        measure(order.spec, order.folder, events.send, seat, groups.torchrun_store(order.repeat))
+        measure(order.spec, order.folder, events.send, seat, groups.torchrun_store(seat, order.repeat))
     elif order.spec.ranks > 1:
         return ranks.launch(order.spec.ranks, partial(_as_rank, order, events))
     else:

@@ -15,6 +15,7 @@ from runner.data.synthetic import SyntheticFeed
 from runner.errors import Unsupported
 from runner.execution.device import Device
 from runner.execution.group import Group
+from runner.execution.settings import cudnn_off
 from runner.hardware.gpu import Card
 from runner.measure import time_once
 from runner.models.folding import fold_batch_norm
@@ -66,7 +67,8 @@ class Context:
                 section.warnings.append(Caution("no_effect", "No effect here: fold_batch_norm=true.", remedy))
             return
         batch = next(SyntheticFeed(self.request(network, 1, training=False)).batches(1))
-        section.metrics["model/folded_layers"] = folded = fold_batch_norm(network.module, batch.images)
+        with cudnn_off():
+            section.metrics["model/folded_layers"] = folded = fold_batch_norm(network.module, batch.images)
         section.environment["fold_batch_norm"] = bool(folded)
         if not folded:
             message = f"No effect: {network.name} has no batch norm that alone reads a convolution."

@@ -22,6 +22,7 @@ def in_fp32(context: Context, batch: Batch) -> list[Tensor]:
     with torch.no_grad(), tf32_allowed(False), cudnn_off():
         expected = _floats(plain.network(Section()).module.eval()(batch.images.contiguous()))
     context.device.release_memory()
+    context.device.reset_peak_memory()
     return expected
 
 

@@ -25,6 +25,14 @@ def report(phase: Phase, step: Step, batch: Batch, replica: Replica | None = Non
     context, section, name = phase.context, phase.section, phase.name
     if (group := context.group).size == 1:
         return
+    section.scopes[name] += f"; {group.size} ranks in total, by the slowest"
+    phase.record(world_size=group.size)
+    if replica and not replica.can_be_silent:
+        section.notes.append(
+            f"{name}: no scaling figures, since SyncBatchNorm cannot step on one rank alone."
+        )
+        together.pool(group, section)
+        return
     context.progress(f"{name}: scaling", 0, None)
     ranks = group.gather(_alternate(phase, step, batch, replica))
     batches = group.gather(len(batch.images))
@@ -39,11 +47,9 @@ def report(phase: Phase, step: Step, batch: Batch, replica: Replica | None = Non
         f"{name}/scaling_efficiency", float(np.median(efficiency)), interval
     )
     phase.record(
-        world_size=group.size,
         rank_spread=float(1 - own.min() / own.max()),
         single_images_per_s=batches[0] / float(np.median(alone)),
     )
-    section.scopes[name] += f"; {group.size} ranks in total, by the slowest"
     section.scopes[f"{name}/scaling_efficiency"] = (
         f"against {group.size} times one rank alone at batch {batches[0]}, {SCOPE}"
     )

@@ -89,6 +89,7 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> Standing
     if training:
         if expected:
             fidelity.record(phase, inference(network, context.spec, context.device)(batch), expected)
+            context.device.reset_peak_memory()
         trainer = Training(network, context.spec, context.device)
         step, post = trainer.step, None
         phase.warm_up(step, [batch])

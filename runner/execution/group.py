@@ -67,7 +67,11 @@ def backend(device: Device) -> str:
     return "nccl" if device.is_cuda else "gloo"
 
 
-def torchrun_store(repeat: int) -> dist.Store:
-    """torchrun's store outlives a worker, so each has its own keys in it."""
-    store, _, _ = next(dist.rendezvous("env://"))
-    return dist.PrefixStore(f"runner/{os.environ.get('TORCHELASTIC_RESTART_COUNT')}/{repeat}", store)
+def torchrun_store(seat: Seat, repeat: int) -> dist.Store:
+    """Returns once every rank is here, so that none touches a card which its host is still waiting for."""
+    shared, _, _ = next(dist.rendezvous("env://"))
+    # torchrun's store outlives a worker, so each has its own keys in it.
+    store = dist.PrefixStore(f"runner/{os.environ.get('TORCHELASTIC_RESTART_COUNT')}/{repeat}", shared)
+    store.set(f"here/{seat.rank}", "1")
+    store.wait([f"here/{rank}" for rank in range(seat.ranks)], timedelta(seconds=NO_TIMEOUT_S))
+    return store

@@ -34,6 +34,11 @@ class Replica:
         self._parallel.require_forward_param_sync = False  # Else the first would still broadcast buffers.
         with self._parallel.no_sync():
             yield
+        self._parallel.require_forward_param_sync = True
+
+    @property
+    def can_be_silent(self) -> bool:
+        return not any(isinstance(layer, torch.nn.SyncBatchNorm) for layer in self._network.module.modules())
 
     def _has_unused_parameters(self) -> bool:
         network, batch = self._network, head(self._batch, 2)

@@ -34,6 +34,7 @@ CANCEL_S = 20.0
 SIGNS: dict[Status, tuple[str, ...]] = {
     "timeout": ("timed-out", "due to time limit"),
     "oom": ("oom-kill", "oom_kill"),
+    "interrupted": ("cancelled at",),
 }
 """What Slurm and submitit say of a job that they ended."""
 
@@ -158,8 +159,11 @@ def _collect(job: Job, handle: Any, plan: Plan, recorder: Recorder, cancelled: b
         recorder.record(job, result, refused, saved=True)
     elif not cancelled:
         said = f"{cause} {handle.stderr() or ''}".lower()
+        unexplained: Status = (
+            "failed" if Path(handle.paths.stderr).exists() else "interrupted"
+        )  # Never began.
         status: Status = next(
-            (status for status, signs in SIGNS.items() if any(map(said.count, signs))), "failed"
+            (status for status, signs in SIGNS.items() if any(map(said.count, signs))), unexplained
         )
         logs = os.path.relpath(Path(handle.paths.stderr).parent)
         message = (

@@ -50,6 +50,7 @@ def conditions(plan: Plan) -> dict[str, str]:
         "Runner's code": _digest(Path(__file__).parents[1]),
         "the environment variables that change speed": machine["variables"],
         "the tracking address": [tracking.uri, tracking.experiment],
+        "gpu_pool": plan.jobs[0].spec.gpu_pool,
     }
     if plan.cluster and not plan.cluster.is_local:
         found["the hardware"] = {name: plan.cluster.settings.get(name) for name in PLACEMENT}

@@ -124,8 +124,13 @@ def test_a_detector_has_three_labelled_rates_and_a_warning_when_untrained(tmp_pa
     assert ("test/map" in found.metrics) == (benchmark == "test")
 
 
-def test_freezing_makes_the_weights_constants_of_compiled_inference_only(tmp_path, monkeypatch):
-    monkeypatch.setattr("torch._inductor.config.freezing", False)
+@pytest.fixture
+def thawed_afterwards():
+    yield
+    torch._inductor.config.freezing = False
+
+
+def test_freezing_makes_the_weights_constants_of_compiled_inference_only(tmp_path, thawed_afterwards):
     assert "no_effect" in codes(measured(tmp_path, *TINY, "benchmark=latency", "freeze=true"))
     spec = run_spec(*TINY, "gpu=cpu", "benchmark=latency", "compile=true", "freeze=true")
     settings.apply(spec, device := select(spec))

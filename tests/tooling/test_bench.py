@@ -45,9 +45,9 @@ def test_the_k40_s_figures_stand_beside_the_matching_run(tmp_path):
     assert gpu.beside_the_k40(tmp_path)[2:] == ["| train, 5,120 images, cuDNN off | 0.5 s | 26.5 s | 53.0x |"]
 
 
-def test_bench_runs_every_benchmark_and_reports_a_missing_peer_as_skipped(monkeypatch, capsys):
+def test_bench_runs_every_benchmark_and_reports_a_missing_peer_as_skipped(monkeypatch, capfd):
     helpers = {"__init__", "__main__", "common", "workloads", "gpu"}
     assert {file.stem for file in Path(ROOT, "benchmarks").glob("*.py")} - helpers == set(bench.NAMES)
     monkeypatch.setenv("CAFFE_PREFIX", "nowhere")
     monkeypatch.setattr(sys, "argv", ["bench", "caffe_time"])
-    assert bench.main() == 0 and "| Caffe: skipped" in capsys.readouterr().out
+    assert bench.main() == 0 and "| Caffe: skipped" in capfd.readouterr().out
