@@ -8,7 +8,7 @@ run: $(READY)
 	$(BIN)/python -m runner $(ARGS)
 
 test: compiled
-	$(BIN)/python -m pytest -n 2 $(ARGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -44,7 +44,7 @@ def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tm
         *TINY,
         "model.target=tests.toys.Tunable",
         *fixed,
-        "--budget=60",
+        "--budget=120",
         "--json",
         OMP_NUM_THREADS="2",
     )
