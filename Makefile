@@ -1,14 +1,24 @@
 PYTHON ?= python3
 BIN := .venv/bin
 READY := .venv/.ready
+PYTEST := -m pytest -n 2 --dist worksteal
+# ARGS may select tests from only one of the two sets, and pytest then exits with 5 for the other.
+NOTHING_SELECTED = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: run test lint bench gpu compiled
+.PHONY: run test test-cpu test-simulated-gpu lint bench gpu compiled
 
 run: $(READY)
 	$(BIN)/python -m runner $(ARGS)
 
-test: compiled
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(ARGS)
+test: test-cpu test-simulated-gpu
+
+test-cpu: compiled
+	$(BIN)/python $(PYTEST) $(ARGS) || $(NOTHING_SELECTED)
+
+# Status 77: the simulated card cannot be built here, and has said why. In CI that is a failure.
+test-simulated-gpu: compiled
+	$(BIN)/python -m tests.simulated_gpu $(PYTEST) -m "gpu or simulated_gpu" $(ARGS) || \
+		{ status=$$?; [ $$status = 77 ] && [ -z "$$CI" ] || { (exit $$status); $(NOTHING_SELECTED); }; }
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -3,10 +3,40 @@ import os
 import pytest
 from hypothesis import settings
 
+from tests.simulated_gpu.settings import VARIABLE, SimulatedCard, is_simulated
+
 # Tests run two at a time, and an idle OpenMP thread would spin on the other's core.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if is_simulated() and (marker := item.get_closest_marker("real_gpu")):
+            item.add_marker(pytest.mark.skip(f"the simulated card has no {marker.args[0]}"))
+        if not is_simulated() and item.get_closest_marker("simulated_gpu"):
+            item.add_marker(pytest.mark.skip("it runs under `python -m tests.simulated_gpu`"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _simulated_card(tmp_path_factory):
+    """This process has a card to itself, and the processes that its tests start share another."""
+    if not is_simulated():
+        return None
+    import torch
+
+    os.environ[VARIABLE] = str(tmp_path_factory.mktemp("own card"))
+    torch.zeros(1, device="cuda")
+    os.environ[VARIABLE] = str(tmp_path_factory.mktemp("card"))
+    return SimulatedCard(os.environ[VARIABLE])
+
+
+@pytest.fixture
+def card(_simulated_card):
+    """The simulated card's settings, which hold for this process and for those that it starts."""
+    yield _simulated_card
+    _simulated_card.reset()
 
 
 @pytest.fixture(autouse=True)

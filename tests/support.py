@@ -58,7 +58,8 @@ def codes(found):
 
 def child_environ(**more):
     environ = {name: value for name, value in os.environ.items() if not name.startswith("MLFLOW_")}
-    return environ | {"PYTHONPATH": str(ROOT)} | more
+    search_path = os.pathsep.join(filter(None, [str(ROOT), environ.get("PYTHONPATH")]))
+    return environ | {"PYTHONPATH": search_path} | more
 
 
 def command(folder, *arguments, **environ):

@@ -112,9 +112,9 @@ def test_a_busy_gpu_gets_the_batches_that_the_cpu_does(tmp_path, loader, last):
     spec = dataset("folder", tree(tmp_path), loader=loader)
     preprocess = plain(16, 20, mean=(9.0, 8.0, 7.0), std=(2.0, 3.0, 4.0))
     expected, labels, _ = drain(feed(spec, preprocess, training=True), 202)
-    load, kept = torch.rand(4096, 4096, device="cuda"), []
+    kept = []
     for batch in feed(spec, preprocess, training=True, last=last, device="cuda:0").batches(202):
-        torch.mm(load, load)  # Lets the host run ahead of the device.
+        torch.cuda._sleep(20_000_000)  # Lets the host run ahead of the device.
         kept.append((batch.images.clone(), batch.target))
     torch.testing.assert_close(torch.cat([images for images, _ in kept]).cpu(), expected)
     assert torch.cat([target for _, target in kept]).tolist() == labels

@@ -9,7 +9,7 @@ import torch
 from runner.measure import Case, measure, repeated
 from tests.gpu.support import DEVICE, in_force
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("timing")]
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from torch._inductor.utils import fresh_cache
 from runner.execution.steps import inference
 from tests.gpu.support import activity, batch_of, tiny
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("Triton")]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from torch.nn import functional
 from runner.execution.steps import Training
 from tests.gpu.support import DEVICE, activity, batch_of, in_force, tiny
 
-pytestmark = pytest.mark.gpu
+pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("cuDNN")]
 
 SHAPES = [(3, 16, 3), (3, 32, 7), (16, 16, 1), (16, 32, 5), (64, 64, 3)]
 """Channels in and out, and the kernel's side."""

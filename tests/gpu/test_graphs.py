@@ -14,6 +14,7 @@ SEEDING_LAUNCHES = 2
 """A replay may first write the random generator's seed and offset."""
 
 
+@pytest.mark.real_gpu("CUPTI")
 @pytest.mark.parametrize("graphs", [False, True])
 @pytest.mark.parametrize("training", [False, True])
 def test_a_graphed_step_is_one_launch(training, graphs):

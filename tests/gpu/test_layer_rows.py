@@ -7,7 +7,7 @@ import torchvision
 from tests.gpu.support import DEVICE, RESNET, activity
 from tests.support import codes, measured
 
-pytestmark = [pytest.mark.gpu, pytest.mark.usefixtures("fixed_ceilings")]
+pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("CUPTI"), pytest.mark.usefixtures("fixed_ceilings")]
 
 LAYERS = (*RESNET, "benchmark=layers", "benchmark.iterations=6")
 BUSY_BATCH = 256

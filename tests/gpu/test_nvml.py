@@ -7,14 +7,14 @@ import pytest
 import torch
 
 from runner.hardware.gpu import Card
-from tests.gpu.support import RESNET
-from tests.support import measured
+from tests.gpu.support import GPU
+from tests.support import TINY, measured
 
 pytestmark = pytest.mark.gpu
 
 
 def test_a_run_records_the_card_its_clocks_and_its_energy(tmp_path):
-    found = measured(tmp_path, *RESNET, "benchmark=test", "benchmark.images=10000000", "budget_s=2")
+    found = measured(tmp_path, GPU, *TINY, "benchmark=test", "benchmark.images=1000000000", "budget_s=1.5")
     gpu, metrics = found.environment["gpu"], found.metrics
     assert gpu["name"] == torch.cuda.get_device_name() and gpu["driver"] and gpu["cudnn"]
     assert 0 < metrics["test/gpu_min_sm_clock_mhz"] <= metrics["test/gpu_sm_clock_mhz"]
@@ -27,6 +27,7 @@ def test_a_run_records_the_card_its_clocks_and_its_energy(tmp_path):
     assert 10 < watts < 1.2 * gpu["power_limit_w"]
 
 
+@pytest.mark.real_gpu("nvidia-smi")
 @pytest.mark.skipif(not shutil.which("nvidia-smi"), reason="nvidia-smi is absent")
 @pytest.mark.parametrize(
     ("field", "query", "parse"),

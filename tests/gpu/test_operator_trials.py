@@ -33,6 +33,7 @@ def bench(*overrides):
     return Bench(in_force(*overrides)[1], cold=False, backward=True, iterations=9, budget_s=None)
 
 
+@pytest.mark.real_gpu("timing")
 def test_pooling_is_right_and_under_the_roof_in_every_precision(tmp_path, monkeypatch):
     monkeypatch.setattr(roofline, "TRIAL_S", 0.02)
     every = "benchmark.precisions=all", "benchmark.layouts=all", "benchmark.cache=cold"
@@ -53,6 +54,7 @@ def test_each_kind_of_operator_agrees_with_float64(fields):
         assert row["status"] == "ok" and row["forward_flops"] > 0 < row["backward_median_ms"], row
 
 
+@pytest.mark.real_gpu("timing")
 def test_a_short_kernel_is_timed_without_its_launch():
     relu = shape({"operator": "activation", "input": [8, 8, 8], "function": "relu"})
     _, device = in_force()

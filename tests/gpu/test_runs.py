@@ -16,8 +16,8 @@ FAULTS = {"clock_mismatch", "no_effect", "recompiled", "not_compiled", "nonfinit
     [
         "precision=fp32",
         "precision=fp16 cuda_graphs=true",
-        "compile=true cuda_graphs=true",
-        "compile=reduce-overhead",
+        pytest.param("compile=true cuda_graphs=true", marks=pytest.mark.real_gpu("Triton")),
+        pytest.param("compile=reduce-overhead", marks=pytest.mark.real_gpu("Triton")),
     ],
 )
 def test_train_and_test_run_cleanly_in_each_mode(tmp_path, setting):
@@ -27,7 +27,7 @@ def test_train_and_test_run_cleanly_in_each_mode(tmp_path, setting):
 
 
 def test_the_fused_optimizer_takes_channels_last_weights(tmp_path):
-    small = "model.input_size=[3,64,64]", "batch_size=16", "benchmark=train"
+    small = "model.input_size=[3,32,32]", "batch_size=16", "benchmark=train", "benchmark.iterations=3"
     found = measured(tmp_path, *RESNET, *small, "precision=fp16", "channels_last=true")
     assert found.environment["fused_optimizer"] and not FAULTS & set(codes(found))
 
@@ -35,7 +35,7 @@ def test_the_fused_optimizer_takes_channels_last_weights(tmp_path):
 def test_peak_memory_is_the_gpus_and_leaves_out_what_came_before(tmp_path):
     before = torch.cuda.memory_allocated() / 1e6
     torch.empty(2**32, dtype=torch.uint8, device="cuda")
-    found = measured(tmp_path, *RESNET, "benchmark=latency", "benchmark.iterations=5")
+    found = measured(tmp_path, *RESNET, "benchmark=latency", "benchmark.iterations=2")
     weights = 4 * found.model["parameters"] / 1e6
     assert weights < found.metrics["latency/peak_memory_mb"] < before + 1000
 

@@ -6,17 +6,21 @@ import torch
 from runner.execution.device import visible_gpus
 from runner.hardware.inventory import installed_gpus
 from tests.gpu.support import RESNET
+from tests.simulated_gpu.settings import is_simulated
 from tests.support import TINY, command, measured, results_in
 
 pytestmark = pytest.mark.gpu
 
 
 @pytest.fixture
-def two_cards():
-    if torch.cuda.device_count() < 2:
+def two_cards(request):
+    if is_simulated():
+        request.getfixturevalue("card").set(cards=2)
+    elif torch.cuda.device_count() < 2:
         pytest.skip("this needs two GPUs")
 
 
+@pytest.mark.real_gpu("NCCL")
 def test_two_ranks_share_the_batch_over_nccl(tmp_path, two_cards):
     done = command(
         tmp_path, *TINY, "gpu=[0,1]", "+model.args.norm=true", "benchmark.images=1001", "budget_s=2"
@@ -43,6 +47,8 @@ def test_batch_norm_folds_on_the_card(tmp_path):
         tmp_path,
         *RESNET,
         "benchmark=latency",
+        "benchmark.iterations=3",
+        "model.input_size=[3,64,64]",
         "fold_batch_norm=true",
         "channels_last=true",
         "cuda_graphs=true",

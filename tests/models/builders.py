@@ -11,6 +11,10 @@ from runner.spec.model import ModelSpec
 from tests.support import SHARED, config
 
 NETS = SHARED / "caffe" / "nets"
+SMALL_SIDES = {"caffenet": 67, "vgg16_ssd": 268, "vgg16_fssd": 268, "vgg16_refinedet": 64, "yolov2": 64}
+"""The built-in networks, each with an input side near the least that it takes."""
+BUILT_IN = list(SMALL_SIDES)
+DETECTORS = BUILT_IN[1:]
 
 
 def spec(*overrides):
@@ -20,6 +24,14 @@ def spec(*overrides):
 def network(*overrides):
     torch.manual_seed(0)
     return build(spec(*overrides))
+
+
+def small(name):
+    return f"model={name}", f"model.input_size=[3,{SMALL_SIDES[name]},{SMALL_SIDES[name]}]"
+
+
+def small_network(name):
+    return network(*small(name))
 
 
 def images(net, count):

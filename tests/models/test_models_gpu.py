@@ -1,18 +1,20 @@
+"""The built-in networks on a GPU: in a CUDA graph, and with the CPU's boxes."""
+
 import pytest
 import torch
 
+from runner.execution import graphs
 from runner.execution.graphs import Graphed
 from runner.inputs import Batch
-from tests.models.builders import images, network, target
+from tests.models.builders import BUILT_IN, DETECTORS, images, small_network, target
 
 pytestmark = pytest.mark.gpu
 
-DETECTORS = ["vgg16_ssd", "vgg16_fssd", "vgg16_refinedet", "yolov2"]
 
-
-@pytest.mark.parametrize("name", ["caffenet", *DETECTORS])
-def test_a_cuda_graph_captures_the_loss_and_its_gradients(name):
-    net = network(f"model={name}")
+@pytest.mark.parametrize("name", BUILT_IN)
+def test_a_cuda_graph_captures_the_loss_and_its_gradients(name, monkeypatch):
+    monkeypatch.setattr(graphs, "WARMUP_STEPS", 1)
+    net = small_network(name)
     module = net.module.cuda().train()
 
     def step(batch):
@@ -21,7 +23,7 @@ def test_a_cuda_graph_captures_the_loss_and_its_gradients(name):
         loss.backward()
         return loss.detach(), torch.cat([p.grad.flatten() for p in module.parameters() if p.grad is not None])
 
-    first = Batch(images(net, 2).cuda(), target(net, 2, "cuda"))
+    first = Batch(images(net, 1).cuda(), target(net, 1, "cuda"))
     graphed = Graphed(step)
     graphed(first)
     moved = first.target._replace(boxes=first.target.boxes / 2) if name in DETECTORS else first.target + 2
@@ -36,7 +38,7 @@ def test_a_cuda_graph_captures_the_loss_and_its_gradients(name):
 
 @pytest.mark.parametrize("name", DETECTORS)
 def test_post_processing_equals_the_cpus(name):
-    net = network(f"model={name}")
+    net = small_network(name)
     with torch.no_grad():
         blobs = net.module.eval()(images(net, 2))
     # Untrained scores lie within rounding of each other, so their order would be arbitrary.
