@@ -1,4 +1,4 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and the parts of its messages."""
 
 import difflib
 from collections.abc import Iterable
@@ -16,3 +16,16 @@ def suggest(typed: str, choices: Iterable[str]) -> str:
     """A sentence to append to a message, offering the choices nearest to what was typed."""
     near = difflib.get_close_matches(typed.lower(), list(choices), n=3)
     return f" Did you mean {' or '.join(near)}?" if near else ""
+
+
+def shortened(text: str, limit: int = 400) -> str:
+    """A library's message on one line, with no full stop. A long one is cut after a sentence or a word."""
+    text = " ".join(text.split()).rstrip(".")
+    if len(text) <= limit:
+        return text
+    sentences, words = (text[: limit + len(end)].rpartition(end)[0] for end in (". ", " "))
+    return sentences if len(sentences) > limit / 2 else f"{words or text[:limit]} [...]"
+
+
+def first_line(error: BaseException, limit: int = 400) -> str:
+    return shortened(str(error).strip().partition("\n")[0], limit)

@@ -43,6 +43,23 @@ class Truth(NamedTuple):
     """int64 (B, M); -1 marks padding."""
 
 
+class CountedTruth(Truth):
+    """A `Truth` whose objects the host has counted, so that a loss need not wait for a GPU to count them."""
+
+    counts: tuple[int, ...] | None = None
+    """Each image's objects. They come before its padding, and none has an empty box."""
+
+
+def counted(boxes: Tensor, labels: Tensor, counts: tuple[int, ...] | None) -> CountedTruth:
+    truth = CountedTruth(boxes, labels)
+    truth.counts = counts
+    return truth
+
+
+def object_counts(truth: Truth) -> tuple[int, ...] | None:
+    return truth.counts if isinstance(truth, CountedTruth) else None
+
+
 class Detections(NamedTuple):
     """What a detector found in B images, padded to K an image, on the network's device."""
 

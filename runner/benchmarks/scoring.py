@@ -54,7 +54,10 @@ class MeanAveragePrecision:
         self._found.clear()
 
     def add(self, batch: Batch, found: Detections) -> None:
-        kept = Detections(found.boxes.cpu(), found.scores.cpu(), found.labels.cpu(), None)
+        # As one tensor, since the host waits for the GPU at each copy.
+        columns = [found.boxes, found.scores.unsqueeze(2), found.labels.unsqueeze(2)]
+        copied = torch.cat([each.float() for each in columns], dim=2).cpu()
+        kept = Detections(copied[..., :4], copied[..., 4], copied[..., 5].long(), None)
         self._found.append((batch.indices, kept))
 
     def report(self, phase: Phase, images: int) -> None:

@@ -83,4 +83,4 @@ class Staging:
         """The batch on the device, from a slot whose transfer has been started."""
         with self.transfer.arrived(slot, len(draws)) as arrived:
             images = self._normalise(arrived["pixels"], arrived.get("windows"))
-            return Batch(images, self._targets.target(arrived, len(draws)), tuple(d.record for d in draws))
+            return Batch(images, self._targets.target(arrived, draws), tuple(d.record for d in draws))

@@ -115,7 +115,7 @@ class StockFeed:
         request = self.stored.request
         arrived = {name: tensor.to(request.device, non_blocking=True) for name, tensor in tensors.items()}
         layout = torch.channels_last if request.channels_last else torch.contiguous_format
-        target = self.stored.targets.target(arrived, len(draws))
+        target = self.stored.targets.target(arrived, draws)
         return Batch(
             arrived["images"].contiguous(memory_format=layout), target, tuple(d.record for d in draws)
         )

@@ -5,7 +5,7 @@ from collections.abc import Generator
 import torch
 
 from runner.data.feed import Request
-from runner.inputs import Batch, Target, Task, Truth
+from runner.inputs import Batch, Target, Task, Truth, counted, object_counts
 
 OBJECTS = 3
 """Boxes in each image; PASCAL VOC averages between two and three."""
@@ -18,14 +18,21 @@ def random_target(task: Task, images: int, generator: torch.Generator, device: t
     sizes = 0.1 + 0.5 * torch.rand(images, OBJECTS, 2, generator=generator)
     corners = (1 - sizes) * torch.rand(images, OBJECTS, 2, generator=generator)
     labels = torch.randint(classes, (images, OBJECTS), generator=generator)
-    return Truth(torch.cat([corners, corners + sizes], dim=2).to(device), labels.to(device))
+    boxes = torch.cat([corners, corners + sizes], dim=2)
+    return counted(boxes.to(device), labels.to(device), (OBJECTS,) * images)
+
+
+def first_targets(target: Target, images: int) -> Target:
+    """Those of the first images, as views."""
+    if not isinstance(target, Truth):
+        return target[:images]
+    counts = object_counts(target)
+    return counted(target.boxes[:images], target.labels[:images], counts and counts[:images])
 
 
 def head(batch: Batch, images: int) -> Batch:
     """The first images of a batch, as views."""
-    target = batch.target
-    kept = Truth(*(part[:images] for part in target)) if isinstance(target, Truth) else target[:images]
-    return Batch(batch.images[:images], kept, batch.indices[:images])
+    return Batch(batch.images[:images], first_targets(batch.target, images), batch.indices[:images])
 
 
 class SyntheticFeed:

@@ -10,11 +10,11 @@ from runner.data.feed import Request
 from runner.data.files import FileSource
 from runner.data.order import Draw
 from runner.data.source import Source
-from runner.data.synthetic import random_target
+from runner.data.synthetic import first_targets, random_target
 from runner.data.voc import VocSource
 from runner.data.voc_classes import match_classes
 from runner.errors import InputError
-from runner.inputs import Target, Truth
+from runner.inputs import Target, Truth, counted
 
 
 class Targets:
@@ -59,14 +59,14 @@ class Targets:
             boxes[row, : len(found)], classes[row, : len(found)] = found, self.class_labels[kinds]
         return {"boxes": boxes, "labels": classes}
 
-    def target(self, arrived: Mapping[str, Tensor], images: int) -> Target:
+    def target(self, arrived: Mapping[str, Tensor], draws: Sequence[Draw]) -> Target:
         """From `arrays` on the device to a target that shares no memory with them."""
-        if isinstance(self._stand_in, Truth):
-            return Truth(*(part[:images] for part in self._stand_in))
         if self._stand_in is not None:
-            return self._stand_in[:images]
-        labels = arrived["labels"].clone()
-        return Truth(arrived["boxes"].clone(), labels) if "boxes" in arrived else labels
+            return first_targets(self._stand_in, len(draws))
+        if self._voc is None:
+            return arrived["labels"].clone()
+        counts = tuple(self._voc.truth_count(draw.record) for draw in draws)
+        return counted(arrived["boxes"].clone(), arrived["labels"].clone(), counts)
 
 
 def _stand_in(request: Request) -> Target:

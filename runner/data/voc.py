@@ -15,6 +15,9 @@ from runner.errors import InputError
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".JPG", ".JPEG", ".PNG")
 
+THINNEST = 1e-6
+"""As a fraction of the image. A thinner box could become empty in float32."""
+
 
 class Objects(NamedTuple):
     boxes: np.ndarray
@@ -106,6 +109,9 @@ class VocSource(FileSource):
         self._objects = Objects(table[:, :4], ranks[table[:, 4].astype(np.int64)], table[:, 5] > 0)
         self.extents = np.asarray(sizes).reshape(-1, 4)
         """Each image's width, height, width and height: what turns fractions into pixels."""
+        extents = np.repeat(self.extents, np.diff(self._starts.tolist()), axis=0)
+        inside = (self._objects.boxes / extents).clip(0, 1)
+        self._trained_on = ~self._objects.difficult & (inside[:, 2:] - inside[:, :2] > THINNEST).all(axis=1)
 
     def objects(self, index: int) -> Objects:
         span = slice(self._starts[index], self._starts[index + 1])
@@ -113,9 +119,12 @@ class VocSource(FileSource):
 
     def truth(self, index: int, mirror: bool) -> tuple[np.ndarray, np.ndarray]:
         """Boxes as fractions and their kinds, without difficult objects or any outside the image."""
-        boxes, kinds, difficult = self.objects(index)
+        boxes, kinds, _ = self.objects(index)
         boxes = (boxes / self.extents[index]).clip(0, 1)
         if mirror:
             boxes[:, [0, 2]] = 1 - boxes[:, [2, 0]]
-        kept = ~difficult & (boxes[:, 2:] > boxes[:, :2]).all(axis=1)
+        kept = self._trained_on[self._starts[index] : self._starts[index + 1]]
         return boxes[kept], kinds[kept]
+
+    def truth_count(self, index: int) -> int:
+        return int(np.count_nonzero(self._trained_on[self._starts[index] : self._starts[index + 1]]))

@@ -8,9 +8,9 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from runner.errors import Unsupported
+from runner.errors import Unsupported, first_line
 from runner.execution.memory import is_out_of_memory
-from runner.inputs import Batch, Truth
+from runner.inputs import Batch, Truth, counted, object_counts
 
 WARMUP_STEPS = 3
 
@@ -23,7 +23,9 @@ def cloned(batch: Batch) -> Batch:
     images, *target = (
         tensor.detach().clone().requires_grad_(tensor.requires_grad) for tensor in _tensors(batch)
     )
-    return Batch(images, Truth(*target) if isinstance(batch.target, Truth) else target[0], batch.indices)
+    if isinstance(batch.target, Truth):
+        return Batch(images, counted(target[0], target[1], object_counts(batch.target)), batch.indices)
+    return Batch(images, target[0], batch.indices)
 
 
 @dataclass
@@ -74,7 +76,7 @@ class Graphed:
             cause = error.__context__ or error
             if is_out_of_memory(cause):
                 raise cause from None
-            reason = str(cause).strip().partition("\n")[0].rstrip(".")
+            reason = first_line(cause)
             raise Unsupported(
                 f"The step runs, but a CUDA graph cannot hold it: {reason}. The usual cause is code that "
                 "reads a value on the host or copies one from it. Pass cuda_graphs=false."

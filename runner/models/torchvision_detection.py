@@ -1,5 +1,6 @@
 """torchvision's detectors, with the network apart from its post-processing."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -10,7 +11,7 @@ from torchvision.models.detection.image_list import ImageList
 from torchvision.models.detection.ssd import SSD
 
 from runner.errors import InputError
-from runner.inputs import Preprocess, Target, Task, Truth
+from runner.inputs import Preprocess, Target, Task, Truth, object_counts
 from runner.models.detection import torchvision_decoding as decoding
 from runner.models.detection.names import as_in_voc
 from runner.models.library import create
@@ -131,13 +132,20 @@ def _settle_batch_norm(module: _Detector, preprocess: Preprocess) -> None:
 def _loss(model: Any, forward: Forward, images: Tensor, truth: Target) -> Tensor:
     assert isinstance(truth, Truth)
     height, width = images.shape[2:]
-    pixels = (truth.boxes.unflatten(2, (2, 2)) * truth.boxes.new_tensor([width, height])).flatten(2)
-    usable = (truth.labels >= 0) & (pixels[..., 2:] > pixels[..., :2]).all(2)
+    x1, y1, x2, y2 = truth.boxes.unbind(2)
+    pixels = torch.stack([x1 * width, y1 * height, x2 * width, y2 * height], dim=2)
     targets = [
-        _target(model, boxes[kept], labels[kept] + 1, height, width)
-        for boxes, labels, kept in zip(pixels, truth.labels, usable, strict=True)
+        _target(model, boxes[kept], labels[kept], height, width)
+        for boxes, labels, kept in zip(pixels, truth.labels + 1, _objects(truth, pixels), strict=True)
     ]
     return torch.stack([loss.float() for loss in forward(images, targets).values()]).sum()
+
+
+def _objects(truth: Truth, pixels: Tensor) -> Sequence[slice] | Tensor:
+    """What selects each image's objects. Our feeds count them, since a mask makes the host wait for a GPU."""
+    if (counts := object_counts(truth)) is not None:
+        return [slice(count) for count in counts]
+    return (truth.labels >= 0) & (pixels[..., 2:] > pixels[..., :2]).all(2)
 
 
 def _target(model: Any, boxes: Tensor, labels: Tensor, height: int, width: int) -> dict[str, Tensor]:

@@ -82,3 +82,14 @@ def database(path, values, **options):
         for number, value in enumerate(values):
             txn.put(b"%08d" % number, value)
     return path
+
+
+def voc_tree(root, images=5):
+    """A PASCAL VOC year whose images have none, one or two dogs in turn."""
+    for index in range(images):
+        box = "<bndbox><xmin>{}</xmin><ymin>3</ymin><xmax>18</xmax><ymax>20</ymax></bndbox>"
+        dogs = "".join(f"<object><name>dog</name>{box.format(2 + 6 * n)}</object>" for n in range(index % 3))
+        write(root / f"Annotations/{index}.xml", f"<annotation>{dogs}</annotation>".encode())
+        write(root / f"JPEGImages/{index}.jpg", encoded(noise(index), "JPEG"))
+    write(root / "ImageSets/Main/val.txt", "\n".join(map(str, range(images))).encode())
+    return root

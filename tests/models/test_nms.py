@@ -2,14 +2,18 @@ import pytest
 import torch
 from torchvision.ops import nms as one_class_nms
 
+from runner.models.detection import nms as nms_module
+from runner.models.detection import suppression
 from runner.models.detection.nms import Nms
 
 
-@pytest.fixture(autouse=True, params=["the CPU's way", "the GPU's way"])
-def _either_way(request, monkeypatch):
+@pytest.fixture(autouse=True, params=["the CPU's way", "the GPU's way", "the GPU's way, in small blocks"])
+def _every_way(request, monkeypatch):
     if "GPU" in request.param:
-        monkeypatch.setattr(Nms, "_by_image", Nms._all_at_once)
-        monkeypatch.setattr(Nms, "_few_ranked", lambda self, scores: None)
+        monkeypatch.setattr(nms_module, "_on_host", lambda tensor: False)
+    if "small" in request.param:
+        monkeypatch.setattr(suppression, "GPU_BLOCK", 150)
+        monkeypatch.setattr(suppression, "GPU_ROUNDS", 2)
 
 
 def scene(count, classes, spread):
@@ -48,12 +52,13 @@ def test_equals_greedy_nms_on_each_class(spread, limits):
         assert found.candidates[image] == candidates
 
 
-def test_a_suppressed_box_suppresses_nothing():
-    left = torch.arange(5.0).view(1, 5, 1) * 0.3
+@pytest.mark.parametrize("length", [5, 20, 101])
+def test_a_suppressed_box_suppresses_nothing_however_long_the_chain(length):
+    left = torch.arange(float(length)).view(1, length, 1) * 0.3
     chain = torch.cat([left, 0 * left, left + 1, 0 * left + 1], 2)
-    found = Nms(0.0, 0.5, None, 5)(chain, torch.linspace(0.9, 0.5, 5).view(1, 5, 1))
-    assert found.labels.tolist() == [[0, 0, 0, -1, -1]]
-    assert torch.equal(found.boxes[0, :3], chain[0, ::2])
+    found = Nms(0.0, 0.5, None, length)(chain, torch.linspace(0.9, 0.5, length).view(1, length, 1))
+    assert found.labels.tolist() == [[0] * (length - length // 2) + [-1] * (length // 2)]
+    assert torch.equal(found.boxes[0, : length - length // 2], chain[0, ::2])
 
 
 def test_scores_that_are_not_numbers_find_nothing():
