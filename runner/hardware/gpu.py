@@ -1,24 +1,15 @@
-"""One NVIDIA card, read through NVML. A field that the card does not support is None."""
+"""One NVIDIA card, read through NVML. A field that cannot be read is None: no fault of NVML ends a run."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 import pynvml
 
-THROTTLE_REASONS = {
-    0x2: "application clock setting",
-    0x4: "power cap",
-    0x8: "hardware slowdown",
-    0x10: "sync boost",
-    0x20: "software thermal slowdown",
-    0x40: "hardware thermal slowdown",
-    0x80: "power brake",
-    0x100: "display clock setting",
-    0x200: "board limit",
-    0x400: "reliability limit",
-}
-"""NVML's bits. 0x1, idle, is left out: it holds nothing back."""
+from runner.hardware.throttling import reason_names
+
+COMPUTE_MODES = {0: "default", 1: "exclusive thread", 2: "prohibited", 3: "exclusive process"}
 
 
 @dataclass(frozen=True)
@@ -31,48 +22,51 @@ class Reading:
 
 
 class Card:
-    def __init__(self, uuid: str, nvml: Any = pynvml) -> None:
+    def __init__(self, uuid: str) -> None:
         """Find the card by UUID: under CUDA_VISIBLE_DEVICES its CUDA and NVML indices differ."""
-        self._nvml = nvml
         self.partitioned = False
         """Whether the device is a MIG instance. Every reading is then of the whole card."""
-        nvml.nvmlInit()
+        self.faults: dict[str, str] = {}
+        """By NVML function, the error with which it last failed."""
+        pynvml.nvmlInit()
         bare = uuid.removeprefix("GPU-").removeprefix("MIG-")
         try:
-            self._handle = nvml.nvmlDeviceGetHandleByUUID(f"GPU-{bare}")
-        except nvml.NVMLError:
+            self._handle = pynvml.nvmlDeviceGetHandleByUUID(f"GPU-{bare}")
+        except pynvml.NVMLError:
             # CUDA gives a MIG instance's UUID with no sign that it is one. Clocks belong to its parent.
-            instance = nvml.nvmlDeviceGetHandleByUUID(f"MIG-{bare}")
-            self._handle = nvml.nvmlDeviceGetDeviceHandleFromMigDeviceHandle(instance)
+            instance = pynvml.nvmlDeviceGetHandleByUUID(f"MIG-{bare}")
+            self._handle = pynvml.nvmlDeviceGetDeviceHandleFromMigDeviceHandle(instance)
             self.partitioned = True
 
     def describe(self) -> dict[str, Any]:
-        nvml = self._nvml
         ecc, mig = self._get("EccMode"), self._get("MigMode")
         return {
-            "driver": nvml.nvmlSystemGetDriverVersion(),
+            "driver": self._call("nvmlSystemGetDriverVersion"),
             "ecc": None if ecc is None else bool(ecc[0]),
             "mig": None if mig is None else bool(mig[0]),
-            "max_sm_clock_mhz": self._get("MaxClockInfo", nvml.NVML_CLOCK_SM),
-            "max_memory_clock_mhz": self._get("MaxClockInfo", nvml.NVML_CLOCK_MEM),
-            "application_sm_clock_mhz": self._get("ApplicationsClock", nvml.NVML_CLOCK_SM),
+            "compute_mode": COMPUTE_MODES.get(self._get("ComputeMode")),
+            "max_sm_clock_mhz": self.max_sm_clock_mhz(),
+            "max_memory_clock_mhz": self._get("MaxClockInfo", pynvml.NVML_CLOCK_MEM),
+            "application_sm_clock_mhz": self._get(
+                "Clock", pynvml.NVML_CLOCK_SM, pynvml.NVML_CLOCK_ID_APP_CLOCK_TARGET
+            ),
             "power_limit_w": self._thousandths("EnforcedPowerLimit"),
             "other_processes": self.other_processes(),
             **vars(self.read()),
         }
 
     def read(self) -> Reading:
-        nvml = self._nvml
-        bits = self._get("CurrentClocksEventReasons")
-        if bits is None:  # Its name before driver 535.
-            bits = self._get("CurrentClocksThrottleReasons")
+        bits = self._get_renamed("CurrentClocksEventReasons", "CurrentClocksThrottleReasons")
         return Reading(
-            self._get("ClockInfo", nvml.NVML_CLOCK_SM),
-            self._get("ClockInfo", nvml.NVML_CLOCK_MEM),
-            self._get("Temperature", nvml.NVML_TEMPERATURE_GPU),
+            self._get("ClockInfo", pynvml.NVML_CLOCK_SM),
+            self._get("ClockInfo", pynvml.NVML_CLOCK_MEM),
+            self._get_renamed("TemperatureV", "Temperature", pynvml.NVML_TEMPERATURE_GPU),
             self._thousandths("PowerUsage"),
-            None if bits is None else tuple(name for bit, name in THROTTLE_REASONS.items() if bits & bit),
+            None if bits is None else reason_names(bits),
         )
+
+    def max_sm_clock_mhz(self) -> int | None:
+        return self._get("MaxClockInfo", pynvml.NVML_CLOCK_SM)
 
     def energy_j(self) -> float | None:
         return self._thousandths("TotalEnergyConsumption")
@@ -88,9 +82,23 @@ class Card:
         return max(len(computing) - 1, 0) + len(drawing - {*computing, os.getpid()})
 
     def _get(self, field: str, *args: int) -> Any:
+        return self._call(f"nvmlDeviceGet{field}", self._handle, *args)
+
+    def _get_renamed(self, field: str, former: str, *args: int) -> Any:
+        """NVIDIA is removing the former name, so it is called only where the new one does not exist yet."""
+        return self._call(
+            f"nvmlDeviceGet{field}", self._handle, *args, if_absent=lambda: self._get(former, *args)
+        )
+
+    def _call(self, function: str, *args: Any, if_absent: Callable[[], Any] = lambda: None) -> Any:
         try:
-            return getattr(self._nvml, f"nvmlDeviceGet{field}")(self._handle, *args)
-        except self._nvml.NVMLError:
+            return getattr(pynvml, function)(*args)
+        except (pynvml.NVMLError_FunctionNotFound, AttributeError):  # An older driver, or an older pynvml.
+            return if_absent()
+        except (pynvml.NVMLError_NotSupported, pynvml.NVMLError_NoPermission):
+            return None
+        except Exception as error:  # Not all of pynvml's errors are an NVMLError.
+            self.faults[function] = str(error).rstrip(".")
             return None
 
     def _thousandths(self, field: str) -> float | None:

@@ -9,5 +9,5 @@ def installed_gpus() -> list[str]:
         pynvml.nvmlInit()
         cards = map(pynvml.nvmlDeviceGetHandleByIndex, range(pynvml.nvmlDeviceGetCount()))
         return [*map(pynvml.nvmlDeviceGetName, cards), pynvml.nvmlSystemGetDriverVersion()]
-    except pynvml.NVMLError:
+    except Exception:  # Not all of pynvml's errors are an NVMLError.
         return []

@@ -7,11 +7,14 @@ from collections.abc import Callable
 from typing import Self
 
 from runner.hardware.gpu import Card, Reading
+from runner.hardware.throttling import throttling
 from runner.result import Caution, Section
 
 PERIOD_S = 0.2
+ENERGY_STEP_S = 0.1
+"""NVML's energy counter moves in steps of up to this long, so a phase may gain or lose one step's energy."""
 MIN_ENERGY_S = 1.0
-"""NVML's energy counter moves in steps of up to 0.1 s, too coarse for anything shorter."""
+NVML_REMEDY = "Check that nvidia-smi works here, and that nvidia-ml-py is not newer than the driver."
 
 
 class Monitor:
@@ -42,14 +45,24 @@ class Monitor:
         while not self._done.wait(PERIOD_S):
             self._readings.append(self._card.read())
 
-    def _joules(self) -> float | None:
-        if self._energy_before is not None and self._energy_after is not None:
-            return self._energy_after - self._energy_before
-        # Cards before Volta have no energy counter.
-        watts = [each.power_w for each in self._readings if each.power_w is not None]
-        return statistics.fmean(watts) * self._seconds if watts else None
-
     def findings(self, phase: str, images: int | None) -> Section:
+        section = self._clocks(phase)
+        if images:
+            section.add(self._energy(phase, images))
+        if (others := self._others - self._partners) > 0:
+            message = f"{phase}: {others} other process(es) used this GPU; time and energy include them."
+            section.warnings.append(Caution("gpu_shared", message, "Run on an idle card."))
+        if faults := self._card.faults:
+            function, error = next(iter(faults.items()))
+            others_too = f" and {len(faults) - 1} more" if len(faults) > 1 else ""
+            message = (
+                f"{phase}: {function} failed ({error}){others_too}, so the card's record is incomplete. "
+                "The times do not depend on NVML."
+            )
+            section.warnings.append(Caution("no_nvml", message, NVML_REMEDY))
+        return section
+
+    def _clocks(self, phase: str) -> Section:
         section = Section()
         summaries: dict[str, tuple[str, Callable[[list[float]], float]]] = {
             "gpu_sm_clock_mhz": ("sm_clock_mhz", statistics.median),
@@ -60,28 +73,38 @@ class Monitor:
         for name, (field, summarise) in summaries.items():
             if values := [value for each in self._readings if (value := getattr(each, field)) is not None]:
                 section.metrics[f"{phase}/{name}"] = summarise(values)
-
-        if images and self._seconds < MIN_ENERGY_S:
-            section.notes.append(
-                f"{phase}: no energy figure, as NVML needs a phase of {MIN_ENERGY_S:g} s or more."
-            )
-        elif images and (joules := self._joules()) is not None:
-            section.metrics |= {
-                f"{phase}/joules_per_image": joules / images,
-                f"{phase}/gpu_power_w": joules / self._seconds,
-            }
-            if self._card.partitioned:
-                message = f"{phase}: this is one MIG instance, and the energy is that of the whole card."
-                remedy = "For energy, run on a whole card, or with its other instances idle."
-                section.warnings.append(Caution("gpu_shared", message, remedy))
-
-        reasons = sorted({reason for each in self._readings for reason in each.throttle_reasons or ()})
-        section.environment[f"{phase}_throttle_reasons"] = reasons
-        if reasons:
-            message = f"{phase}: the GPU's clock was held down by: {', '.join(reasons)}."
+        samples = [(each.sm_clock_mhz, each.throttle_reasons or ()) for each in self._readings]
+        section.environment[f"{phase}_throttle_reasons"] = sorted(
+            {reason for _, reasons in samples for reason in reasons}
+        )
+        if sentence := throttling(samples, self._card.max_sm_clock_mhz()):
             remedy = "Check cooling, the power limit and clock settings; compare only runs at like clocks."
-            section.warnings.append(Caution("throttled", message, remedy))
-        if (others := self._others - self._partners) > 0:
-            message = f"{phase}: {others} other process(es) used this GPU; time and energy include them."
-            section.warnings.append(Caution("gpu_shared", message, "Run on an idle card."))
+            section.warnings.append(Caution("throttled", f"{phase}: {sentence}", remedy))
         return section
+
+    def _energy(self, phase: str, images: int) -> Section:
+        if self._seconds < MIN_ENERGY_S:
+            note = f"{phase}: no energy figure, as NVML needs a phase of {MIN_ENERGY_S:g} s or more."
+            return Section(notes=[note])
+        if not (found := self._joules()):
+            return Section()
+        section, (joules, step_s) = Section(), found
+        seconds = self._seconds
+        # The energy that was read is that of a span up to one step longer or shorter than the phase.
+        ends = {"": 1.0, "_low": seconds / (seconds + step_s), "_high": seconds / (seconds - step_s)}
+        for name, value in {"joules_per_image": joules / images, "gpu_power_w": joules / seconds}.items():
+            section.metrics |= {f"{phase}/{name}{end}": value * factor for end, factor in ends.items()}
+        if self._card.partitioned:
+            message = f"{phase}: this is one MIG instance, and the energy is that of the whole card."
+            remedy = "For energy, run on a whole card, or with its other instances idle."
+            section.warnings.append(Caution("gpu_shared", message, remedy))
+        return section
+
+    def _joules(self) -> tuple[float, float] | None:
+        """The energy, and the seconds between the updates of its source."""
+        before, after = self._energy_before, self._energy_after
+        if before is not None and after is not None and after > before:
+            return after - before, ENERGY_STEP_S
+        # Cards before Volta have no energy counter, and one that stood still or was reset says nothing.
+        watts = [each.power_w for each in self._readings if each.power_w is not None]
+        return (statistics.fmean(watts) * self._seconds, PERIOD_S) if watts else None

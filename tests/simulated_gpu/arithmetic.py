@@ -5,7 +5,7 @@ from torch.utils._pytree import tree_map_only
 
 aten = torch.ops.aten
 
-SLOW_IN_HALF = {"convolution", "convolution_backward", "mm", "addmm", "bmm"}
+TENSOR_CORE_OPERATORS = {"convolution", "convolution_backward", "mm", "addmm", "bmm"}
 
 
 def _softmax(operator):
@@ -41,13 +41,29 @@ def _cast(tree, dtype):
     return tree_map_only(torch.Tensor, lambda tensor: tensor.to(dtype), tree)
 
 
+def _uses_tf32(name):
+    backend = torch.backends.cudnn.conv if name.startswith("convolution") else torch.backends.cuda.matmul
+    return backend.fp32_precision == "tf32"
+
+
+def _as_tf32(tensor):
+    """Rounded to 10 bits of fraction, where float32 has 23."""
+    dropped = 23 - 10
+    bits = tensor.view(torch.int32) + (1 << (dropped - 1))
+    return bits.bitwise_and_(-1 << dropped).view(torch.float32)
+
+
 def on_cpu(operator, name):
-    if name not in SLOW_IN_HALF or operator._schema.is_mutable:
+    if name not in TENSOR_CORE_OPERATORS or operator._schema.is_mutable:
         return SUBSTITUTES.get(operator, operator)
 
-    def in_float32(*args, **kwargs):
-        if (dtype := args[0].dtype) not in (torch.float16, torch.bfloat16):
-            return operator(*args, **kwargs)
-        return _cast(operator(*_cast(args, torch.float32), **kwargs), dtype)
+    def as_on_tensor_cores(*args, **kwargs):
+        """They round the inputs, and add up in float32. A CPU is also much faster that way."""
+        dtype = args[0].dtype
+        if dtype in (torch.float16, torch.bfloat16):
+            return _cast(operator(*_cast(args, torch.float32), **kwargs), dtype)
+        if dtype == torch.float32 and _uses_tf32(name):
+            args = tree_map_only(torch.Tensor, _as_tf32, args)
+        return operator(*args, **kwargs)
 
-    return in_float32
+    return as_on_tensor_cores

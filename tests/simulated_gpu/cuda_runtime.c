@@ -86,7 +86,8 @@ cudaError_t cudaRuntimeGetVersion(int *version) {
 cudaError_t cudaGetDeviceProperties(struct cudaDeviceProp *properties, int card) {
     *properties = (struct cudaDeviceProp){
         .name = CARD_NAME,
-        .major = setting("capability", 9),
+        .major = setting("capability", 90) / 10,
+        .minor = setting("capability", 90) % 10,
         .multiProcessorCount = 132,
         .totalGlobalMem = card_memory(),
         .l2CacheSize = 1 << 20,

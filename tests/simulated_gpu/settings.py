@@ -9,7 +9,7 @@ VARIABLE = "SIMULATED_GPU"
 SETTINGS = {
     "cards": "how many there are (1)",
     "memory_mb": "each card's memory (8000)",
-    "capability": "the major compute capability (9)",
+    "capability": "the compute capability, times ten (90)",
     "exclusive": "1 for compute mode EXCLUSIVE_PROCESS",
     "mig": "1 for a MIG instance",
     "driver_version": "the CUDA version that the driver supports (13000)",
