@@ -4,14 +4,12 @@ import contextlib
 import signal
 from pathlib import Path
 
-from runner.messages import LOG, Ending
+from runner.messages import LOG, LOWER_BATCH, Ending
 
 
 def death(code: int, doing: str, oom_killer_ran: bool) -> Ending:
     if code == -signal.SIGKILL and oom_killer_ran:
-        return Ending(
-            "oom", f"The system ran out of memory and killed the worker ({doing}). Lower batch_size."
-        )
+        return Ending("oom", f"The system ran out of memory and killed the worker ({doing}). {LOWER_BATCH}")
     cause = (
         f"was killed by signal {-code}, {signal.strsignal(-code)}"
         if code < 0

@@ -7,6 +7,7 @@ from typing import Self
 
 from runner import seats, store
 from runner.assemble import assemble, now
+from runner.batch_fitting import BatchFitter
 from runner.errors import InputError
 from runner.isolation.handle import Report
 from runner.isolation.launch import Launcher, preload
@@ -87,9 +88,9 @@ class Station:
             repeat = f", process {len(reports) + 1}/{spec.repeats}" if spec.repeats > 1 else ""
             self._line.show(f"{label}{repeat} | {state.label}", state.done, state.total)
 
-        while len(reports) < spec.repeats and all(report.ending.status == "ok" for report in reports):
-            order = Measure(spec, job.folder, len(reports))
-            reports.append(self.launcher.run(order, job.environ, spec.timeout_s, progress))
+        fitter = BatchFitter(job)
+        while len(reports) < spec.repeats and fitter.can_repeat:
+            reports.append(fitter.run(self.launcher, Measure(spec, job.folder, len(reports)), progress))
         result, ending = assemble(job, sweep, started, reports), reports[-1].ending
         if sweep and ending.unsupported and not result.metrics:
             result = replace(result, status="skipped")

@@ -89,3 +89,11 @@ def cautions(phase: str, samples: Samples) -> list[Caution]:
 
 def _full_steps(samples: Samples) -> list[float]:
     return [s for s, items in zip(samples.seconds, samples.items, strict=True) if items == samples.items[0]]
+
+
+def reduced_batch(metrics: dict[str, float], metric: str) -> str:
+    """Words for a table, if the metric's phase ran at less than the reference batch; else nothing."""
+    phase = metric.partition("/")[0]
+    if not (reference := metrics.get(f"{phase}/reference_batch_size")):
+        return ""
+    return f"batch {metrics[f'{phase}/batch_size']:g}, as {reference:g} did not fit"

@@ -8,30 +8,30 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-import pynvml
 import torch
 from torch.distributed import Store
 
 from runner import models, seats
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import undisturbed
-from runner.benchmarks.standing import standing
-from runner.errors import InputError, Unsupported
+from runner.benchmarks.standing import refill, standing
+from runner.errors import InputError, Unsupported, first_line
+from runner.execution import availability, ranks, settings
 from runner.execution import device as devices
 from runner.execution import group as groups
-from runner.execution import ranks, settings
-from runner.execution.memory import OUT_OF_MEMORY as OUT_OF_MEMORY
-from runner.execution.memory import is_out_of_memory
+from runner.execution.failures import ending_of
 from runner.hardware import host
 from runner.hardware.gpu import Card
-from runner.messages import LOG, Check, Ending, Measure, Progress, Reply, Stand, Survey
+from runner.hardware.monitor import NVML_REMEDY
+from runner.messages import LOG, REFILL, RELEASE, Check, Ending, Measure, Progress, Reply, Stand, Survey
 from runner.result import Caution, Section
 from runner.seats import Seat
-from runner.spec.run import RunSpec
+from runner.spec.run import RunSpec, no_gpu
 
 Send = Callable[[Section | Progress], None]
 ALONE = Seat()
@@ -46,57 +46,52 @@ def main(events: Connection) -> None:
 
 def _obey(order: Measure | Stand | Check | Survey, events: Connection) -> Ending | None:
     if isinstance(order, Survey):
-        events.send(Section(tables={"gpus": devices.visible_gpus()}))
+        events.send(Section(tables={"gpus": availability.visible_gpus()}))
     elif isinstance(order, Check):
         _check(order)
     elif isinstance(order, Stand):
         _stand(order, events)
     elif seat := seats.from_torchrun():
-        measure(order.spec, order.folder, events.send, seat, groups.torchrun_store(seat, order.repeat))
+        measure(order, events.send, seat, groups.torchrun_store(seat, order.repeat))
     elif order.spec.ranks > 1:
         return ranks.launch(order.spec.ranks, partial(_as_rank, order, events))
     else:
-        measure(order.spec, order.folder, events.send)
+        measure(order, events.send)
     return None
 
 
 def _as_rank(order: Measure, events: Connection, seat: Seat, store: Store) -> Ending:
     send: Send = events.send if seat.rank == 0 else lambda event: None
-    return _attempt(partial(measure, order.spec, order.folder, send, seat, store), logged=True)
+    return _attempt(partial(measure, order, send, seat, store), logged=True)
 
 
 def _attempt(work: Callable[[], Ending | None], logged: bool) -> Ending:
     try:
         return work() or Ending("ok")
-    except InputError as error:
-        return Ending("failed", str(error), refused=True, unsupported=isinstance(error, Unsupported))
     except BaseException as error:
-        if logged:
+        ending = ending_of(error)
+        if logged and not ending.refused:
             traceback.print_exc()
-        return failure(error)
+        return ending
     finally:
         sys.stdout.flush()
         sys.stderr.flush()
 
 
-def failure(error: BaseException) -> Ending:
-    summary = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:400]}".rstrip(":. ")
-    if is_out_of_memory(error):
-        return Ending("oom", f"{summary}. Lower batch_size.")
-    return Ending("failed", f"{summary}. The traceback is in {LOG}.")
-
-
 def _check(order: Check) -> None:
+    """It makes no CUDA context, since another run may be timing the card."""
     for spec in order.specs:
+        if spec.gpu_pool and not availability.usable_gpus():
+            raise InputError(no_gpu(spec.gpu_pool, availability.why_no_gpu()))
         with contextlib.suppress(Unsupported):  # The job will be skipped, with this reason.
-            devices.select(spec, local_ranks=spec.ranks)
+            availability.chosen_gpus(spec, spec.ranks)
         models.check(spec.model)
 
 
-def measure(spec: RunSpec, folder: Path, send: Send, seat: Seat = ALONE, store: Store | None = None) -> None:
+def measure(order: Measure, send: Send, seat: Seat = ALONE, store: Store | None = None) -> None:
     """`store` is where the ranks meet, if there are several."""
-    context = _context(spec, folder, send, seat, store)
-    for section in importlib.import_module(f"runner.benchmarks.{spec.benchmark.kind}").run(context):
+    context = replace(_context(order.spec, order.folder, send, seat, store), attempt=order.attempt)
+    for section in importlib.import_module(f"runner.benchmarks.{order.spec.benchmark.kind}").run(context):
         send(section)
     context.group.largest(0)  # No rank leaves while another may still need it.
 
@@ -107,10 +102,24 @@ def _stand(order: Stand, events: Connection) -> None:
     with standing(context, section, order.trial) as cases, undisturbed():
         if order.trial:
             events.send(section)
-        events.send(Reply())
-        while metric := events.recv():
-            events.send(Reply(cases[metric].block()))
+        events.send(_memory(context.device))
+        while request := events.recv():
+            if request == RELEASE:
+                context.device.release_memory()
+            elif request == REFILL:
+                refill(context.device, cases.values())
+            events.send(Reply(cases[request].block()) if request in cases else _memory(context.device))
     events.send(section)
+
+
+def _memory(device: devices.Device) -> Reply:
+    if not device.is_cuda:
+        return Reply()
+    return Reply(
+        gpu=str(torch.cuda.get_device_properties(device.torch).uuid),
+        free_bytes=torch.cuda.mem_get_info(device.torch)[0],
+        reserved_bytes=torch.cuda.memory_reserved(device.torch),
+    )
 
 
 def _context(spec: RunSpec, folder: Path, send: Send, seat: Seat, store: Store | None) -> Context:
@@ -118,6 +127,8 @@ def _context(spec: RunSpec, folder: Path, send: Send, seat: Seat, store: Store |
     device = devices.select(spec, seat.local_rank, seat.local_ranks)
     in_force = settings.apply(spec, device, seat.local_ranks)
     card = _describe_gpu(device, in_force) if device.is_cuda else None
+    if not device.is_cuda:
+        in_force.warnings += availability.unusable_gpu_warnings(spec)
     group = groups.Group()
     if store is not None:
         send(Progress("waiting for the other ranks", 0, None))
@@ -153,9 +164,12 @@ def _describe_gpu(device: devices.Device, section: Section) -> Card | None:
     }
     try:
         card = Card(str(properties.uuid))
-        record.update(card.describe())
-    except pynvml.NVMLError as error:
-        message = f"NVML cannot read this GPU ({error}), so its ECC mode, clocks and energy are not recorded."
-        section.warnings.append(Caution("no_nvml", message, "Check that nvidia-smi works here."))
+    except Exception as error:  # Not all of pynvml's errors are an NVMLError.
+        message = (
+            f"NVML cannot read this GPU ({first_line(error)}), "
+            "so its ECC mode, clocks and energy are not recorded."
+        )
+        section.warnings.append(Caution("no_nvml", message, NVML_REMEDY))
         return None
+    record.update(card.describe())
     return card

@@ -13,6 +13,7 @@ import pytest
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
+from runner.messages import Measure
 from runner.result import SCHEMA, Result, Section
 from runner.spec.run import RunSpec
 from runner.spec.shapes import with_shape_set
@@ -48,7 +49,9 @@ def measured(folder, *overrides):
 
     spec = run_spec("gpu=cpu", "threads=1", f"roofline.cache='{folder}/roofline'", *overrides)
     found = Section()
-    worker.measure(spec, folder, lambda event: found.add(event) if isinstance(event, Section) else None)
+    worker.measure(
+        Measure(spec, folder), lambda event: found.add(event) if isinstance(event, Section) else None
+    )
     return found
 
 

@@ -56,7 +56,7 @@ def test_a_documented_command_is_accepted(page, line, tmp_path, monkeypatch, cap
         raise Reached
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(validation, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(validation, "has_cuda_driver", lambda: True)
     for owner, name in [(session, "execute"), (duel, "Station"), (tuning, "Station"), (ui, "serve")]:
         monkeypatch.setattr(owner, name, reached)
     lay_out(page, tmp_path)

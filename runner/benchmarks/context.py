@@ -18,6 +18,7 @@ from runner.execution.group import Group
 from runner.execution.settings import cudnn_off
 from runner.hardware.gpu import Card
 from runner.measure import time_once
+from runner.messages import BUILDING, Attempt
 from runner.models.folding import fold_batch_norm
 from runner.models.network import Network
 from runner.result import Caution, Section
@@ -37,10 +38,11 @@ class Context:
     card: Card | None = None
     """The GPU as NVML sees it, where there is one."""
     group: Group = field(default_factory=Group)
+    attempt: Attempt = field(default_factory=Attempt)
 
     def network(self, section: Section, inference: bool = False) -> Network:
         """A newly built network on the device, the same at every call, described in `section`."""
-        self.progress("building the model", 0, None)
+        self.progress(BUILDING, 0, None)
         torch.manual_seed(self.spec.seed)
         built: list[Network] = []
         seconds = time_once(lambda: built.append(models.build(self.spec.model)), HostClock())
@@ -75,7 +77,7 @@ class Context:
             section.warnings.append(Caution("no_effect", message, "Pass fold_batch_norm=false."))
 
     def batch_size(self, use: Literal["train", "test", "single"]) -> int:
-        return self.spec.batch(use, self.device.is_cuda)
+        return self.attempt.batch_sizes.get(use) or self.spec.batch(use, self.device.is_cuda)
 
     def own_share(self, images: int, what: str = "batch_size") -> int:
         """This rank's part of a global number of images."""

@@ -7,9 +7,9 @@ from dataclasses import asdict
 import torch
 
 from runner import store
-from runner.benchmarks import layer_totals
+from runner.benchmarks import gpu_warmup, layer_totals
 from runner.benchmarks.context import Context
-from runner.benchmarks.phase import Phase, resident, undisturbed
+from runner.benchmarks.phase import Phase, resident
 from runner.errors import InputError
 from runner.execution.device import Device
 from runner.execution.settings import autocast
@@ -101,8 +101,10 @@ def _alternate(
 
     run_probed()
     phase.warm_up(lambda _: passes.plain(clock), [None], compiling=False)
+    if context.device.is_cuda:
+        gpu_warmup.fill_cache(context, run_probed)
     context.device.reset_peak_memory()
-    with undisturbed(), phase.watched():
+    with phase.on_the_clock():
         for index in rounds(iterations, context.spec.budget_s):
             if index % 2:
                 probed.append(run_probed())

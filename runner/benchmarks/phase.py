@@ -7,12 +7,13 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from runner.benchmarks import together
+from runner.benchmarks import gpu_warmup, together
 from runner.benchmarks.context import Context
 from runner.clocks import Clock
 from runner.data.feed import Feed
 from runner.data.synthetic import head
 from runner.execution import compilation
+from runner.execution.allocator import AllocatorCounts
 from runner.execution.graphs import cloned
 from runner.hardware.monitor import Monitor
 from runner.inputs import Batch
@@ -65,6 +66,7 @@ class Phase:
     by_rank: list[Samples] = field(init=False, default_factory=list)
     """The headline measurement, as each rank saw it."""
     _step_s: float = field(init=False, default=VOTE_PERIOD_S)
+    _autotuning: gpu_warmup.Autotuning = field(init=False, default_factory=gpu_warmup.Autotuning)
 
     def __post_init__(self) -> None:
         self.context.device.release_memory()
@@ -102,11 +104,48 @@ class Phase:
             setup += max(first - min(later, default=0.0), 0.0)
             steps += 1 + len(later)
         self._step_s = self.context.group.largest(min([first, *later]))
+        if self.context.device.is_cuda:
+            more_s, more_steps = self._warm_up_gpu(step, arguments, compiling)
+            total, steps = total + more_s, steps + more_steps
         self.record(warmup_seconds=total, warmup_iterations=steps, first_step_seconds=first)
         if compiling:
             counts = compilation.Counts.now().since(before)
             self.record(compile_seconds=setup, compile_cache_hits=counts.cache_hits)
             self.section.warnings.extend(compilation.cautions(self.name, counts))
+
+    def _warm_up_gpu(
+        self, step: Callable[[Any], object], arguments: Sequence[Any], compiled: bool
+    ) -> tuple[float, int]:
+        """Finish autotuning, then fill the allocator's cache. Return the seconds and steps that it took."""
+        steps = 0
+
+        def run(chosen: Sequence[Any]) -> None:
+            nonlocal steps
+            for argument in chosen:
+                step(argument)
+                steps += 1
+
+        def both() -> None:
+            self._autotuning = gpu_warmup.meet_every_shape(self.context, lambda: run(arguments[:1]), compiled)
+            gpu_warmup.fill_cache(self.context, lambda: run(arguments))
+
+        return time_once(both, self.context.device.latency_clock()), steps
+
+    def check_autotuning(self, timed: AllocatorCounts) -> None:
+        """Warn if cuDNN autotuned on the clock, going by what the allocator did meanwhile."""
+        self.section.warnings += self._autotuning.warnings(self.name, timed)
+
+    @contextlib.contextmanager
+    def on_the_clock(self, images: Callable[[], int] | None = None) -> Iterator[None]:
+        """Around the timed steps of a phase that has warmed up."""
+        device = self.context.device
+        before = AllocatorCounts.now(device)
+        with undisturbed(), self.watched(images):
+            yield
+        if device.is_cuda:
+            timed = AllocatorCounts.now(device).since(before)
+            self.record(driver_allocations=timed.driver_allocations)
+            self.check_autotuning(timed)
 
     def time(self, case: Case, clock: Clock, images: int) -> Samples:
         """The phase's headline measurement."""
@@ -114,7 +153,7 @@ class Phase:
         context.progress(self.name, 0, images)
         self.forget_scratch_space()
         before = compilation.Counts.now()
-        with undisturbed(), self.watched(lambda: self.own_images):
+        with self.on_the_clock(lambda: self.own_images):
             self.by_rank = self._measure(
                 case,
                 clock,

@@ -9,5 +9,6 @@ from runner.result import Section
 
 def run(context: Context) -> Iterator[Section]:
     # Each phase builds its own network, so the test never sees weights that the training changed.
-    yield from train.run(context)
-    yield from test.run(context)
+    for name, phase in {"train": train.run, "test": test.run}.items():
+        if name not in context.attempt.skipped_phases:
+            yield from phase(context)

@@ -4,13 +4,17 @@ import contextlib
 import itertools
 import random
 import statistics
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+
+import torch
 
 from runner.benchmarks import detection, fidelity, train, work
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import Phase, fed, resident
 from runner.clocks import Clock
+from runner.execution.allocator import AllocatorCounts
+from runner.execution.device import Device
 from runner.execution.steps import Step, Training, inference
 from runner.measure import Case, measure
 from runner.messages import STANDING
@@ -22,15 +26,22 @@ GPU_BLOCK_S = 0.2
 """Longer, so that filling the launch queue is a small part of it."""
 LEAD_IN_BELOW_S = 0.005
 """A step shorter than this is slowed by the caches that the other side left cold, so one goes untimed."""
+TRIES = 4
+"""A block that takes memory from the GPU's driver is thrown away, unless this many in a row do."""
 
 
 @dataclass
 class Standing:
+    phase: Phase
     case: Case
     clock: Clock
     latency: bool
     steps: int = 1
     lead_in: bool = False
+    allocating_blocks: int = 0
+    """Blocks that were counted although they took memory from the driver."""
+    cache_releases: int = 0
+    """In those blocks."""
 
     def _run(self, steps: int) -> tuple[float, float]:
         """Seconds a step, and the block's figure in seconds."""
@@ -47,6 +58,24 @@ class Standing:
 
     def block(self) -> float:
         """Seconds an image, or for latency the median seconds a request."""
+        device = self.phase.context.device
+        for _ in range(TRIES):
+            before = AllocatorCounts.now(device)
+            seconds = self._block()
+            if not (counts := AllocatorCounts.now(device).since(before)).driver_allocations:
+                return seconds
+        self.allocating_blocks += 1
+        self.cache_releases += counts.cache_releases
+        return seconds
+
+    def warn(self) -> None:
+        self.phase.check_autotuning(AllocatorCounts(cache_releases=self.cache_releases))
+        if self.allocating_blocks:
+            message = "the step keeps taking memory from the GPU's driver, and its time includes that."
+            remedy = "Look for shapes that change, memory that grows, or a call to torch.cuda.empty_cache."
+            self.phase.warn("driver_allocations", message, remedy)
+
+    def _block(self) -> float:
         if not self.lead_in:
             return self._run(self.steps)[1]
         self._run(1)
@@ -61,7 +90,7 @@ def standing(context: Context, section: Section, trial: bool = False) -> Iterato
     For a `trial` of `tune` they reach it at once, with the peak memory and the outputs' error.
     """
     with contextlib.ExitStack() as stack:
-        found = {}
+        found, watching = {}, Phase(context, "ab", section)  # Making a phase empties the cache.
         for metric in STANDING[context.spec.benchmark.kind]:
             phase = Phase(context, metric.partition("/")[0], section)
             found[metric] = each = _prepare(phase, stack, trial)
@@ -69,13 +98,36 @@ def standing(context: Context, section: Section, trial: bool = False) -> Iterato
             each.size(GPU_BLOCK_S if context.device.is_cuda else CPU_BLOCK_S)
             if trial:
                 phase.record(**context.device.peak_memory())
-        if (
-            context.spec.compile and len(found) > 1
-        ):  # Compiling the test step dropped the training step's code.
+        # Compiling the test step dropped the training step's code.
+        if context.spec.compile and len(found) > 1:
             for each in found.values():
                 each._run(context.spec.warmup.iterations)
-        stack.enter_context(Phase(context, "ab", section).watched(partners=1))
+        _fill_cache(context.device, found.values())
+        for each in found.values():
+            if trial:
+                each.warn()
+            else:
+                stack.callback(each.warn)
+        stack.enter_context(watching.watched(partners=1))
         yield found
+
+
+def _fill_cache(device: Device, cases: Collection[Standing]) -> None:
+    """Run untimed blocks until the allocator's cache serves every case. Preparing one empties it."""
+    for _ in range(TRIES if device.is_cuda else 0):
+        before = AllocatorCounts.now(device)
+        for each in cases:
+            each._block()
+        if not AllocatorCounts.now(device).since(before).driver_allocations:
+            return
+
+
+def refill(device: Device, cases: Collection[Standing]) -> None:
+    """Take back the cached memory that was released for another worker's warm-up."""
+    before = AllocatorCounts.now(device)
+    _fill_cache(device, cases)
+    if AllocatorCounts.now(device).since(before).failures:
+        raise torch.OutOfMemoryError("The workspace that cuDNN chose no longer fits in memory")
 
 
 def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> Standing:
@@ -111,4 +163,4 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> Standing
     # Latency's headline is the network alone, which needs no loading.
     inputs = itertools.repeat((batch, batch_size)) if latency else stack.enter_context(fed(feed, ENDLESS))
     clock = context.device.latency_clock() if latency else context.device.clock()
-    return Standing(Case(step, inputs, post=post), clock, latency)
+    return Standing(phase, Case(step, inputs, post=post), clock, latency)

@@ -68,6 +68,7 @@ def pool(group: Group, section: Section) -> None:
         "/gpu_power_w": sum,
         "/joules_per_image": statistics.fmean,
         "/loss": statistics.fmean,
+        "/driver_allocations": max,
     }
     for name in list(section.metrics):
         if way := next((way for part, way in ways.items() if part in name), None):

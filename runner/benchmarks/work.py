@@ -7,6 +7,7 @@ import torch
 
 from runner.benchmarks.phase import Phase
 from runner.data.synthetic import head
+from runner.errors import first_line
 from runner.execution.settings import autocast, cudnn_off
 from runner.inputs import Batch
 from runner.models.classifier import tensors
@@ -47,9 +48,9 @@ def _count(phase: Phase, step: Callable[[Batch], None], batch: Batch) -> float |
             step(few)
     except (RuntimeError, ValueError) as error:
         # A fault of the model itself comes up again in the warm-up, where it ends the run.
-        reason = str(error).partition("\n")[0]
+        reason = first_line(error)
         phase.section.notes.append(
-            f"{phase.name}: no FLOP count, as a batch of {len(few.images)} failed: {reason}"
+            f"{phase.name}: no FLOP count, as a batch of {len(few.images)} failed: {reason}."
         )
         return None
     finally:
@@ -70,8 +71,9 @@ def check_output(phase: Phase, output: Any) -> None:
             remedy = "Load model.weights, or use bf16 in place of fp16."
             return phase.warn("nonfinite_output", "the network's output is not finite.", remedy)
         if 0 < tensor.abs().max().item() < 1e-30:
-            remedy = "Load model.weights, or pass flush_denormals=true."
-            return phase.warn(
-                "denormals", "the output has all but vanished; denormals slow a CPU severalfold.", remedy
-            )
+            if tensor.is_cuda:
+                message = "the output has all but vanished; zeros draw less power, so the GPU may run faster."
+                return phase.warn("denormals", message, "Load model.weights.")
+            message = "the output has all but vanished; denormals slow a CPU severalfold."
+            return phase.warn("denormals", message, "Load model.weights, or pass flush_denormals=true.")
     return None

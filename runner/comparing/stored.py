@@ -8,7 +8,7 @@ import numpy as np
 
 from runner.comparing import caffe_log, explain
 from runner.comparing.findings import Findings
-from runner.comparing.timings import Timing, mismatch, timings
+from runner.comparing.timings import Timing, batch_remark, mismatch, timings
 from runner.comparing.verdicts import ALPHA, Comparison, Estimate, as_time, judged
 from runner.errors import InputError
 from runner.result import Result
@@ -44,6 +44,8 @@ def compare(a: Runs, b: Runs, names: tuple[str, str], drift: float | None = None
             )
             for metric, timing in ours.items()
         ]
+        if second:
+            found = [replace(each, remark=batch_remark(each.metric, first[-1], second[-1])) for each in found]
         failed = next(
             (
                 f"{side} ended with status {run.status}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from runner import stats
+from runner import stats, summary
 from runner.comparing import caffe_log
 from runner.comparing.verdicts import Estimate, as_time
 from runner.result import Result, Row
@@ -115,3 +115,9 @@ def mismatch(a: dict[str, Any], b: dict[str, Any]) -> str:
             values = f": {first} against {second}" if len(f"{first}{second}") < 100 else ""
             return f"the {term} differs{values}"
     return ""
+
+
+def batch_remark(metric: str, a: Result, b: Result) -> str:
+    """Which sides ran at less than their reference batch."""
+    remarks = {name: summary.reduced_batch(side.metrics, metric) for name, side in {"A": a, "B": b}.items()}
+    return "; ".join(f"{name} at {remark}" for name, remark in remarks.items() if remark)

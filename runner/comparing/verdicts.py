@@ -66,6 +66,8 @@ class Comparison:
     """The job of a sweep, where several are compared."""
     reason: str = ""
     """Why it is incomparable."""
+    remark: str = ""
+    """What a reader of the ratio must know, such as a reduced batch."""
 
 
 def judged(metric: str, change: Estimate, alpha: float, a: float, b: float, case: str = "") -> Comparison:

@@ -1,19 +1,20 @@
 """One fresh pair of processes: side by side in short blocks, or one whole process after the other."""
 
-import contextlib
 import itertools
-import signal
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from runner.assemble import assemble, now
+from runner.batch_fitting import BatchFitter
 from runner.comparing import sequential
 from runner.comparing.timings import timings
 from runner.comparing.verdicts import as_time
-from runner.isolation.handle import INTERRUPTED, Handle, Report
+from runner.isolation.handle import Report
 from runner.isolation.launch import Launcher
-from runner.messages import STANDING, Ending, Measure, Progress, Stand
+from runner.isolation.warm import NOT_BOTH, CannotShare, WarmWorker, WorkerEnded
+from runner.messages import STANDING, Ending, Measure, Progress
 from runner.plan import Job
 
 SIDES = "AB"
@@ -48,51 +49,45 @@ class Arena:
         return self.launchers[side ^ bool(swap)]
 
     def in_blocks(self, number: int, budget_s: float) -> Pair:
-        pair, began = Pair(), time.monotonic()
-        metrics = [
-            m
-            for m in STANDING[self.jobs[0].spec.benchmark.kind]
-            if m in STANDING[self.jobs[1].spec.benchmark.kind]
+        """Raises CannotShare if the two cannot be on the device at once."""
+        workers = [
+            WarmWorker(job, self._launcher(side, number), self.progress) for side, job in enumerate(self.jobs)
         ]
-        workers: dict[int, Handle] = {}
-        with contextlib.ExitStack() as stack:
-            for side in sequential.order(number):
-                job = self.jobs[side]
-                worker = self._launcher(side, number).spawn(
-                    Stand(job.spec, job.folder), job.environ, self.progress
-                )
-                if isinstance(worker, Report):
-                    raise Stopped(side, worker.ending)
-                stack.callback(worker.end, INTERRUPTED)
-                workers[side], pair.reports[side] = worker, worker.report
-                self._reply(side, worker)
-            self.progress(Progress("alternating", 0, None))
-            share = sequential.timing_seconds(budget_s, time.monotonic() - began) / len(metrics)
-            for metric in metrics:
-                deadline = time.monotonic() + share
-                for round_number in itertools.count(number):
-                    for side in sequential.order(round_number):
-                        workers[side].signal(signal.SIGCONT)
-                        workers[side].send(metric)
-                        seconds = self._reply(side, workers[side])
-                        pair.add(metric, side, 1000 * seconds if metric.endswith("_ms") else seconds)
-                    if (round_number - number) % 2 and time.monotonic() > deadline:
-                        break
-            for side, worker in workers.items():
-                worker.signal(signal.SIGCONT)
-                worker.send(None)
-                worker.follow(self.jobs[side].spec.timeout_s)
-                if worker.report.ending.status != "ok":
-                    raise Stopped(side, worker.report.ending)
+        try:
+            return self._alternate(workers, number, budget_s)
+        except WorkerEnded as ended:
+            if ended.ending.status == "oom":
+                raise CannotShare(NOT_BOTH) from None
+            raise Stopped(int(ended.worker is workers[1]), ended.ending) from None
+        finally:
+            for worker in workers:
+                worker.stop()
+
+    def _alternate(self, workers: list[WarmWorker], number: int, budget_s: float) -> Pair:
+        pair, began = Pair(), time.monotonic()
+        ours, theirs = (STANDING[job.spec.benchmark.kind] for job in self.jobs)
+        metrics = [metric for metric in ours if metric in theirs]
+        first, second = (workers[side] for side in sequential.order(number))
+        first.start(first.job.spec.timeout_s)
+        second.start_beside(first, second.job.spec.timeout_s)
+        self.progress(Progress("alternating", 0, None))
+        share = sequential.timing_seconds(budget_s, time.monotonic() - began) / len(metrics)
+        for metric in metrics:
+            deadline = time.monotonic() + share
+            for round_number in itertools.count(number):
+                for side in sequential.order(round_number):
+                    seconds = workers[side].block(metric)
+                    pair.add(metric, side, 1000 * seconds if metric.endswith("_ms") else seconds)
+                if (round_number - number) % 2 and time.monotonic() > deadline:
+                    break
+        for side, worker in enumerate(workers):
+            worker.finish()
+            pair.reports[side] = worker.report
         return pair
 
-    def _reply(self, side: int, worker: Handle) -> float:
-        """Wait for it, then freeze the worker, so that neither its loader nor its idle threads run on."""
-        reply = worker.follow(self.jobs[side].spec.timeout_s)
-        if reply is None:
-            raise Stopped(side, worker.report.ending)
-        worker.signal(signal.SIGSTOP)
-        return reply.seconds
+    @cached_property
+    def _fitters(self) -> list[BatchFitter]:
+        return [BatchFitter(job) for job in self.jobs]
 
     def in_turn(self, number: int, budget_s: float) -> Pair:
         pair, phase_s = Pair(), budget_s / sequential.AIMED_PAIRS / 2
@@ -100,7 +95,7 @@ class Arena:
         for side in sequential.order(number):
             job = self.jobs[side]
             order = Measure(job.spec.model_copy(update={"budget_s": phase_s}), job.folder)
-            report = self._launcher(side, number).run(order, job.environ, job.spec.timeout_s, self.progress)
+            report = self._fitters[side].run(self._launcher(side, number), order, self.progress)
             if report.ending.status != "ok":
                 raise Stopped(side, report.ending)
             pair.reports[side] = report

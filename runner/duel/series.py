@@ -10,15 +10,13 @@ from dataclasses import dataclass, field, replace
 from runner.assemble import assemble, now
 from runner.comparing import explain, sequential
 from runner.comparing.findings import Findings
-from runner.comparing.timings import mismatch, terms
+from runner.comparing.timings import batch_remark, mismatch, terms
 from runner.comparing.verdicts import ALPHA, NEGLIGIBLE, Comparison, as_time, judged
 from runner.duel.pairs import Arena, Pair, Stopped
+from runner.isolation.warm import CannotShare
 from runner.messages import STANDING
-from runner.result import Result
+from runner.result import Caution, Result
 
-NOT_BOTH = (
-    "A and B do not fit in memory together, so whole processes alternated, which cancels less of the drift."
-)
 NO_SINGLE_STEP = "This benchmark has no single step to alternate, so whole processes alternated."
 SEVERAL_RANKS = "With several ranks whole runs alternate, which cancels less of the drift."
 ABSORBED = {"noisy", "drift", "unsteady", "budget", "few_samples", "rows_disagree", "short_pass"}
@@ -57,13 +55,14 @@ def run(
         on_pair(len(series.pairs) + 1)
         try:
             series.pairs.append((arena.in_blocks if together else arena.in_turn)(len(series.pairs), budget_s))
-        except Stopped as stop:
-            if not (together and stop.ending.status == "oom"):
-                series.stopped = stop
-                series.notes.append(f"Cut short after {len(series.pairs)} pairs of processes.")
-                return series
-            together, series = False, Series(notes=[NOT_BOTH])
+        except CannotShare as cause:
+            note = f"{cause}, so whole processes alternated, which cancels less of the drift."
+            together, series = False, Series(notes=[note])
             continue
+        except Stopped as stop:
+            series.stopped = stop
+            series.notes.append(f"Cut short after {len(series.pairs)} pairs of processes.")
+            return series
         changes = series.changes().values()
         if changes and all(sequential.narrow_enough(change, width) for change in changes):
             reason = f"the interval was within ±{100 * width:g}%"
@@ -100,7 +99,7 @@ def findings(arena: Arena, series: Series, names: tuple[str, str]) -> tuple[Find
             comparison = replace(comparison, verdict="incomparable", reason=reason)
         elif reason := mismatch(first, second):
             found.notes.append(f"A and B do different work: {reason}.")
-        found.comparisons.append(comparison)
+        found.comparisons.append(replace(comparison, remark=batch_remark(metric, *sides)))
     if not found.comparisons:
         found.comparisons.append(
             Comparison("status", None, None, None, "incomparable", reason="they share no timing")
@@ -108,12 +107,18 @@ def findings(arena: Arena, series: Series, names: tuple[str, str]) -> tuple[Find
     found.contributions = explain.contributions(
         sides[0], sides[1], backward=any("backward" in metric for metric in by_metric)
     )
-    for name, side in zip("AB", sides, strict=True):
-        found.notes += [
-            f"{name}: {warning.message}" for warning in side.warnings if warning.code not in ABSORBED
-        ]
+    found.notes += [warning.message for warning in warnings_of(sides)]
     found.notes = list(dict.fromkeys(found.notes))
     return found, sides
+
+
+def warnings_of(sides: list[Result]) -> list[Caution]:
+    return [
+        replace(warning, message=f"{name}: {warning.message}")
+        for name, side in zip("AB", sides, strict=True)
+        for warning in side.warnings
+        if warning.code not in ABSORBED
+    ]
 
 
 def _about_stalls(metric: str, change: sequential.Change) -> list[str]:

@@ -91,6 +91,7 @@ def contest(
     if len(series.pairs) > 1:  # Finished pairs are kept, whatever ended the series.
         findings, sides = pairs.findings(arena, series, names)
         section = _section(findings, series, sides[0])
+        section.warnings = pairs.warnings_of(sides)
     config = {"ab": {"budget_s": budget_s, "width": width}, "tracking": jobs[0].spec.tracking.model_dump()}
     config |= {side.lower(): job.spec.model_dump(mode="json") for side, job in zip(SIDES, jobs, strict=True)}
     command = command or shlex.join(

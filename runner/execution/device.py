@@ -9,6 +9,7 @@ from pathlib import Path
 import torch as pt
 
 from runner.clocks import Clock, EventClock, HostClock
+from runner.execution.availability import chosen_gpus
 from runner.spec.run import RunSpec
 
 RUN_AHEAD = 16
@@ -90,15 +91,7 @@ class Device:
 
 def select(spec: RunSpec, local_rank: int = 0, local_ranks: int = 1) -> Device:
     """The device that `gpu` names for a rank, made current. A missing GPU is an error, never the CPU."""
-    visible = pt.cuda.device_count() if spec.gpu != "cpu" and pt.cuda.is_available() else 0
-    if not (gpus := spec.gpus(visible, local_ranks)):
+    if not (gpus := chosen_gpus(spec, local_ranks)):
         return Device(pt.device("cpu"), spec.channels_last)
     pt.cuda.set_device(gpus[local_rank])
     return Device(pt.device("cuda", gpus[local_rank]), spec.channels_last)
-
-
-def visible_gpus() -> list[dict[str, str]]:
-    cards = (
-        map(pt.cuda.get_device_properties, range(pt.cuda.device_count())) if pt.cuda.is_available() else ()
-    )
-    return [{"uuid": str(card.uuid), "name": card.name} for card in cards]

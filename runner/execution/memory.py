@@ -1,18 +1,47 @@
 """Tell running out of memory from other failures."""
 
+import re
+from collections.abc import Iterator
+
 import torch
 
-OUT_OF_MEMORY = (
-    "out of memory",
-    "can't allocate memory",
-    "cannot allocate memory",
-    "alloc_failed",
-    "bad_alloc",
+CERTAIN = re.compile(
+    "|".join(
+        [
+            "out of memory",
+            "can(no|')t allocate memory",
+            "bad_alloc",
+            "alloc(ation)?_failed",  # cuBLAS and cuDNN 8; cuDNN 9.
+            # The allocator asks NVML for the details of its out-of-memory message, which MIG refuses.
+            "NVML_SUCCESS == .*CUDACachingAllocator",
+        ]
+    ),
+    re.IGNORECASE,
 )
 """Only PyTorch's CUDA allocator raises a type of its own: the host, cuDNN and cuBLAS say it in words."""
+PROBABLE = re.compile("unable to find (an engine|a valid cuDNN algorithm)", re.IGNORECASE)
+"""cuDNN says this when no algorithm's workspace fits, but also when none supports the convolution."""
 
 
 def is_out_of_memory(error: BaseException) -> bool:
-    if isinstance(error, MemoryError | torch.OutOfMemoryError):
-        return True
-    return isinstance(error, RuntimeError | OSError) and any(s in str(error).lower() for s in OUT_OF_MEMORY)
+    """Certainly or probably."""
+    return is_certainly_out_of_memory(error) or _says(PROBABLE, error)
+
+
+def is_certainly_out_of_memory(error: BaseException) -> bool:
+    by_type = any(isinstance(each, MemoryError | torch.OutOfMemoryError) for each in _with_causes(error))
+    return by_type or _says(CERTAIN, error)
+
+
+def _says(words: re.Pattern[str], error: BaseException) -> bool:
+    return any(
+        isinstance(each, RuntimeError | OSError) and words.search(str(each)) for each in _with_causes(error)
+    )
+
+
+def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
+    seen = set()
+    while error is not None and id(error) not in seen:
+        seen.add(id(error))
+        yield error
+        error = error.__cause__

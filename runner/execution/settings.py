@@ -19,6 +19,10 @@ from runner.result import Caution, Section
 from runner.spec.run import RunSpec
 
 HALF_TYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
+TF32_OFF = (
+    "precision=fp32 turns TF32 off. Plain PyTorch leaves it on for convolutions on this GPU, and so can be "
+    "much faster. precision=tf32 turns it on, for matrix products too."
+)
 
 
 def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
@@ -30,7 +34,8 @@ def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
     np.random.seed(spec.seed)
     torch.manual_seed(spec.seed)
     # Before any parallel work: threads take the denormal mode from their creator.
-    flushed = torch.set_flush_denormal(spec.flush_denormals) and spec.flush_denormals
+    flush = spec.flush_denormals and not device.is_cuda
+    flushed = torch.set_flush_denormal(flush) and flush
     torch.set_num_threads(thread_share(local_ranks) if spec.threads == "auto" else spec.threads)
     allow_tf32(spec.precision == "tf32")
     cudnn: Any = torch.backends.cudnn
@@ -60,7 +65,12 @@ def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
             "version": cudnn.version(),
         }
         in_force["fp32_precision"] = fp32_precision()
-    return Section(environment=in_force, warnings=_cautions(spec, device, local_ranks))
+    section = Section(environment=in_force, warnings=_cautions(spec, device, local_ranks))
+    # Operators name their own precisions, and the loader computes nothing.
+    if spec.precision == "fp32" and has_tf32(device) and spec.benchmark.kind not in ("operators", "loader"):
+        in_force["tf32_unused"] = True
+        section.notes.append(TF32_OFF)
+    return section
 
 
 def allow_tf32(allowed: bool) -> None:
@@ -143,6 +153,9 @@ def _cautions(spec: RunSpec, device: Device, local_ranks: int) -> list[Caution]:
     if idle:
         remedy = "Compare these settings on a GPU that has them."
         found.append(Caution("no_effect", f"No effect on {device.torch}: {', '.join(idle)}.", remedy))
+    if spec.flush_denormals and device.is_cuda:
+        message = f"No effect on {device.torch}: flush_denormals=true."
+        found.append(Caution("no_effect", message, "It applies only to a CPU."))
     if spec.freeze and not spec.frozen:
         found.append(
             Caution("no_effect", "No effect here: freeze=true.", "It applies to inference with compile=true.")

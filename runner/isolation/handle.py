@@ -27,6 +27,8 @@ class Report:
     pid: int = 0
     found: Section = field(default_factory=Section)
     ending: Ending = INTERRUPTED
+    doing: str = "starting"
+    """The label of its last progress."""
 
 
 class Handle:
@@ -42,7 +44,6 @@ class Handle:
         self.report = Report(pid)
         self._events, self._control = events, control
         self._interrupted, self._progress = interrupted, progress
-        self._doing = "starting"
         self._kills_before = oom_kills()
         self._ended = False
 
@@ -83,7 +84,7 @@ class Handle:
             if isinstance(event, Section):
                 self.report.found.add(event)
             elif isinstance(event, Progress):
-                self._doing = event.label
+                self.report.doing = event.label
                 self._progress(event)
             if time.monotonic() > deadline:
                 return self._timed_out(timeout_s)
@@ -93,7 +94,9 @@ class Handle:
         self.signal(signal.SIGUSR1)
         time.sleep(STACK_DUMP_S)
         advice = f"{LOG} shows where it was. Raise timeout_s if it was only slow."
-        return Ending("timeout", f"Not finished after timeout_s={timeout_s:g} ({self._doing}). {advice}")
+        return Ending(
+            "timeout", f"Not finished after timeout_s={timeout_s:g} ({self.report.doing}). {advice}"
+        )
 
     def end(self, ending: Ending | None) -> None:
         """Leave nothing of the worker. With no `ending`, it died by itself, and its exit code tells how."""
@@ -107,4 +110,4 @@ class Handle:
         except (EOFError, OSError):
             self.report.ending = ending or SERVER_DIED
             return
-        self.report.ending = ending or death(code, self._doing, oom_kills() > self._kills_before)
+        self.report.ending = ending or death(code, self.report.doing, oom_kills() > self._kills_before)

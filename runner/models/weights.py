@@ -9,7 +9,7 @@ import safetensors.torch
 import torch
 from torch import nn
 
-from runner.errors import InputError
+from runner.errors import InputError, shortened
 
 WRAPPERS = ("state_dict", "model_state_dict", "model")
 """Keys under which training scripts keep the weights in a checkpoint."""
@@ -26,7 +26,7 @@ def load_state(module: nn.Module, path: Path) -> None:
     try:
         module.load_state_dict(state)
     except RuntimeError as error:
-        problems = " ".join(line.strip()[:200] for line in str(error).splitlines()[1:4])
+        problems = " ".join(f"{shortened(line, 200)}." for line in str(error).splitlines()[1:4])
         raise InputError(f"model.weights: {path} does not fit this model. {problems}") from error
 
 

@@ -10,8 +10,9 @@ import numpy as np
 import torch
 
 from runner import summary
+from runner.errors import first_line
 from runner.execution.device import Device
-from runner.execution.memory import is_out_of_memory
+from runner.execution.memory import is_certainly_out_of_memory, is_out_of_memory
 from runner.execution.settings import HALF_TYPES, has_tf32, tf32_allowed, unsupported
 from runner.measure import Case, measure, repeated
 from runner.operators import calls, check
@@ -84,10 +85,9 @@ class Bench:
         except RuntimeError as error:
             if isinstance(error, torch.AcceleratorError):  # The device is lost to every later case too.
                 raise
-            return row | {
-                "status": "oom" if is_out_of_memory(error) else "unsupported",
-                "reason": str(error).partition("\n")[0][:200],
-            }, {}
+            status = "oom" if is_out_of_memory(error) else "unsupported"
+            doubt = "probably out of memory: " * (status == "oom" and not is_certainly_out_of_memory(error))
+            return row | {"status": status, "reason": doubt + first_line(error, 200)}, {}
         return row | measured, samples
 
     def _measure(self, variant: Variant, roof: Ceilings) -> tuple[Row, dict[str, Samples]]:

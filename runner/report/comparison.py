@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from runner.report.formats import interval, number
 from runner.report.tables import Grid
 from runner.result import Result, Row
+from runner.summary import reduced_batch
 
 FILE = "comparison.csv"
 
@@ -26,9 +27,18 @@ def present(names: Iterable[str], results: list[Result]) -> list[str]:
     return [name for name in names if any(name in result.metrics for result in results)]
 
 
+def headline(result: Result, name: str, with_interval: bool = False) -> str:
+    """One of a run's main figures, with its unit and anything that must be read with it."""
+    remarks = [interval(result.metrics, name) if with_interval else "", reduced_batch(result.metrics, name)]
+    brackets = f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
+    return f"{number(result.metrics[name])} {HEADLINES.get(name, 'time B/A')}{brackets}"
+
+
 def rows(results: list[Result]) -> list[Row]:
     columns = [f"{name}{end}" for name in present(HEADLINES, results) for end in ("", "_low", "_high")]
     columns += present(DETAILS, results)
+    for reference in present(("train/reference_batch_size", "test/reference_batch_size"), results):
+        columns += [reference.replace("reference_", ""), reference]
     return [
         {"job": result.name, "status": result.status}
         | {column: result.metrics.get(column) for column in columns}
@@ -49,7 +59,7 @@ def grid(results: list[Result]) -> Grid:
             peak = metrics.get(f"{phase}/peak_memory_mb")
             row = {
                 "job": result.name,
-                "result": f"{number(metrics[name])} {HEADLINES[name]}",
+                "result": headline(result, name),
                 "95% interval": interval(metrics, name),
                 "speed": f"{1 / ratio if name.endswith('_ms') else ratio:.2f}x",
                 "MB": peak and f"{peak:,.0f}",

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from runner.report.formats import interval, number
 from runner.result import Result
+from runner.summary import reduced_batch
 
 
 class Figure(NamedTuple):
@@ -26,7 +27,7 @@ def heading(result: Result) -> str:
         parts.append(f"CPU: {environment['cpu']['model']}, {environment['threads']} thread(s)")
     if "world_size" in environment:
         parts.append(f"{environment['world_size']} such ranks, over {environment['backend']}")
-    settings = [environment.get("precision")]
+    settings = [environment.get("precision"), "TF32 off" if environment.get("tf32_unused") else None]
     settings += [
         name
         for name in (
@@ -86,7 +87,8 @@ def _of(phase: str, result: Result) -> dict[str, float]:
 def _throughput(phase: str, result: Result) -> Iterator[Figure]:
     own = _of(phase, result)
     yield _timed(phase, "images/s", f"{phase}/images_per_s", result, result.scopes[phase])
-    done = f"{own['images']:,.0f} images at batch {own['batch_size']:.0f}, {number(own['step_ms'])} ms a step"
+    batch = reduced_batch(result.metrics, phase) or f"batch {own['batch_size']:.0f}"
+    done = f"{own['images']:,.0f} images at {batch}, {number(own['step_ms'])} ms a step"
     yield Figure("  measured", f"{number(own['seconds'])} s", "", done)
     if "projected_seconds" in own:
         whole = f"scaled up to {own['projected_images']:,.0f} images; not measured"
@@ -149,7 +151,8 @@ def _costs(own: dict[str, float]) -> Iterator[Figure]:
     where += ", on the fullest rank" if "world_size" in own else ""
     yield Figure("  peak memory", f"{own['peak_memory_mb']:,.0f} MB", "", where)
     if "joules_per_image" in own:
-        yield Figure("  energy", f"{number(own['joules_per_image'])} J/image", "", "the whole card")
+        joules = f"{number(own['joules_per_image'])} J/image"
+        yield Figure("  energy", joules, interval(own, "joules_per_image"), "the whole card")
 
 
 def _layers(result: Result) -> Iterator[Figure]:

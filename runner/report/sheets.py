@@ -4,9 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from runner.report import comparison, markdown
-from runner.report.formats import cell, interval, number
+from runner.report.formats import cell, number
 from runner.report.tables import Grid
 from runner.result import Result, Row
+from runner.summary import reduced_batch
 
 PHASES = ("train", "test")
 PROJECTED = "≈"
@@ -55,6 +56,7 @@ def settings(result: Result) -> str:
     environment = result.environment
     cudnn, dataset = environment.get("cudnn", {}), result.config.get("dataset", {})
     unusual = {
+        "TF32 off": environment.get("tf32_unused"),
         "channels_last": environment.get("channels_last"),
         f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
         "frozen weights": environment.get("freeze"),
@@ -127,7 +129,12 @@ def _hardware_cells(result: Result) -> list[str]:
         for part in result.name.split()
         if result.sweep and "=" in part and not part.startswith(IN_COLUMNS)
     ]
-    batches = (f"{result.metrics[f'{phase}/batch_size']:g}" for phase, found in phases.items() if found)
+    batches = (
+        reduced_batch(result.metrics, phase).removeprefix("batch ")
+        or f"{result.metrics[f'{phase}/batch_size']:g}"
+        for phase, found in phases.items()
+        if found
+    )
     return [
         device(result),
         cell("", card["cudnn"]),
@@ -141,16 +148,8 @@ def _hardware_cells(result: Result) -> list[str]:
 
 def headlines(result: Result) -> list[str]:
     """Its main figures, each with its unit and interval."""
-    found = []
-    for name in [
-        *comparison.present(comparison.HEADLINES, [result]),
-        *(["ab/ratio"] * ("ab/ratio" in result.metrics)),
-    ]:
-        span = interval(result.metrics, name)
-        found.append(
-            f"{number(result.metrics[name])} "
-            f"{comparison.HEADLINES.get(name, 'time B/A')}{f' ({span})' if span else ''}"
-        )
+    names = comparison.present([*comparison.HEADLINES, "ab/ratio"], [result])
+    found = [comparison.headline(result, name, with_interval=True) for name in names]
     return found + [
         f"{label} {result.metrics[name]:.4f}"
         for name, label in comparison.ACCURACY.items()

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.table import Table
 
 from runner.report import comparison, figures, tables
-from runner.report.formats import number, plain
+from runner.report.formats import plain
 from runner.result import Caution, Result, Sweep
 
 PIPED_WIDTH = 140
@@ -55,10 +55,10 @@ class Terminal:
 
     def job(self, label: str, result: Result, after: str = "") -> None:
         names = comparison.present(comparison.HEADLINES, [result])
-        found = ", ".join(f"{number(result.metrics[name])} {comparison.HEADLINES[name]}" for name in names)
+        found = ", ".join(comparison.headline(result, name) for name in names)
         if result.error:
             self.line(
-                f"{label}: {result.status}. {result.error}{after}",
+                f"{label}: {result.status}. {result.error}{found and f' Measured: {found}.'}{after}",
                 "yellow" if result.status == "skipped" else "red",
             )
         else:

@@ -97,7 +97,7 @@ def comparison_grid(comparisons: list[Comparison]) -> Grid:
             cell("", each.b),
             "-" if each.ratio is None else f"{each.ratio:.3f}",
             "" if each.low is None else f"{each.low:.3f} to {each.high:.3f}",
-            f"{each.verdict}: {each.reason}" if each.reason else each.verdict,
+            ": ".join(filter(None, [each.verdict, each.reason])) + (each.remark and f" ({each.remark})"),
         ]
         for each in comparisons
     ]

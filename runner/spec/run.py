@@ -11,6 +11,7 @@ from runner.spec.dataset import DatasetSpec
 from runner.spec.model import ModelSpec
 
 NO_GPU = "gpu={gpu} asks for a GPU, but {cause}. To measure the CPU instead, pass gpu=cpu."
+NO_DEVICE = "PyTorch finds no CUDA device"
 
 CompileMode = Literal["default", "reduce-overhead", "max-autotune", "max-autotune-no-cudagraphs"]
 GRAPH_MODES = ("reduce-overhead", "max-autotune")
@@ -130,7 +131,7 @@ class RunSpec(Spec):
         if self.gpu == "auto" and local_ranks > visible:
             raise Unsupported(f"{local_ranks} ranks need a GPU each, and {visible} are visible.")
         if not visible:
-            raise InputError(no_gpu(self.named_gpus, "PyTorch finds no CUDA device"))
+            raise InputError(no_gpu(self.named_gpus, NO_DEVICE))
         if (last := max(self.named_gpus, default=0)) >= visible:
             raise InputError(f"gpu={last}: the visible GPUs are 0 to {visible - 1}. Choose one, or gpu=cpu.")
         return self.named_gpus or tuple(range(local_ranks))

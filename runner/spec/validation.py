@@ -1,7 +1,11 @@
 """Check a composed config, and say what is wrong in the user's terms."""
 
 import ctypes
+import functools
+import importlib.util
+import runpy
 from collections import defaultdict
+from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -22,12 +26,28 @@ def validate(config: dict[str, Any]) -> RunSpec:
 
 
 def require_driver(spec: RunSpec) -> None:
-    if (wanted := spec.named_gpus or spec.gpu_pool) and not _has_cuda_driver():
+    if not (wanted := spec.named_gpus or spec.gpu_pool):
+        return
+    if version := _rocm_version():
+        raise InputError(no_gpu(wanted, rocm_refusal(version)))
+    if not has_cuda_driver():
         raise InputError(no_gpu(wanted, "this machine has no NVIDIA driver"))
 
 
+def rocm_refusal(version: str) -> str:
+    return f"this PyTorch is built for ROCm {version}, and Runner supports only NVIDIA GPUs"
+
+
+@functools.cache
+def _rocm_version() -> str | None:
+    """`torch.version.hip`, without the seconds that importing torch takes."""
+    package = importlib.util.find_spec("torch")
+    assert package and package.origin
+    return runpy.run_path(str(Path(package.origin).with_name("version.py"))).get("hip")
+
+
 def may_use_gpu(spec: RunSpec) -> bool:
-    return spec.gpu != "cpu" and _has_cuda_driver()
+    return spec.gpu != "cpu" and has_cuda_driver()
 
 
 def parse(model: type[Model], data: Any, source: str = "") -> Model:
@@ -37,7 +57,7 @@ def parse(model: type[Model], data: Any, source: str = "") -> Model:
         raise InputError(source + _explain(error, data)) from None
 
 
-def _has_cuda_driver() -> bool:
+def has_cuda_driver() -> bool:
     """Spares the seconds that importing torch would take to say the same."""
     try:
         ctypes.CDLL("libcuda.so.1")

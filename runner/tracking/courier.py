@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from runner import credentials, store
+from runner.errors import shortened
 from runner.report import comparison, page
 from runner.result import Result, Sweep
 from runner.tracking import local, receipts
@@ -91,6 +92,4 @@ class Courier:
             cause: BaseException = error
             while isinstance(error.__context__, OSError) and (deeper := cause.__cause__ or cause.__context__):
                 cause = deeper
-            self.problem = (
-                credentials.masked(" ".join(str(cause).split()))[:300].rstrip(".") or type(cause).__name__
-            )
+            self.problem = shortened(credentials.masked(str(cause)), 300) or type(cause).__name__

@@ -6,7 +6,7 @@ from pathlib import Path
 from mlflow import MlflowClient
 
 from runner import credentials, store
-from runner.errors import InputError
+from runner.errors import InputError, shortened
 from runner.result import Result
 from runner.tracking import local
 
@@ -37,6 +37,6 @@ def fetch(run_id: str, uri: str | None) -> list[Result]:
     except InputError:
         raise
     except Exception as error:
-        reason = " ".join(str(error).split())[:300]
-        raise InputError(credentials.masked(f"Cannot get run {run_id} from {address}: {reason}")) from error
+        reason = shortened(credentials.masked(str(error)), 300)
+        raise InputError(credentials.masked(f"Cannot get run {run_id} from {address}: {reason}.")) from error
     return sorted(results, key=lambda result: result.started)

@@ -33,12 +33,13 @@ def race(
     candidate: Callable[[], float],
     seconds: float,
     now: Callable[[], float] = time.monotonic,
+    candidate_first: bool = False,
 ) -> Race:
     """Each side is a function that times one block."""
     sides, deadline = (best, candidate), now() + seconds
     times: tuple[list[float], list[float]] = ([], [])
     for rounds in itertools.count(2, 2):
-        for side in (*order(0), *order(1)):
+        for side in (*order(candidate_first), *order(not candidate_first)):
             times[side].append(sides[side]())
         logs = np.log(times[1]) - np.log(times[0])
         # Stalls of the machine are pulled in, so that one cannot decide the race.

@@ -73,6 +73,11 @@ def execute(
             search = Search(space(job.spec, bool(station.gpus(job)), fixed), limits, trials)
             search.run()
 
+        section.notes += [
+            f"{reason}, so whole processes alternated, which cancels less of the drift."
+            for reason in sorted(judge.reasons_to_take_turns)
+        ]
+        section.warnings += trials.warnings(search.best)
         outcome, written = None, None
         failure = INTERRUPTED if interrupted() else shortfall(search.best, trials.done[-1][0], limits)
         if trials.first and search.best and search.best.excess(limits) == 1:

@@ -54,7 +54,8 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
         return [move for move in moves if move.keys().isdisjoint(fixed)]
 
     # Latency at another batch size is another question.
-    return Space(start, free(quick), free(compiling), kind != "latency" and "batch_size" not in fixed)
+    batch_is_free = kind != "latency" and ("batch_size" not in fixed or spec.batch_size == "auto")
+    return Space(start, free(quick), free(compiling), batch_is_free)
 
 
 def _both(key: str) -> list[Changes]:

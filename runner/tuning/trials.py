@@ -14,7 +14,7 @@ from runner.isolation.handle import Report
 from runner.messages import Ending
 from runner.plan import Job
 from runner.report.formats import number
-from runner.result import Result, Row, Sweep
+from runner.result import Caution, Result, Row, Sweep
 from runner.spec.conflicts import conflict
 from runner.spec.run import RunSpec
 from runner.spec.validation import parse
@@ -87,10 +87,22 @@ class Trials:
         setup_s = self.first.setup_s if self.first else 0.0
         reserve = max(CONFIRMING_SHARE * self.budget_s, CLOSING_S + 8 * setup_s)
         left = self.began + self.budget_s - reserve - time.monotonic()
-        if left <= 2 * setup_s:
+        if left <= (1 + self.judge.starts_a_trial) * setup_s:
             raise OutOfTime
         patience = left if job.spec.compile or not setup_s else max(PATIENCE * setup_s, 30.0)
         return min(left, patience), patience >= left
+
+    def warnings(self, best: Trial | None) -> list[Caution]:
+        """The winner's own, and whether the search had to start from a smaller batch."""
+        found = [warning for trial, result in self.done if trial is best for warning in result.warnings]
+        default = self.done[0][0]
+        if self.first and default.status == "oom" and self.first.batch_size < default.batch_size:
+            message = (
+                f"tune: the default batch of {default.batch_size} does not fit, "
+                f"so the search started from {self.first.batch_size}."
+            )
+            found.append(Caution("batch_reduced", message, "Every speed here is against that start."))
+        return found
 
     def rows(self) -> list[Row]:
         return [

@@ -13,8 +13,8 @@ from scipy.signal import lfilter
 from runner.comparing import sequential
 from runner.comparing.verdicts import judged, verdict
 from runner.duel import series
-from runner.duel.pairs import Pair, Stopped
-from runner.messages import Ending
+from runner.duel.pairs import Pair
+from runner.isolation.warm import NOT_BOTH, CannotShare
 from tests.fakes import Time
 
 METRIC = "test/images_per_s"
@@ -72,10 +72,10 @@ def test_when_both_do_not_fit_whole_processes_alternate():
         in_turn = Machine.in_blocks
 
         def in_blocks(self, number, budget_s):
-            raise Stopped(1, Ending("oom"))
+            raise CannotShare(NOT_BOTH)
 
     found, ran = Cramped(0, 2.0).verdict()
-    assert found.verdict == "slower" and series.NOT_BOTH in ran.notes
+    assert found.verdict == "slower" and ran.notes[0].startswith(NOT_BOTH)
 
 
 def test_a_steady_trend_cancels_in_the_balanced_order():

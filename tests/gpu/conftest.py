@@ -1,7 +1,11 @@
+import gc
+from unittest import mock
+
 import pytest
 import torch
 
 from runner.execution import settings
+from tests.gpu.support import SharedLauncher, Workers
 
 
 @pytest.fixture(autouse=True)
@@ -14,3 +18,30 @@ def _process_left_as_found():
     cudnn.enabled, cudnn.benchmark, cudnn.deterministic = flags
     torch.set_num_threads(threads)
     torch.compiler.reset()
+
+
+@pytest.fixture(scope="package", autouse=True)
+def _quick_collections():
+    """Each phase collects garbage, and walking all that pytest and torch have imported takes 0.3 s."""
+    gc.collect()
+    gc.freeze()
+    with mock.patch("runner.benchmarks.phase.gc"):
+        yield
+    gc.unfreeze()
+
+
+@pytest.fixture(scope="session")
+def _fork_servers(_simulated_card):
+    launchers = SharedLauncher(), SharedLauncher()
+    yield launchers
+    for launcher in launchers:
+        launcher._stop()
+
+
+@pytest.fixture
+def workers(_fork_servers, tmp_path, monkeypatch):
+    """Fresh workers for a test and the commands that it calls, from fork servers that all tests share."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("runner.station.Launcher", lambda *_: _fork_servers[0])
+    monkeypatch.setattr("runner.tuning.session.Launcher", lambda *_: _fork_servers[1])
+    return Workers(_fork_servers)

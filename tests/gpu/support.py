@@ -2,17 +2,25 @@
 
 import json
 import tempfile
+import uuid
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
 import torch
 from torch import profiler
 
-from runner import models
+from runner import compose, models
+from runner.duel import series
+from runner.duel.pairs import Arena
 from runner.execution import settings
 from runner.execution.device import select
 from runner.inputs import Batch
-from tests.support import TINY, run_spec
+from runner.isolation.launch import Launcher
+from runner.messages import Check
+from runner.report.progress import ProgressLine
+from runner.station import Station
+from tests.support import TINY, child_environ, run_spec
 
 GPU, DEVICE = "gpu=0", "cuda"
 RESNET = (GPU, "model=torchvision", "model.name=resnet18", "cudnn.benchmark=false")
@@ -34,6 +42,48 @@ def tiny(*overrides):
 
 def batch_of(images):
     return Batch(torch.randn(images, 3, 16, 16, device=DEVICE), torch.randint(4, (images,), device=DEVICE))
+
+
+def toy(name, **arguments):
+    given = [f"+model.args.{key}={value}" for key, value in arguments.items()]
+    return GPU, *TINY, f"model.target=tests.gpu.toys.{name}", "threads=1", *given
+
+
+class SharedLauncher(Launcher):
+    """Keeps its fork server from test to test, since a new one takes seconds."""
+
+    def __init__(self):
+        super().__init__(["runner.models.custom", "tests.gpu.toys", "tests.gpu.short_blocks"], bool)
+        self._fixed_environ = child_environ()
+
+    def start(self, environ):
+        super().start(self._fixed_environ)
+
+    def __exit__(self, *error):
+        pass
+
+
+@dataclass
+class Workers:
+    launchers: tuple[Launcher, Launcher]
+
+    def job(self, *overrides):
+        return compose.plan([*overrides, f"hydra.run.dir={uuid.uuid4().hex}"]).jobs[0]
+
+    def result(self, *overrides):
+        with Station([job := self.job(*overrides)], bool, ProgressLine(silent=True)) as station:
+            return station.measure(job, None, job.name)[0]
+
+    def check(self, spec):
+        return self.launchers[0].run(Check([spec]), {}, 60, print).ending
+
+    def ab(self, a, b):
+        """The findings of the fewest pairs, and the series."""
+        jobs = self.job(*a), self.job(*b)
+        arena = Arena(jobs, self.launchers, lambda progress: None)
+        done = series.run(arena, 0.1, 0.01, lambda number: None)
+        assert not done.stopped, done.stopped.ending
+        return series.findings(arena, done, ("a", "b"))[0], done
 
 
 class Activity(NamedTuple):

@@ -1,35 +1,18 @@
-"""A capture that fails, on a fake: a real one can leave CUDA unusable for the tests after it."""
+"""A capture that fails, in a worker of its own: it can leave CUDA unusable for the rest of its process."""
 
-import contextlib
-from unittest import mock
+import re
 
 import pytest
-import torch
 
-from runner.errors import InputError
-from runner.execution.graphs import WARMUP_STEPS, Graphed
-from runner.inputs import Batch
+from tests.gpu.support import toy
 
-
-@contextlib.contextmanager
-def broken_capture(*args, **kwargs):
-    try:
-        yield
-    finally:
-        raise RuntimeError("CUDA error: operation failed due to a previous error during capture")
+pytestmark = pytest.mark.gpu
 
 
 @pytest.mark.parametrize(
-    ("cause", "raised", "words"),
-    [
-        (RuntimeError("not permitted when capturing\nMore."), InputError, "capturing. .*cuda_graphs=false"),
-        (torch.OutOfMemoryError("CUDA out of memory"), torch.OutOfMemoryError, "out of memory"),
-    ],
+    ("fault", "status", "words"),
+    [("read", "failed", "when stream is capturing.*cuda_graphs=false"), ("full_in_capture", "oom", "memory")],
 )
-def test_the_first_error_is_the_one_reported(cause, raised, words):
-    step = Graphed(mock.Mock(side_effect=[None] * WARMUP_STEPS + [cause]))
-    with (
-        mock.patch("runner.execution.graphs.torch", **{"cuda.graph": broken_capture}),
-        pytest.raises(raised, match=words),
-    ):
-        step(Batch(torch.zeros(1), torch.zeros(1)))
+def test_the_first_error_is_the_one_reported(workers, fault, status, words):
+    result = workers.result(*toy("Planted", fault=fault), "cuda_graphs=true", "benchmark=latency")
+    assert result.status == status and re.search(words, result.error), result.error

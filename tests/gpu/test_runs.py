@@ -3,8 +3,9 @@
 import pytest
 import torch
 
+from runner import cli
 from tests.gpu.support import GPU, RESNET
-from tests.support import TINY, codes, command, measured, results_in
+from tests.support import TINY, codes, measured, results_in
 
 pytestmark = pytest.mark.gpu
 
@@ -40,7 +41,6 @@ def test_peak_memory_is_the_gpus_and_leaves_out_what_came_before(tmp_path):
     assert weights < found.metrics["latency/peak_memory_mb"] < before + 1000
 
 
-def test_a_sweep_goes_on_after_running_out_of_memory(tmp_path):
-    done = command(tmp_path, "-m", GPU, *TINY, "benchmark=train", "batch_size=1000000000,8")
-    statuses = [result["status"] for result in results_in(tmp_path)]
-    assert (done.returncode, statuses) == (1, ["oom", "ok"]), done.stderr
+def test_a_sweep_goes_on_after_running_out_of_memory(tmp_path, workers):
+    status = cli.main(["-m", GPU, *TINY, "benchmark=train", "batch_size=1000000000,8"])
+    assert (status, [result["status"] for result in results_in(tmp_path)]) == (1, ["oom", "ok"])

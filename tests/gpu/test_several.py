@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from runner.execution.device import visible_gpus
+from runner.execution.availability import visible_gpus
 from runner.hardware.inventory import installed_gpus
 from tests.gpu.support import RESNET
 from tests.simulated_gpu.settings import is_simulated

@@ -58,7 +58,7 @@ def _elsewhere(tmp_path, monkeypatch):
     ],
 )
 def test_bad_input_is_one_message_and_status_2(arguments, message, capsys, monkeypatch, tmp_path):
-    monkeypatch.setattr(validation, "_has_cuda_driver", lambda: False)
+    monkeypatch.setattr(validation, "has_cuda_driver", lambda: False)
     assert cli.main(arguments.split()) == 2
     printed = capsys.readouterr()
     assert message in printed.err and printed.err.count("\n") == 1 and not printed.out

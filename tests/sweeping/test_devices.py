@@ -75,7 +75,7 @@ def cards(monkeypatch, tmp_path):
         return Report(1, Section(tables={} if isinstance(order, Measure) else {"gpus": gpus}), Ending("ok"))
 
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(validation, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(validation, "has_cuda_driver", lambda: True)
     monkeypatch.setattr(station, "preload", lambda specs: [])
     for name, stand_in in {"run": run, "start": lambda *_: None, "wait_until_ready": lambda _: True}.items():
         monkeypatch.setattr(Launcher, name, stand_in)

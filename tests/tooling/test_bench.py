@@ -14,7 +14,7 @@ from tests.support import ROOT, TINY, make_result
 
 def test_the_gpu_steps_fit_in_eight_minutes_and_their_sweeps_are_valid(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(validation, "_has_cuda_driver", lambda: True)
+    monkeypatch.setattr(validation, "has_cuda_driver", lambda: True)
     steps = gpu.steps(tmp_path / "a folder, named oddly")
     assert sum(share for share, _ in steps.values()) + gpu.GRACE_S + 10 < 480
     sweeps = [arguments[2:] for _, arguments in steps.values() if arguments[:3] == ["-m", "runner", "-m"]]

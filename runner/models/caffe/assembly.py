@@ -8,7 +8,7 @@ from typing import Any
 
 from torch import Tensor, nn
 
-from runner.errors import suggest
+from runner.errors import first_line, suggest
 from runner.models.caffe.feeds import DATA_TYPES, TARGET_BOTTOM, Feed, feeds
 from runner.models.caffe.prototxt import Layer
 from runner.models.caffe.recipes import CONVOLUTIONS, RECIPES
@@ -78,7 +78,7 @@ def _wire(layer: Layer, phase_name: str, phase: Phase, workshop: "_Workshop") ->
             f"its output is over the limit of {MAX_BLOB:,} values an image",
         )
     except (ValueError, RuntimeError, IndexError, OverflowError, TypeError, AssertionError) as error:
-        cause = str(error).strip().split("\n")[0][:300].rstrip(".")
+        cause = first_line(error, 300)
         given = ", ".join(f"{name} {list(shape)}" for name, shape in zip(bottoms[:6], shapes, strict=False))
         raise layer.error(
             f"{cause}. Its bottoms: {given or 'none'}. Check the layer, and model.input_size."

@@ -7,7 +7,7 @@ from typing import Any
 
 from google.protobuf import text_format
 
-from runner.errors import InputError
+from runner.errors import InputError, shortened
 from runner.models.caffe import schema
 from runner.models.caffe.outline import Field, outline
 
@@ -86,9 +86,9 @@ def read(path: Path) -> Definition:
         text_format.Parse(text, net, allow_unknown_field=True)
     except text_format.ParseError as error:
         # The message may quote a whole line before the cause.
-        cause = str(error).split(" : ", 1)[-1].rsplit("': ", 1)[-1][:200]
+        cause = shortened(str(error).split(" : ", 1)[-1].rsplit("': ", 1)[-1], 200)
         where = f", line {error.GetLine()}" if error.GetLine() else ""
-        raise InputError(f"{path}{where}: not a valid prototxt: {cause}") from error
+        raise InputError(f"{path}{where}: not a valid prototxt: {cause}.") from error
     if net.layer and net.layers:
         raise InputError(f'{path} mixes "layer" and "layers" blocks. Use one syntax, as Caffe requires.')
     if not blocks:

@@ -1,0 +1,83 @@
+"""Running out of memory on a small card."""
+
+import pytest
+
+from runner.comparing.stored import compare
+from runner.report import comparison, figures, page, sheets, verdicts
+from tests.gpu.support import toy
+from tests.support import codes
+
+pytestmark = pytest.mark.simulated_gpu
+
+SHORT = ("benchmark.iterations=2", "benchmark.images=256", "warmup.iterations=1")
+
+
+@pytest.fixture(autouse=True)
+def _small_card(card):
+    card.set(memory_mb=1000)
+
+
+def batches(result):
+    return [result.metrics.get(f"{phase}/batch_size") for phase in ("train", "test")]
+
+
+def test_auto_takes_each_phase_s_largest_halving_and_every_table_says_so(workers):
+    result = workers.result(*toy("Hungry", train=10, test=5), *SHORT, "repeats=2")
+    assert (result.status, result.config["batch_size"], batches(result)) == ("ok", "auto", [64, 128])
+    assert [process.metrics["train/images"] for process in result.processes] == [128, 128]
+    assert [w.message for w in result.warnings if w.code == "batch_reduced"] == [
+        "train: the reference batch of 256 does not fit on this GPU, so 64 was used.",
+        "test: the reference batch of 256 does not fit on this GPU, so 128 was used.",
+    ]
+
+    runs, remark = [(1, result)], "64, as 256 did not fit"
+    tables = {
+        "terminal": list(figures.figures(result)),
+        "sweep": comparison.grid([result]),
+        "hardware": sheets.hardware(runs),
+        "runs": sheets.headlines(result),
+        "compare": verdicts.comparison_grid(compare([result], [result], ("a", "b")).comparisons),
+        "page": page.render([result], "title"),
+    }
+    assert [name for name, table in tables.items() if remark not in str(table)] == []
+    for (row,) in (comparison.rows([result]), sheets.flat(runs)):
+        assert (row["train/batch_size"], row["train/reference_batch_size"]) == (64, 256)
+    assert "train/protocol_projected_seconds" in sheets.flat(runs)[0]
+
+
+def test_a_reference_batch_that_fits_is_not_remarked_on(workers):
+    result = workers.result(*toy("Hungry", train=3), *SHORT)
+    assert batches(result) == [256, 256] and "batch_reduced" not in codes(result)
+    assert "did not fit" not in sheets.as_markdown([(1, result)], "title")
+
+
+@pytest.mark.parametrize("given", ["256", "reference"])
+def test_a_batch_that_the_user_gave_is_kept_and_the_test_still_runs(workers, given):
+    result = workers.result(*toy("Hungry", train=10), *SHORT, f"batch_size={given}", "repeats=2")
+    assert (result.status, batches(result), len(result.samples["test"])) == ("oom", [None, 256], 2)
+    assert result.error.startswith("train: OutOfMemoryError") and "batch_reduced" not in codes(result)
+
+
+def test_when_no_halving_fits_the_message_does_not_ask_for_a_lower_batch(workers):
+    result = workers.result(*toy("Hungry", train=2000, test=2000), *SHORT, "model.protocol.batch_size=2")
+    assert result.status == "oom" and "Lower batch_size" not in result.error
+    assert result.error.endswith("No halving of the reference batch fits. test ran out of memory too.")
+
+
+def test_weights_that_do_not_fit_are_tried_once(workers, tmp_path):
+    result = workers.result(*toy("heavy", mb=1100), "benchmark=train")
+    assert result.error.endswith("The model itself does not fit.")
+    assert next(tmp_path.rglob("worker.log")).read_text().count("Traceback") == 1
+
+
+def test_on_mig_the_allocator_s_failure_is_still_out_of_memory(card, workers):
+    card.set(mig=True)
+    result = workers.result(*toy("Hungry", train=5), "benchmark=train", "benchmark.iterations=2")
+    assert (result.status, batches(result)) == ("ok", [128, None])
+
+
+def test_ab_halves_each_side_alone_and_says_so(workers):
+    short = "benchmark=train", "benchmark.iterations=2", "warmup.iterations=1"
+    found, _ = workers.ab([*toy("Hungry", train=5), *short], [*toy("Hungry", train=1), *short])
+    assert found.comparisons[0].remark == "A at batch 128, as 256 did not fit"
+    assert any(note.startswith("A: train: the reference batch") for note in found.notes)

@@ -1,0 +1,94 @@
+"""Small models that behave in a known way on a GPU, for `model.target=tests.gpu.toys.NAME`."""
+
+import os
+import time
+from pathlib import Path
+
+import torch
+from torch import nn
+from torch.nn import functional
+
+from tests.toys import tiny
+
+
+def megabytes(count, like):
+    return torch.empty(int(count * 1e6), dtype=torch.uint8, device=like.device)
+
+
+class Hungry(nn.Module):
+    """Takes so many MB for each image while it runs, and `kept` MB for good.
+
+    Its first pass on a GPU writes the card's free MB in `diary`. channels_last saves it `saving` seconds.
+    """
+
+    def __init__(self, train=0, test=0, kept=0, diary=os.devnull, saving=0.0):
+        super().__init__()
+        self.inner, self.needs, self.saving = tiny(), {True: train, False: test}, saving
+        self.kept_mb, self.kept, self.diary = kept, None, Path(diary)
+
+    def forward(self, x):
+        if x.is_cuda:
+            if self.kept is None:
+                with self.diary.open("a") as file:
+                    print(os.getpid(), torch.cuda.mem_get_info()[0] / 1e6, file=file)
+                self.kept = megabytes(self.kept_mb, x)
+            megabytes(self.needs[self.training] * len(x), x)
+            time.sleep(self.saving * x.is_contiguous())
+        return self.inner(x)
+
+
+def heavy(mb):
+    module = tiny()
+    module.register_buffer("ballast", torch.empty(mb * 10**6, dtype=torch.uint8))
+    return module
+
+
+class Shifting(nn.Module):
+    """On a GPU, its last convolution takes a new one of `shapes` batch sizes at every `period`th call."""
+
+    def __init__(self, shapes, period=1, kernel=1):
+        super().__init__()
+        self.inner, self.shapes, self.period, self.calls = tiny(), shapes, period, 0
+        self.weight = nn.Parameter(torch.randn(1, 3, kernel, kernel))
+
+    def forward(self, x):
+        self.calls += x.is_cuda
+        rows = 1 + self.calls // self.period % self.shapes
+        return self.inner(x) + 0 * functional.conv2d(x[:1].expand(rows, -1, -1, -1), self.weight).mean()
+
+
+class Selecting(nn.Module):
+    """Convolves the images that are finite, which are all of them."""
+
+    def __init__(self):
+        super().__init__()
+        self.inner = tiny()
+
+    def forward(self, x):
+        return self.inner(x[x.isfinite().flatten(1).all(1)])
+
+
+class Planted(nn.Module):
+    """Has the fault that is asked for, on a GPU."""
+
+    def __init__(self, fault):
+        super().__init__()
+        self.inner, self.fault = tiny(), fault
+        self.offset = torch.zeros(4)  # Not a buffer, so it stays on the CPU.
+
+    def forward(self, x):
+        y, fault = self.inner(x), self.fault if x.is_cuda else None
+        if fault == "mismatch":
+            y = y + self.offset
+        if fault == "read":
+            y = y * (y.sum().item() != 0)
+        if fault == "mask":
+            y = y + y[y > 0].sum()
+        if fault == "copy":
+            y = y + self.offset.to(x.device)
+        if fault == "empty_cache":
+            megabytes(50, x)
+            torch.cuda.empty_cache()
+        if fault == "full_in_capture" and torch.cuda.is_current_stream_capturing():
+            megabytes(10**7, x)
+        return y
