@@ -5,7 +5,7 @@ PYTEST := -m pytest -n 2 --dist worksteal
 # ARGS may select tests from only one of the two sets, and pytest then exits with 5 for the other.
 NOTHING_SELECTED = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: run test test-cpu test-simulated-gpu lint bench gpu compiled
+.PHONY: run test test-cpu test-simulated-gpu lint bench gpu gpu-kit compiled
 
 run: $(READY)
 	$(BIN)/python -m runner $(ARGS)
@@ -31,6 +31,9 @@ bench: compiled
 
 gpu: compiled
 	$(BIN)/python -m benchmarks.gpu $(ARGS)
+
+gpu-kit: $(READY)
+	$(BIN)/python -m benchmarks.gpu_kit gather $(ARGS)
 
 # As pip does for a wheel. Where bytecode is not written, every process would compile the source again.
 compiled: $(READY)

@@ -21,6 +21,8 @@ ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 ROWS = "RUNNER_BENCH_ROWS"
 """The variable that names the file where rows are gathered."""
+MISSED_A_TARGET = 10
+"""The exit status of a benchmark that ran to its end, which tells that from a failure."""
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -92,3 +94,7 @@ def row(subject: str, ours: str, peer: str = "", target: str = "", met: bool | N
         with Path(os.environ[ROWS]).open("a", encoding="utf-8") as file:
             print(json.dumps([subject, ours, peer, outcome]), file=file)
     return met is None or bool(met)
+
+
+def exit_status(met: list[bool]) -> int:
+    return 0 if all(met) else MISSED_A_TARGET

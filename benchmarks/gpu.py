@@ -1,4 +1,4 @@
-"""Everything that needs a GPU: the GPU tests, then the GPU benchmarks, in under 8 minutes.
+"""Everything that needs a GPU, in under 8 minutes: the main command, the GPU tests, then the benchmarks.
 
 It goes on past a failure, and leaves logs and results in one folder that `report` and `sync` read anywhere.
 """
@@ -10,67 +10,36 @@ import signal
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.common import ROOT, scratch
+from benchmarks.common import MISSED_A_TARGET, ROOT, ROWS, scratch
+from benchmarks.gpu_steps import Step, steps
+from benchmarks.gpu_summary import ROWS_FILE, summary
 from runner import store
-from runner.overrides import quoted
 from runner.tracking import receipts
 
 GRACE_S = 4
-DETECTORS = "vgg16_ssd,vgg16_fssd,vgg16_refinedet,yolov2"
-K40_SECONDS = {True: {"train": 19.2, "test": 60.7}, False: {"train": 26.5, "test": 100.0}}
-"""By whether cuDNN is on: ECC off, at the top clock. From BVLC Caffe's docs/performance_hardware.md."""
-
-Steps = dict[str, tuple[float, list[str]]]
-"""Each step's share of the seconds, and its arguments to Python."""
-
-
-def steps(folder: Path, gpu: str = "0") -> Steps:
-    def sweep(name: str, *overrides: str) -> list[str]:
-        return [
-            "-m",
-            "runner",
-            "-m",
-            f"gpu={gpu}",
-            *overrides,
-            f"hydra.sweep.dir={quoted(str(folder / name))}",
-        ]
-
-    def tune(benchmark: str, budget_s: int) -> list[str]:
-        # Compiling ResNet-50 does not fit; `make bench` tries it.
-        overrides = ["compile=false", f"hydra.run.dir={quoted(str(folder / f'tune_{benchmark}'))}"]
-        return [
-            "-m",
-            "benchmarks.tune",
-            f"--gpu={gpu}",
-            f"--only={benchmark}",
-            f"--budget={budget_s}",
-            *overrides,
-        ]
-
-    return {
-        "tests": (165, ["-m", "pytest", str(ROOT / "tests"), "-m", "gpu", "-q", "--durations=10"]),
-        "caffe_reference": (50, sweep("caffe_reference", "experiment=caffe_reference")),
-        "detectors": (35, sweep("detectors", f"model={DETECTORS}", "benchmark=latency", "budget_s=1.5")),
-        "layers": (
-            20,
-            sweep("layers", "model=torchvision", "benchmark=layers", "batch_size=32", "budget_s=2"),
-        ),
-        "harness": (20, ["-m", "benchmarks.harness", f"--gpu={gpu}", "--seconds=1", "--agreement-only"]),
-        "tune_latency": (75, tune("latency", 70)),
-        "tune_train": (90, tune("train", 85)),
-        "report": (10, ["-m", "runner", "report", str(folder), "-o", str(folder / "report.html")]),
-    }
+OUTCOMES = {0: "ok", MISSED_A_TARGET: "missed a target"}
+NAME_THE_CARD = """
+import sys
+from runner.execution import availability
+cards = availability.visible_gpus()
+print(cards[0]["name"]) if cards else sys.exit(f"There is no GPU to test: {availability.why_no_gpu()}.")
+"""
 
 
 def run(arguments: list[str], log: Path, seconds: float) -> str:
     with log.open("wb") as file:
         process = subprocess.Popen(
-            [sys.executable, "-u", *arguments], stdout=file, stderr=file, process_group=0
+            [sys.executable, "-u", *arguments],
+            env=os.environ | {ROWS: str(log.with_name(ROWS_FILE))},
+            stdout=file,
+            stderr=file,
+            process_group=0,
         )
     try:
-        return "ok" if process.wait(seconds) == 0 else "FAILED"
+        return OUTCOMES.get(process.wait(seconds), "FAILED")
     except subprocess.TimeoutExpired:
         os.killpg(process.pid, signal.SIGINT)  # pytest and Runner then say how far they came.
         with contextlib.suppress(subprocess.TimeoutExpired):
@@ -81,60 +50,49 @@ def run(arguments: list[str], log: Path, seconds: float) -> str:
             os.killpg(process.pid, signal.SIGKILL)
 
 
-def run_all(plan: Steps, folder: Path) -> dict[str, str]:
-    """Time that a step leaves goes to those after it."""
-    outcomes, deadline = {}, time.monotonic()
+def run_all(plan: dict[str, Step], folder: Path) -> Iterator[tuple[str, str]]:
+    """Each step's name and outcome. The whole keeps to the sum of their shares.
+
+    Time that a step leaves goes to those after it. One that needs more may take its share again from
+    theirs, but not from the last one's.
+    """
+    due = time.monotonic()
+    end, last = due + sum(step.seconds for step in plan.values()), list(plan)[-1]
     with scratch():  # Its MLflow store is thrown away, so that `sync` has everything still to upload.
         for name, (share, arguments) in plan.items():
-            deadline += share
-            outcomes[name] = run(
-                arguments, log := folder / f"{name}.log", max(deadline - time.monotonic(), 0)
-            )
-            tail = log.read_text(errors="replace").splitlines()[-30:]
-            print(f"== {name}: {outcomes[name]}", *tail, sep="\n", flush=True)
-    for receipt in folder.rglob(receipts.RECEIPT):
-        receipt.unlink()
-    return outcomes
-
-
-def beside_the_k40(folder: Path) -> list[str]:
-    lines = ["| CaffeNet | this card | Caffe on a K40, published | ratio |", "| --- | --- | --- | --- |"]
-    for result in map(store.load, store.find(folder)):
-        cudnn = result.config["cudnn"]["enabled"]
-        for phase, published in K40_SECONDS[cudnn].items():
-            if seconds := result.metrics.get(f"{phase}/seconds"):
-                work = (
-                    f"{phase}, {result.metrics[f'{phase}/images']:,.0f} images, "
-                    f"cuDNN {'on' if cudnn else 'off'}"
-                )
-                lines.append(f"| {work} | {seconds:.3g} s | {published:g} s | {published / seconds:.1f}x |")
-    return lines
+            due, now = due + share, time.monotonic()
+            deadline = end if name == last else min(max(due, now + 2 * share), end - plan[last].seconds)
+            log = folder / f"{name}.log"
+            outcome = run(arguments, log, deadline - now) if deadline > now else "NO TIME LEFT"
+            for receipt in folder.rglob(receipts.RECEIPT):
+                receipt.unlink()
+            tail = log.read_text(errors="replace").splitlines()[-40:] if log.exists() else []
+            print(f"== {name}: {outcome}, in {time.monotonic() - now:.0f} s", *tail, sep="\n", flush=True)
+            yield name, outcome
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu", description=__doc__)
     default = ROOT / "outputs" / time.strftime("gpu-%Y-%m-%d-%H-%M-%S")
-    parser.add_argument("folder", type=Path, nargs="?", default=default)
-    folder = parser.parse_args().folder.absolute()
-    name = subprocess.run(
-        [sys.executable, "-c", "import torch; print(torch.cuda.get_device_name(0))"],
-        capture_output=True,
-        text=True,
-    )
-    if name.returncode:
-        print("PyTorch finds no CUDA device here.", file=sys.stderr)
+    parser.add_argument("folder", type=Path, nargs="?", default=default, help="a new or empty one")
+    parser.add_argument("--only", action="append", choices=steps(default), help="this step; may be repeated")
+    options = parser.parse_args()
+    folder = options.folder.absolute()
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        parser.error(f"{folder} is not an empty folder, and its files would pass for this run's")
+    card = subprocess.run([sys.executable, "-c", NAME_THE_CARD], cwd=ROOT, stdout=subprocess.PIPE, text=True)
+    if card.returncode:
         return 2
     folder.mkdir(parents=True, exist_ok=True)
-    outcomes = run_all(steps(folder), folder)
-    summary = [name.stdout, *(f"- {step}: {outcome}" for step, outcome in outcomes.items()), ""]
-    summary += [
-        *beside_the_k40(folder / "caffe_reference"),
-        "",
-        "Ours is on synthetic data, with no loading.",
-    ]
-    store.write(folder / "summary.md", "\n".join(summary) + "\n")
-    print(*summary, f"Saved: {folder}", sep="\n")
-    return int(set(outcomes.values()) != {"ok"})
+    rehearsal = "SIMULATED_GPU" in os.environ
+    plan = {name: step for name, step in steps(folder, rehearsal).items() if name in (options.only or [name])}
+    outcomes = {}
+    for name, outcome in run_all(plan, folder):
+        outcomes[name] = outcome
+        # After every step, so that a visit which is cut short still has its figures.
+        store.write(folder / "summary.md", text := summary(folder, card.stdout.strip(), outcomes, rehearsal))
+    print(f"\n{text}\nSaved: {folder}")
+    return int(not set(outcomes.values()) <= (set(OUTCOMES.values()) if rehearsal else {"ok"}))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 from torch.utils import benchmark
 
-from benchmarks.common import median_and_margin, parser, row, scratch, sweep, workload
+from benchmarks.common import exit_status, median_and_margin, parser, row, scratch, sweep, workload
 from runner import compose, models
 from runner.benchmarks.phase import fed, undisturbed
 from runner.data.feed import Request
@@ -21,6 +21,8 @@ from runner.measure import Case, measure
 
 Timer = Callable[[int], float]
 """Seconds a step, over that many steps."""
+GPU_BATCH = 256
+"""Enough that the GPU, and not the host, sets the pace of a step."""
 
 
 def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer, Timer, Timer]:
@@ -91,7 +93,7 @@ def alternate(ours: Timer, bare: Timer, steps: int, seconds: float) -> list[tupl
     return rounds
 
 
-def agreement(gpu: str, seconds: float, on_gpu: bool) -> bool:
+def agreement(gpu: str, seconds: float, on_gpu: bool, batch_size: int | None) -> bool:
     met = True
     for name, training, depth in (("test", False, 5), ("train", True, 2)):
         overrides = [
@@ -100,7 +102,7 @@ def agreement(gpu: str, seconds: float, on_gpu: bool) -> bool:
             "model.optimizer.lr=1e-6",
             *workload("stack", "[32,56,56]", depth=depth),
         ]
-        ours, bare, peer = timers(overrides, training, 1024 if on_gpu else 1)
+        ours, bare, peer = timers(overrides, training, batch_size or (GPU_BATCH if on_gpu else 1))
         found = []
         for side in (ours, peer):
             rounds = alternate(side, bare, 10 if on_gpu else 2, seconds)
@@ -145,13 +147,14 @@ def main() -> int:
     arguments = parser(__doc__)
     arguments.add_argument("--seconds", type=float, default=12, help="for each comparison")
     arguments.add_argument("--agreement-only", action="store_true")
+    arguments.add_argument("--batch-size", type=int, help=f"default: {GPU_BATCH} on a GPU, else 1")
     options = arguments.parse_args()
     on_gpu = options.gpu != "cpu" and torch.cuda.is_available()
     with scratch():
-        met = [agreement(options.gpu, options.seconds, on_gpu)]
+        met = [agreement(options.gpu, options.seconds, on_gpu, options.batch_size)]
         if not options.agreement_only:
             met += [own_cost(options.gpu, options.seconds / 2), memory(options.gpu)]
-    return int(not all(met))
+    return exit_status(met)
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from torch import Tensor
 from torchvision.models.detection import ssd300_vgg16
 from torchvision.models.detection.image_list import ImageList
 
-from benchmarks.common import alternating, parser, ratio_of, row
+from benchmarks.common import alternating, exit_status, parser, ratio_of, row
 from runner.clocks import HostClock
 from runner.inputs import Detections
 from runner.measure import measure, repeated
@@ -20,6 +20,8 @@ from runner.models.detection.torchvision_decoding import decoder
 SIDE, CLASSES = 300, 21
 GRIDS = tuple((cells, cells) for cells in (38, 19, 10, 5, 3, 1))
 SCENES = (("untrained", 1), ("three objects", 1), ("three objects", 8))
+GPU_SCENES = (*SCENES, ("untrained", 32), ("three objects", 32))
+"""Also at the batch of `model=vgg16_ssd`."""
 
 
 def head_outputs(scene: str, batch: int, anchors: Tensor) -> dict[str, Tensor]:
@@ -47,43 +49,44 @@ def same(ours: Detections, theirs: list[dict[str, Tensor]]) -> bool:
 
 
 @torch.inference_mode()
-def race(model: Any, scene: str, batch: int, device: torch.device) -> bool:
+def race(model: Any, scene: str, batch: int, device: torch.device, rounds: int) -> bool:
     images = ImageList(torch.empty(1, 0, SIDE, SIDE, device=device), [(SIDE, SIDE)])
     (anchors,) = model.anchor_generator(images, [torch.empty(1, 0, *grid, device=device) for grid in GRIDS])
     head = head_outputs(scene, batch, anchors)
     ours = partial(decoder(model, SIDE, SIDE), (head, GRIDS))
     theirs = partial(model.postprocess_detections, head, [anchors] * batch, [(SIDE, SIDE)] * batch)
     found = ours()
-    agree = same(found, theirs())
+    if not same(found, theirs()):
+        sys.exit(f"The boxes differ from torchvision's: {scene}, batch {batch}.")
     clock = HostClock(torch.cuda.synchronize if device.type == "cuda" else None)
 
     def milliseconds(work: Any) -> float:
         return 1000 * statistics.median(measure(repeated(lambda _: work(), None, 1, 5), clock).seconds)
 
-    times = alternating({"ours": partial(milliseconds, ours), "theirs": partial(milliseconds, theirs)}, 10)
+    times = alternating(
+        {"ours": partial(milliseconds, ours), "theirs": partial(milliseconds, theirs)}, rounds
+    )
     ratio, text = ratio_of(times["theirs"], times["ours"])
     assert found.candidates is not None
     subject = (
         f"SSD decoding and NMS: {scene}, {found.candidates.float().mean():,.0f} candidates, batch {batch}"
     )
-    figures = f"{text}; {'the same' if agree else 'DIFFERENT'} boxes"
-    return row(
-        subject,
-        figures,
-        f"torchvision {statistics.median(times['theirs']):.1f} ms",
-        "2x",
-        agree and ratio >= 2,
-    )
+    peer = f"torchvision {statistics.median(times['theirs']):.1f} ms"
+    return row(subject, f"{text}; the same boxes", peer, "2x", ratio >= 2)
 
 
 def main() -> int:
-    gpu = parser(__doc__).parse_args().gpu
+    arguments = parser(__doc__)
+    arguments.add_argument("--rounds", type=int, default=10, help="of alternation, for each scene")
+    options = arguments.parse_args()
+    gpu = options.gpu
     on_gpu = gpu != "cpu" and (gpu != "auto" or torch.cuda.is_available())
     device = torch.device(f"cuda:{0 if gpu == 'auto' else gpu}" if on_gpu else "cpu")
     torch.manual_seed(0)
     model = ssd300_vgg16(weights=None, weights_backbone=None, num_classes=CLASSES)
-    met = [race(model, scene, batch, device) for scene, batch in SCENES]
-    return int(not all(met))
+    scenes = GPU_SCENES if on_gpu else SCENES
+    met = [race(model, scene, batch, device, options.rounds) for scene, batch in scenes]
+    return exit_status(met)
 
 
 if __name__ == "__main__":

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from benchmarks.common import command, parser, row, scratch
+from benchmarks.common import command, exit_status, parser, row, scratch
 from runner.hardware.inventory import installed_gpus
 
 ON_CPU = {"test": 1.25}
@@ -40,7 +40,7 @@ def main() -> int:
     with scratch():
         names = [options.only] if options.only else targets
         met = [tuned(name, (ON_CPU | ON_GPU)[name], options.budget, overrides) for name in names]
-    return int(not all(met))
+    return exit_status(met)
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
+    # Compiling is the slowest, so it is what `make gpu` leaves out if its time runs out.
+    items.sort(key=lambda item: any("Triton" in marker.args for marker in item.iter_markers("real_gpu")))
     for item in items:
         if is_simulated() and (marker := item.get_closest_marker("real_gpu")):
             item.add_marker(pytest.mark.skip(f"the simulated card has no {marker.args[0]}"))

@@ -5,7 +5,8 @@ import pytest
 import torch
 
 from runner.execution import settings
-from tests.gpu.support import SharedLauncher, Workers
+from tests.gpu.support import SharedLauncher, Workers, exclusive_mode
+from tests.simulated_gpu.settings import is_simulated
 
 
 @pytest.fixture(autouse=True)
@@ -39,7 +40,14 @@ def _fork_servers(_simulated_card):
 
 
 @pytest.fixture
-def workers(_fork_servers, tmp_path, monkeypatch):
+def other_processes_allowed():
+    """This process has the card, so on an exclusive one no worker could start."""
+    if not is_simulated() and exclusive_mode():
+        pytest.skip("the card takes one process at a time")
+
+
+@pytest.fixture
+def workers(_fork_servers, other_processes_allowed, tmp_path, monkeypatch):
     """Fresh workers for a test and the commands that it calls, from fork servers that all tests share."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("runner.station.Launcher", lambda *_: _fork_servers[0])

@@ -15,6 +15,7 @@ from runner.duel import series
 from runner.duel.pairs import Arena
 from runner.execution import settings
 from runner.execution.device import select
+from runner.hardware.gpu import Card
 from runner.inputs import Batch
 from runner.isolation.launch import Launcher
 from runner.messages import Check
@@ -42,6 +43,11 @@ def tiny(*overrides):
 
 def batch_of(images):
     return Batch(torch.randn(images, 3, 16, 16, device=DEVICE), torch.randint(4, (images,), device=DEVICE))
+
+
+def exclusive_mode():
+    card = Card(str(torch.cuda.get_device_properties(0).uuid))
+    return card.describe()["compute_mode"] == "exclusive process"
 
 
 def toy(name, **arguments):

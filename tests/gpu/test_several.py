@@ -13,7 +13,7 @@ pytestmark = pytest.mark.gpu
 
 
 @pytest.fixture
-def two_cards(request):
+def two_cards(request, other_processes_allowed):
     if is_simulated():
         request.getfixturevalue("card").set(cards=2)
     elif torch.cuda.device_count() < 2:

@@ -1,0 +1,68 @@
+"""The steps of `make gpu`, the most valuable first."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from benchmarks.common import ROOT
+from runner.overrides import quoted
+
+DETECTORS = "vgg16_ssd,vgg16_fssd,vgg16_refinedet,yolov2"
+REHEARSAL_SLOWDOWN = 20
+
+
+class Step(NamedTuple):
+    seconds: float
+    """Its share of the time."""
+    arguments: list[str]
+    """For Python."""
+
+
+def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
+    """`rehearsal`: the same commands on so little work that the simulated card can do it."""
+
+    def small(*arguments: str) -> list[str]:
+        return list(arguments) if rehearsal else []
+
+    def place(kind: str, name: str) -> str:
+        return f"hydra.{kind}.dir={quoted(str(folder / name))}"
+
+    def sweep(name: str, *overrides: str) -> list[str]:
+        return ["-m", "runner", "-m", "gpu=0", *overrides, place("sweep", name)]
+
+    def tune(benchmark: str, budget_s: int) -> list[str]:
+        # Compiling ResNet-50 does not fit; `make bench` tries it.
+        overrides = ["compile=false", *small("model.input_size=[3,32,32]", "batch_size=2")]
+        options = ["--gpu=0", f"--only={benchmark}", f"--budget={budget_s}"]
+        return ["-m", "benchmarks.tune", *options, *overrides, place("run", f"tune_{benchmark}")]
+
+    few_steps = small("batch_size=1", "benchmark.iterations=2", "warmup.iterations=1")
+    few_images = [*few_steps, *small("benchmark.images=2")]
+    # Plugins that happen to be installed on the host would only cost time.
+    pytest = ["-m", "pytest", "--disable-plugin-autoload", "-p", "no:cacheprovider", "-q", "--durations=10"]
+    layers = ["model=torchvision", "benchmark=layers", "batch_size=32", "budget_s=2"]
+    plan = {
+        "main": Step(60, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
+        "tests": Step(110, [*pytest, "-m", "gpu", str(ROOT / "tests")]),
+        "caffe_reference": Step(40, sweep("caffe_reference", "experiment=caffe_reference", *few_images)),
+        "detectors": Step(
+            25, sweep("detectors", f"model={DETECTORS}", "benchmark=latency", "budget_s=1.5", *few_steps)
+        ),
+        "nms": Step(15, ["-m", "benchmarks.nms", "--gpu=0", *small("--rounds=1")]),
+        "layers": Step(20, sweep("layers", *layers, *few_steps)),
+        "harness": Step(
+            30,
+            [
+                "-m",
+                "benchmarks.harness",
+                "--gpu=0",
+                "--seconds=1",
+                "--agreement-only",
+                *small("--batch-size=1"),
+            ],
+        ),
+        "tune_latency": Step(75, tune("latency", 70)),
+        "tune_train": Step(80, tune("train", 75)),
+        "report": Step(10, ["-m", "runner", "report", str(folder), "-o", str(folder / "report.html")]),
+    }
+    slowdown = REHEARSAL_SLOWDOWN if rehearsal else 1
+    return {name: step._replace(seconds=slowdown * step.seconds) for name, step in plan.items()}
