@@ -14,7 +14,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.common import MISSED_A_TARGET, ROOT, ROWS, scratch
-from benchmarks.gpu_steps import Step, steps
+from benchmarks.gpu_steps import ONLY_ON_REQUEST, Step, steps
 from benchmarks.gpu_summary import ROWS_FILE, summary
 from runner import store
 from runner.tracking import receipts
@@ -71,6 +71,10 @@ def run_all(plan: dict[str, Step], folder: Path) -> Iterator[tuple[str, str]]:
             yield name, outcome
 
 
+def chosen(plan: dict[str, Step], only: list[str] | None) -> dict[str, Step]:
+    return {name: step for name, step in plan.items() if name in (only or plan.keys() - ONLY_ON_REQUEST)}
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu", description=__doc__)
     default = ROOT / "outputs" / time.strftime("gpu-%Y-%m-%d-%H-%M-%S")
@@ -85,7 +89,7 @@ def main() -> int:
         return 2
     folder.mkdir(parents=True, exist_ok=True)
     rehearsal = "SIMULATED_GPU" in os.environ
-    plan = {name: step for name, step in steps(folder, rehearsal).items() if name in (options.only or [name])}
+    plan = chosen(steps(folder, rehearsal), options.only)
     outcomes = {}
     for name, outcome in run_all(plan, folder):
         outcomes[name] = outcome

@@ -8,6 +8,8 @@ from runner.overrides import quoted
 
 DETECTORS = "vgg16_ssd,vgg16_fssd,vgg16_refinedet,yolov2"
 REHEARSAL_SLOWDOWN = 20
+ONLY_ON_REQUEST = {"tune_train"}
+"""`tune` keeps back eight starts of a worker for its confirmation, so 8 minutes have room for one search."""
 
 
 class Step(NamedTuple):
@@ -60,8 +62,8 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
                 *small("--batch-size=1"),
             ],
         ),
-        "tune_latency": Step(75, tune("latency", 70)),
-        "tune_train": Step(80, tune("train", 75)),
+        "tune_latency": Step(155, tune("latency", 150)),
+        "tune_train": Step(305, tune("train", 300)),
         "report": Step(10, ["-m", "runner", "report", str(folder), "-o", str(folder / "report.html")]),
     }
     slowdown = REHEARSAL_SLOWDOWN if rehearsal else 1

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Literal
 
 from runner import seats
+from runner.errors import shortened
 from runner.isolation.handle import Report
 from runner.isolation.launch import Launcher
 from runner.messages import BUILDING, LOWER_BATCH, Attempt, Ending, Measure, Progress
@@ -26,6 +27,7 @@ class BatchFitter:
         # Under torchrun each rank has a parent of its own, and they could not agree to start again.
         self._phases = () if seats.from_torchrun() else PHASES.get(job.spec.benchmark.kind, ())
         self._batch_sizes: dict[str, int] = {}
+        self._why_halved: dict[Phase, str] = {}
         self._measured: set[Phase] = set()
         self._errors: dict[Phase, str] = {}
         """The phases that ran out of memory for good."""
@@ -65,6 +67,7 @@ class BatchFitter:
         if not allowed or half < self._spec.ranks or report.doing == BUILDING:
             return False
         self._batch_sizes[phase] = half
+        self._why_halved[phase] = shortened(str(report.ending.error).removesuffix(LOWER_BATCH), 120)
         return True
 
     def _explained(self, phase: Phase, report: Report) -> str:
@@ -80,7 +83,10 @@ class BatchFitter:
         if phase not in self._batch_sizes:
             return Section()
         reference, used = self._reference(phase), self._batch_sizes[phase]
-        message = f"{phase}: the reference batch of {reference} does not fit on this GPU, so {used} was used."
+        message = (
+            f"{phase}: the reference batch of {reference} did not fit, so {used} was used. "
+            f"The last attempt ended with: {self._why_halved[phase]}."
+        )
         remedy = "Quote the figure with its batch. To fail instead, pass batch_size=reference."
         return Section(
             {f"{phase}/reference_batch_size": reference}, warnings=[Caution("batch_reduced", message, remedy)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from runner.benchmarks.context import Context
 from runner.execution.allocator import AllocatorCounts
 from runner.execution.convolution_shapes import ConvolutionShapes
+from runner.execution.memory import is_out_of_memory
 from runner.result import Caution
 
 QUIET_STEPS = 8
@@ -42,12 +43,22 @@ class Autotuning:
 
 def meet_every_shape(context: Context, step: Callable[[], object], compiled: bool) -> Autotuning:
     """Step until no new convolution shapes come, within `warmup.limit_s`."""
-    spec, group = context.spec, context.group
-    if not (spec.cudnn.enabled and spec.cudnn.benchmark):
+    if not (context.spec.cudnn.enabled and context.spec.cudnn.benchmark):
         return Autotuning(countable=False)
     if compiled:  # Watching would run it eagerly. A new shape makes it compile again, which has a warning.
         return Autotuning()
-    shapes, deadline = ConvolutionShapes(), group.now() + spec.warmup.limit_s
+    try:
+        return _watch_shapes(context, step)
+    except Exception as error:
+        if is_out_of_memory(error):
+            raise
+        # The step has run unwatched, so it only objects to being watched. Autotuning is still counted.
+        return Autotuning()
+
+
+def _watch_shapes(context: Context, step: Callable[[], object]) -> Autotuning:
+    group = context.group
+    shapes, deadline = ConvolutionShapes(), group.now() + context.spec.warmup.limit_s
     usual = shapes.new_in(step)
     steps, quiet, countable = 1, 0, True
     while True:

@@ -102,9 +102,11 @@ def standing(context: Context, section: Section, trial: bool = False) -> Iterato
         if context.spec.compile and len(found) > 1:
             for each in found.values():
                 each._run(context.spec.warmup.iterations)
-        _fill_cache(context.device, found.values())
+        filled = _fill_cache(context.device, found.values())
         for each in found.values():
-            if trial:
+            if trial:  # Its warnings go out now, before any block of a race.
+                if not filled:
+                    each.block()
                 each.warn()
             else:
                 stack.callback(each.warn)
@@ -112,14 +114,17 @@ def standing(context: Context, section: Section, trial: bool = False) -> Iterato
         yield found
 
 
-def _fill_cache(device: Device, cases: Collection[Standing]) -> None:
-    """Run untimed blocks until the allocator's cache serves every case. Preparing one empties it."""
-    for _ in range(TRIES if device.is_cuda else 0):
+def _fill_cache(device: Device, cases: Collection[Standing]) -> bool:
+    """Run untimed blocks until the allocator's cache serves every case, and say whether it came to that."""
+    if not device.is_cuda:
+        return True
+    for _ in range(TRIES):
         before = AllocatorCounts.now(device)
         for each in cases:
             each._block()
         if not AllocatorCounts.now(device).since(before).driver_allocations:
-            return
+            return True
+    return False
 
 
 def refill(device: Device, cases: Collection[Standing]) -> None:

@@ -11,6 +11,14 @@ CONVOLUTIONS = ("convolution", "_convolution", "conv1d", "conv2d", "conv3d", "co
 
 
 class ConvolutionShapes(TorchDispatchMode):
+    supports_higher_order_operators = True
+    """Such as torch.cond and flex_attention. They run as they are, unwatched."""
+
+    @classmethod
+    def ignore_compile_internals(cls) -> bool:
+        """A part that the model compiles itself stays compiled."""
+        return True
+
     def __init__(self) -> None:
         super().__init__()
         self.seen: set[tuple[torch.Size, torch.Size]] = set()
@@ -27,9 +35,10 @@ class ConvolutionShapes(TorchDispatchMode):
         return len(self.seen) - known
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Any = (), kwargs: Any = None) -> Any:
-        name = func.overloadpacket.__name__
-        if name.startswith(CONVOLUTIONS) and "backward" not in name:
-            self.seen.add((args[0].shape, args[1].shape))
-            self.may_depend_on_data |= self._after_dynamic_shape
-        self._after_dynamic_shape |= torch.Tag.dynamic_output_shape in func.tags
+        if isinstance(func, torch._ops.OpOverload):
+            name = func.overloadpacket.__name__
+            if func.namespace == "aten" and name.startswith(CONVOLUTIONS) and "backward" not in name:
+                self.seen.add((args[0].shape, args[1].shape))
+                self.may_depend_on_data |= self._after_dynamic_shape
+            self._after_dynamic_shape |= torch.Tag.dynamic_output_shape in func.tags
         return func(*args, **(kwargs or {}))

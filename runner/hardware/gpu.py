@@ -10,6 +10,9 @@ import pynvml
 from runner.hardware.throttling import reason_names
 
 COMPUTE_MODES = {0: "default", 1: "exclusive thread", 2: "prohibited", 3: "exclusive process"}
+NVML_ERROR_DEPRECATED = 26
+"""Older releases of pynvml have no name for it. New drivers give it for application clocks."""
+NOT_OFFERED = (pynvml.NVML_ERROR_NOT_SUPPORTED, pynvml.NVML_ERROR_NO_PERMISSION, NVML_ERROR_DEPRECATED)
 
 
 @dataclass(frozen=True)
@@ -26,8 +29,7 @@ class Card:
         """Find the card by UUID: under CUDA_VISIBLE_DEVICES its CUDA and NVML indices differ."""
         self.partitioned = False
         """Whether the device is a MIG instance. Every reading is then of the whole card."""
-        self.faults: dict[str, str] = {}
-        """By NVML function, the error with which it last failed."""
+        self._faults: dict[str, str] = {}
         pynvml.nvmlInit()
         bare = uuid.removeprefix("GPU-").removeprefix("MIG-")
         try:
@@ -81,6 +83,11 @@ class Card:
         # Inside a container NVML reports the host's ids, or zeros: one of them is ours all the same.
         return max(len(computing) - 1, 0) + len(drawing - {*computing, os.getpid()})
 
+    def new_faults(self) -> dict[str, str]:
+        """By NVML function, the errors since this was last asked."""
+        faults, self._faults = self._faults, {}
+        return faults
+
     def _get(self, field: str, *args: int) -> Any:
         return self._call(f"nvmlDeviceGet{field}", self._handle, *args)
 
@@ -95,10 +102,9 @@ class Card:
             return getattr(pynvml, function)(*args)
         except (pynvml.NVMLError_FunctionNotFound, AttributeError):  # An older driver, or an older pynvml.
             return if_absent()
-        except (pynvml.NVMLError_NotSupported, pynvml.NVMLError_NoPermission):
-            return None
         except Exception as error:  # Not all of pynvml's errors are an NVMLError.
-            self.faults[function] = str(error).rstrip(".")
+            if getattr(error, "value", None) not in NOT_OFFERED:
+                self._faults[function] = str(error).rstrip(".")
             return None
 
     def _thousandths(self, field: str) -> float | None:

@@ -52,7 +52,7 @@ class Monitor:
         if (others := self._others - self._partners) > 0:
             message = f"{phase}: {others} other process(es) used this GPU; time and energy include them."
             section.warnings.append(Caution("gpu_shared", message, "Run on an idle card."))
-        if faults := self._card.faults:
+        if faults := self._card.new_faults():
             function, error = next(iter(faults.items()))
             others_too = f" and {len(faults) - 1} more" if len(faults) > 1 else ""
             message = (

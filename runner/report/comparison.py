@@ -30,6 +30,8 @@ def present(names: Iterable[str], results: list[Result]) -> list[str]:
 def headline(result: Result, name: str, with_interval: bool = False) -> str:
     """One of a run's main figures, with its unit and anything that must be read with it."""
     remarks = [interval(result.metrics, name) if with_interval else "", reduced_batch(result.metrics, name)]
+    if name == "ab/ratio":
+        remarks += [row.get("remark", "") for row in result.tables.get("comparisons", [])[:1]]
     brackets = f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
     return f"{number(result.metrics[name])} {HEADLINES.get(name, 'time B/A')}{brackets}"
 

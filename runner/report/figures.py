@@ -27,7 +27,7 @@ def heading(result: Result) -> str:
         parts.append(f"CPU: {environment['cpu']['model']}, {environment['threads']} thread(s)")
     if "world_size" in environment:
         parts.append(f"{environment['world_size']} such ranks, over {environment['backend']}")
-    settings = [environment.get("precision"), "TF32 off" if environment.get("tf32_unused") else None]
+    settings = [environment.get("precision")]
     settings += [
         name
         for name in (
@@ -44,7 +44,8 @@ def heading(result: Result) -> str:
         settings.append("cuDNN off")
     if len(result.processes) > 1:
         settings.append(f"mean of {len(result.processes)} processes")
-    return " | ".join(filter(None, [*parts, ", ".join(filter(None, settings))])) or result.name
+    parts += [", ".join(filter(None, settings)), "TF32 off" if environment.get("tf32_unused") else ""]
+    return " | ".join(filter(None, parts)) or result.name
 
 
 def figures(result: Result) -> Iterator[Figure]:

@@ -9,6 +9,7 @@ import numpy as np
 from runner.report.formats import plain
 from runner.report.sheets import Numbered, device
 from runner.result import Result, flattened
+from runner.summary import reduced_batch
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -157,7 +158,10 @@ def timelines(runs: Numbered) -> "Figure | None":
                 # Of each stretch the slowest, so that thinning hides no stall.
                 stride = math.ceil(len(times) / TIMELINE_POINTS)
                 starts = np.arange(0, len(times), stride)
-                label = None if process else f"{index}. {plain(result.name)[:44]}"
+                name = ", ".join(
+                    filter(None, [plain(result.name)[:44], reduced_batch(result.metrics, phase)])
+                )
+                label = None if process else f"{index}. {name}"
                 marker = "." if len(times) <= 60 else None
                 axes.plot(
                     starts + 1,

@@ -64,7 +64,7 @@ def _headline(findings: Findings) -> str:
     if first.verdict == "incomparable" or first.ratio is None:
         sentence = f"A and B are incomparable on {first.metric}: {first.reason}."
     else:
-        span = f"{first.low:.3f} to {first.high:.3f}"
+        span = "; ".join(filter(None, [f"{first.low:.3f} to {first.high:.3f}", first.remark]))
         opening = {"same": "No change", "inconclusive": "Inconclusive"}.get(
             first.verdict, f"B is {first.verdict}"
         )

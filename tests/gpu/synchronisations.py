@@ -26,7 +26,9 @@ def synchronisations():
         if "called a synchronizing CUDA operation" in str(message):
             stack = traceback.extract_stack()
             own = [f for f in stack if not any(map(Path(f.filename).is_relative_to, PASSED_THROUGH))]
-            places.append(f"{own[-1].filename}:{own[-1].lineno}" if own else "autograd's thread")
+            # A real card reports a wait of the backward pass at the call that began it.
+            in_backward = not own or any("torch/autograd/" in frame.filename for frame in stack)
+            places.append("backward" if in_backward else f"{own[-1].filename}:{own[-1].lineno}")
 
     with warnings.catch_warnings(action="always"):
         warnings.showwarning = note

@@ -67,6 +67,12 @@ def test_a_model_that_empties_the_cache_itself_is_not_taken_for_cudnn(tmp_path):
     assert "autotuned" not in codes(found) and found.metrics["train/driver_allocations"] >= 20
 
 
+@pytest.mark.parametrize("feature", ["cond", "compiled_part", "refuses_modes"])
+def test_a_model_that_is_hard_to_watch_is_still_timed(tmp_path, feature):
+    found = measured(tmp_path, *toy("Planted", fault=feature), "benchmark=latency", "benchmark.iterations=3")
+    assert found.metrics["latency/iterations"] == 3 and "autotuned" not in codes(found)
+
+
 def test_mask_r_cnn_s_shapes_are_seen_to_depend_on_the_data_and_a_classifier_s_are_not():
     detector = "model=torchvision_detector", "model.name=maskrcnn_resnet50_fpn", "model.input_size=[3,64,64]"
     for overrides, expected in [((*detector, "+model.args.box_batch_size_per_image=4"), True), (TINY, False)]:
@@ -122,8 +128,10 @@ def test_a_block_that_took_memory_from_the_driver_is_timed_again(tmp_path, monke
     assert "driver_allocations" not in codes(section)
 
 
-def test_blocks_that_always_do_are_warned_of(tmp_path):
+@pytest.mark.parametrize("trial", [False, True])
+def test_blocks_that_always_do_are_warned_of(tmp_path, trial):
     context = Context(*in_force(*toy("Planted", fault="empty_cache"), *TRAIN), tmp_path)
-    with standing(context, section := Section()) as cases:
+    with standing(context, section := Section(), trial) as cases:
+        assert ("driver_allocations" in codes(section)) == trial  # A trial's worker is never asked again.
         cases["train/images_per_s"].block()
     assert "driver_allocations" in codes(section) and "autotuned" not in codes(section)

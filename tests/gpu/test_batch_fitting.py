@@ -1,11 +1,14 @@
 """Running out of memory on a small card."""
 
+from dataclasses import asdict
+
 import pytest
+from matplotlib.text import Text
 
 from runner.comparing.stored import compare
-from runner.report import comparison, figures, page, sheets, verdicts
+from runner.report import comparison, figures, page, plots, sheets, verdicts
 from tests.gpu.support import toy
-from tests.support import codes
+from tests.support import codes, make_result
 
 pytestmark = pytest.mark.simulated_gpu
 
@@ -25,10 +28,9 @@ def test_auto_takes_each_phase_s_largest_halving_and_every_table_says_so(workers
     result = workers.result(*toy("Hungry", train=10, test=5), *SHORT, "repeats=2")
     assert (result.status, result.config["batch_size"], batches(result)) == ("ok", "auto", [64, 128])
     assert [process.metrics["train/images"] for process in result.processes] == [128, 128]
-    assert [w.message for w in result.warnings if w.code == "batch_reduced"] == [
-        "train: the reference batch of 256 does not fit on this GPU, so 64 was used.",
-        "test: the reference batch of 256 does not fit on this GPU, so 128 was used.",
-    ]
+    train, test = (w.message for w in result.warnings if w.code == "batch_reduced")
+    assert train.startswith("train: the reference batch of 256 did not fit, so 64 was used.")
+    assert "so 128 was used" in test and "CUDA out of memory" in test
 
     runs, remark = [(1, result)], "64, as 256 did not fit"
     tables = {
@@ -37,6 +39,7 @@ def test_auto_takes_each_phase_s_largest_halving_and_every_table_says_so(workers
         "hardware": sheets.hardware(runs),
         "runs": sheets.headlines(result),
         "compare": verdicts.comparison_grid(compare([result], [result], ("a", "b")).comparisons),
+        "timelines": [text.get_text() for text in plots.timelines(runs).findobj(Text)],
         "page": page.render([result], "title"),
     }
     assert [name for name, table in tables.items() if remark not in str(table)] == []
@@ -81,3 +84,6 @@ def test_ab_halves_each_side_alone_and_says_so(workers):
     found, _ = workers.ab([*toy("Hungry", train=5), *short], [*toy("Hungry", train=1), *short])
     assert found.comparisons[0].remark == "A at batch 128, as 256 did not fit"
     assert any(note.startswith("A: train: the reference batch") for note in found.notes)
+    assert "A at batch 128" in verdicts.as_markdown(found, None).splitlines()[0]
+    stored = make_result(metrics={"ab/ratio": 1.0}, tables={"comparisons": [asdict(found.comparisons[0])]})
+    assert "A at batch 128" in sheets.headlines(stored)[0]

@@ -68,6 +68,14 @@ class Selecting(nn.Module):
         return self.inner(x[x.isfinite().flatten(1).all(1)])
 
 
+def _compiled_part(y):
+    return torch.compile(_doubled, fullgraph=True, backend="eager")(y)
+
+
+def _doubled(y):
+    return 2 * y
+
+
 class Planted(nn.Module):
     """Has the fault that is asked for, on a GPU."""
 
@@ -86,6 +94,12 @@ class Planted(nn.Module):
             y = y + y[y > 0].sum()
         if fault == "copy":
             y = y + self.offset.to(x.device)
+        if fault == "cond":
+            y = torch.cond(y.sum() > 0, lambda y: y + 1, lambda y: y - 1, (y,))
+        if fault == "compiled_part":
+            y = _compiled_part(y)
+        if fault == "refuses_modes" and torch._C._len_torch_dispatch_stack():
+            raise RuntimeError("not under a dispatch mode")
         if fault == "empty_cache":
             megabytes(50, x)
             torch.cuda.empty_cache()

@@ -7,7 +7,7 @@ import pytest
 import torch
 
 from runner.hardware import inventory, monitor
-from runner.hardware.gpu import Card
+from runner.hardware.gpu import NVML_ERROR_DEPRECATED, Card
 from runner.hardware.monitor import Monitor
 from tests.fakes import Time
 from tests.support import TINY, codes, measured
@@ -50,9 +50,16 @@ def test_a_mig_instance_is_read_through_its_parent_and_its_energy_is_the_whole_c
 def test_unsupported_fields_are_unknown_and_no_fault(card):
     fields = ("EccMode", "ComputeRunningProcesses_v3", "CurrentClocksEventReasons")
     card.set(**{f"nvmlDeviceGet{field}": pynvml.NVML_ERROR_NOT_SUPPORTED for field in fields})
-    record = found_card().describe()
+    card.set(nvmlDeviceGetClock=NVML_ERROR_DEPRECATED)
+    record = (read := found_card()).describe()
     assert record["ecc"] is record["other_processes"] is record["throttle_reasons"] is None
-    assert watch(card, 2).warnings == []
+    assert record["application_sm_clock_mhz"] is None and read.new_faults() == {}
+
+
+def test_a_fault_is_reported_once(card):
+    card.set(nvmlDeviceGetEccMode=pynvml.NVML_ERROR_TIMEOUT)
+    (read := found_card()).describe()
+    assert (list(read.new_faults()), read.new_faults()) == (["nvmlDeviceGetEccMode"], {})
 
 
 def test_the_record_is_whole_without_the_calls_that_nvidia_is_removing(card, monkeypatch):

@@ -39,10 +39,10 @@ def test_the_steps_keep_to_eight_minutes_however_long_they_take(tmp_path, monkey
     monkeypatch.setenv("PYTHONPATH", "")
     monkeypatch.setattr(gpu, "run", hang)
     monkeypatch.setattr(gpu.time, "monotonic", clock)
-    outcomes = dict(gpu.run_all(plan := steps(tmp_path), tmp_path))
+    outcomes = dict(gpu.run_all(plan := gpu.chosen(steps(tmp_path), None), tmp_path))
     assert clock() + 10 < 480  # Naming the card takes the rest.
     assert limits["main"] == 2 * plan["main"].seconds and limits["report"] > 0
-    assert outcomes["tune_train"] == "NO TIME LEFT"
+    assert outcomes["tune_latency"] == "NO TIME LEFT"
 
 
 def test_it_goes_on_past_failures_and_leaves_a_folder_for_another_machine(tmp_path, monkeypatch):
