@@ -7,7 +7,6 @@ from runner.report import comparison, markdown
 from runner.report.formats import cell, number
 from runner.report.tables import Grid
 from runner.result import Result, Row
-from runner.summary import reduced_batch
 
 PHASES = ("train", "test")
 PROJECTED = "≈"
@@ -121,6 +120,13 @@ def hardware(runs: Numbered) -> list[Grid]:
     return grids
 
 
+def _batch(result: Result, phase: str) -> str:
+    reference = result.metrics.get(f"{phase}/reference_batch_size")
+    return f"{result.metrics[f'{phase}/batch_size']:g}" + (
+        f" ({reference:g} did not fit)" if reference else ""
+    )
+
+
 def _hardware_cells(result: Result) -> list[str]:
     card, phases = _card(result), {phase: protocol_seconds(result, phase) for phase in PHASES}
     limit = f" of {card['max_clock_mhz']:,}" if card["max_clock_mhz"] else ""
@@ -129,12 +135,7 @@ def _hardware_cells(result: Result) -> list[str]:
         for part in result.name.split()
         if result.sweep and "=" in part and not part.startswith(IN_COLUMNS)
     ]
-    batches = (
-        reduced_batch(result.metrics, phase).removeprefix("batch ")
-        or f"{result.metrics[f'{phase}/batch_size']:g}"
-        for phase, found in phases.items()
-        if found
-    )
+    batches = (_batch(result, phase) for phase, found in phases.items() if found)
     return [
         device(result),
         cell("", card["cudnn"]),

@@ -59,7 +59,7 @@ class SharedLauncher(Launcher):
     """Keeps its fork server from test to test, since a new one takes seconds."""
 
     def __init__(self):
-        super().__init__(["runner.models.custom", "tests.gpu.toys", "tests.gpu.short_blocks"], bool)
+        super().__init__(["runner.models.custom", "tests.gpu.toys", "tests.gpu.in_fork_server"], bool)
         self._fixed_environ = child_environ()
 
     def start(self, environ):

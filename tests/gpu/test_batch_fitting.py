@@ -32,7 +32,7 @@ def test_auto_takes_each_phase_s_largest_halving_and_every_table_says_so(workers
     assert train.startswith("train: the reference batch of 256 did not fit, so 64 was used.")
     assert "so 128 was used" in test and "CUDA out of memory" in test
 
-    runs, remark = [(1, result)], "64, as 256 did not fit"
+    runs, remark = [(1, result)], "256 did not fit"
     tables = {
         "terminal": list(figures.figures(result)),
         "sweep": comparison.grid([result]),
@@ -77,6 +77,16 @@ def test_on_mig_the_allocator_s_failure_is_still_out_of_memory(card, workers):
     card.set(mig=True)
     result = workers.result(*toy("Hungry", train=5), "benchmark=train", "benchmark.iterations=2")
     assert (result.status, batches(result)) == ("ok", [128, None])
+
+
+def test_several_ranks_halve_their_global_batch_together(card, workers):
+    card.set(cards=2)
+    result = workers.result(*toy("Hungry", train=10), "gpu=[0,1]", *SHORT, "budget_s=0.2")
+    assert (result.status, batches(result)) == ("ok", [128, 256]), result.error
+    assert [(row["device"][:6], row["batch_size"]) for row in result.tables["train_ranks"]] == [
+        ("cuda:0", 64),
+        ("cuda:1", 64),
+    ]
 
 
 def test_ab_halves_each_side_alone_and_says_so(workers):
