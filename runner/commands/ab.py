@@ -23,7 +23,7 @@ def main(argv: list[str]) -> int:
         "--width",
         type=verdict_options.percentage,
         default=0.01,
-        metavar="N%",
+        metavar="PERCENT",
         help="stop once the interval is within this, either way (default: 1%%)",
     )
     parser.add_argument("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")

@@ -17,7 +17,7 @@ def main(argv: list[str]) -> int:
     parser.add_argument(
         "--drift",
         type=verdict_options.percentage,
-        metavar="N%",
+        metavar="PERCENT",
         help="how far this machine's speed moves between sessions (default: 20%% on a CPU, 5%% on a GPU)",
     )
     verdict_options.add(parser)

@@ -39,7 +39,7 @@ def _parser() -> argparse.ArgumentParser:
         "--tolerance",
         type=verdict_options.percentage,
         default=0.02,
-        metavar="N%",
+        metavar="PERCENT",
         help="how far outputs may be from fp32's, by their norm (default: 2%%)",
     )
     add("--output", "-o", type=Path, metavar="DIR/experiment/NAME.yaml", help="also write the winner here")

@@ -23,8 +23,9 @@ def add(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--fail-above",
         type=percentage,
-        metavar="N%",
-        help="exit with status 1 if B is slower by more than this, or a case is missing or incomparable",
+        metavar="PERCENT",
+        help="exit with status 1 if B is slower by more than this (as in 5%%), or a case is missing "
+        "or incomparable",
     )
     form = parser.add_mutually_exclusive_group()
     form.add_argument("--json", action="store_true", help="print JSON, and nothing else, on standard output")
