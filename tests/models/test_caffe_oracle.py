@@ -1,50 +1,39 @@
-"""The importer against Caffe 1.0, and against OpenCV for the forks' layers."""
+"""The importer against Caffe 1.0, and against OpenCV for the forks' layers, by their stored outputs."""
 
-import os
 import re
-import subprocess
-from pathlib import Path
 
 import numpy as np
 import pytest
 import torch
 
 from runner.models.caffe import load
-from tests.models.builders import inputs, write
+from tests.models import oracle_store
+from tests.models.builders import write
 from tests.models.oracle_cases import CAFFE, OPENCV
 
-PYTHON = Path(os.environ.get("CAFFE_PREFIX", "/nonexistent")) / "bin" / "python"
 _TYPE = re.compile(r'type: "(\w+)')
 CASES = {f"{index}-{_TYPE.findall(case.layers)[-1]}": case for index, case in enumerate(CAFFE + OPENCV)}
 
-pytestmark = pytest.mark.skipif(
-    not PYTHON.exists(), reason="CAFFE_PREFIX does not name an install of pycaffe"
-)
-
 
 @pytest.fixture(scope="module")
-def computed(tmp_path_factory):
-    root = tmp_path_factory.mktemp("oracle")
-    for name, case in CASES.items():
-        (root / name).mkdir()
-        shapes = {blob: value.shape for blob, value in case.given.items()}
-        write(root / name, "force_backward: true\n" * case.backward, inputs(**shapes), case.layers)
-        (root / name / "engine").write_text(case.engine)
-        np.savez(root / name / "given.npz", **case.given)
-    script = Path(__file__).with_name("oracle_script.py")
-    done = subprocess.run(
-        [PYTHON, script, root], capture_output=True, text=True, env={"GLOG_minloglevel": "2"}
-    )
-    assert done.returncode == 0, done.stdout[-60:] + done.stderr[-2000:]
-    return root
+def arrays():
+    with np.load(oracle_store.STORE) as opened:
+        yield opened
+
+
+def test_the_store_holds_these_cases_and_no_others(arrays):
+    held = {name.partition("/")[0] for name in arrays.files}
+    assert held == set(map(oracle_store.key, CASES.values())), oracle_store.__doc__
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_outputs_and_input_gradient_match(computed, name):
-    case, folder = CASES[name], computed / name
-    expected = {key: torch.from_numpy(value) for key, value in np.load(folder / "expected.npz").items()}
-    weights = None if case.engine == "opencv" else folder / "net.caffemodel"
-    module = load(folder / "net.prototxt", weights).train(case.engine == "TRAIN")
+def test_outputs_and_input_gradient_match(arrays, tmp_path, name):
+    case, weights = CASES[name], None
+    computed = oracle_store.stored(case, arrays)
+    if case.engine != "opencv":
+        computed.pop(oracle_store.WEIGHTS).tofile(weights := tmp_path / oracle_store.WEIGHTS)
+    expected = {key: torch.from_numpy(value) for key, value in computed.items()}
+    module = load(write(tmp_path, oracle_store.prototxt(case)), weights).train(case.engine == "TRAIN")
     given = {blob: torch.from_numpy(value).requires_grad_(blob == "x") for blob, value in case.given.items()}
     outputs = module(**given)
 
