@@ -70,7 +70,7 @@ def test_a_documented_command_is_accepted(page, line, tmp_path, monkeypatch, cap
     for name in ("before", "after"):
         (tmp_path / "outputs" / name).mkdir(parents=True)
         (tmp_path / "outputs" / name / "result.json").write_bytes(
-            (ROOT / "tests/formats/result-1.json").read_bytes()
+            (ROOT / "tests/released/result-1.json").read_bytes()
         )
     if "experiment=fast" in line:  # An earlier command writes it.
         (tmp_path / "conf/experiment").mkdir()

@@ -10,6 +10,7 @@ from runner.benchmarks.context import Context
 from runner.benchmarks.standing import standing
 from runner.execution.device import Device
 from runner.result import Section
+from tests.released.cases import missing_from
 from tests.servers import local_uri, runs_at
 from tests.support import TINY, codes, command, results_in, run_spec
 
@@ -40,6 +41,7 @@ def test_sides_take_turns_in_fresh_processes_and_the_verdict_is_logged(tmp_path)
 
     calls = [line.split() for line in (tmp_path / "diary").read_text().splitlines()]
     assert all(float(earlier[2]) <= float(later[1]) for earlier, later in zip(calls, calls[1:], strict=False))  # noqa: RUF007
+    assert missing_from(results_in(tmp_path)[0], "ab") == []
     (run,) = runs_at(local_uri(tmp_path))
     assert len({pid for pid, *_ in calls}) == 2 * run.data.metrics["ab/pairs"] >= 6
     assert run.data.metrics["ab/ratio"] == found["comparisons"][0]["ratio"]

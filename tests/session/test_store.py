@@ -1,17 +1,13 @@
 import csv
 import io
 import json
-from dataclasses import replace
 
 import pytest
 
 from runner import store
-from runner.comparing import explain
 from runner.errors import InputError
-from runner.result import SCHEMA, Caution, Samples
-from runner.spec.run import RunSpec
-from runner.spec.validation import parse
-from tests.support import ROOT, make_result
+from runner.result import Caution, Samples
+from tests.support import make_result
 
 
 def test_a_result_comes_back_whole(tmp_path):
@@ -53,16 +49,3 @@ def test_a_failed_write_leaves_the_old_result(tmp_path, monkeypatch):
 def test_names_stay_text_in_a_spreadsheet():
     text = store.as_csv([{"name": "=1+1", "ms": -1.5, "shape": [1, 3]}, {"name": 'a,"b"\n'}])
     assert list(csv.reader(io.StringIO(text)))[1:] == [["'=1+1", "-1.5", "1x3"], ['a,"b"\n', "", ""]]
-
-
-@pytest.mark.parametrize("schema", range(1, SCHEMA + 1))
-def test_a_result_of_every_released_format_opens_whole(schema):
-    path = ROOT / f"tests/formats/result-{schema}.json"
-    result = store.load(path)
-    assert all(result[field] == value for field, value in json.loads(path.read_text()).items())
-
-
-def test_a_released_config_still_parses_and_differs_in_nothing_from_today_s():
-    old = store.load(ROOT / "tests/formats/result-1.json")
-    today = replace(old, config=parse(RunSpec, old.config).model_dump(mode="json"))
-    assert today.config.keys() > old.config.keys() and explain.differences(old, today) == []

@@ -8,8 +8,9 @@ import torch
 from runner import compose
 from runner.benchmarks.fidelity import error
 from runner.tuning import experiment
+from tests.released.cases import missing_from
 from tests.servers import local_uri, runs_at
-from tests.support import TINY, command
+from tests.support import TINY, command, results_in
 
 
 def test_the_error_is_that_of_the_worst_output_and_never_hides_a_nan():
@@ -55,6 +56,7 @@ def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tm
     assert "10.00% from fp32" in verdicts["channels_last=true threads=1"]
     assert "no effect" in verdicts["channels_last=true fold_batch_norm=true"]
 
+    assert missing_from(results_in(tmp_path)[0], "tune") == []
     parent, *children = runs_at(local_uri(tmp_path))
     assert [run.info.run_name for run in children] == [*verdicts, "ab: the default | channels_last=true"]
     assert {run.data.tags["mlflow.parentRunId"] for run in children} == {parent.info.run_id}
