@@ -45,7 +45,7 @@ def meet_every_shape(context: Context, step: Callable[[], object], compiled: boo
     """Step until no new convolution shapes come, within `warmup.limit_s`."""
     if not (context.spec.cudnn.enabled and context.spec.cudnn.benchmark):
         return Autotuning(countable=False)
-    if compiled:  # Watching would run it eagerly. A new shape makes it compile again, which has a warning.
+    if compiled:  # Its convolutions cannot be watched. A new shape makes it compile again, and that warns.
         return Autotuning()
     try:
         return _watch_shapes(context, step)

@@ -9,7 +9,11 @@ import pynvml
 
 from runner.hardware.throttling import reason_names
 
-COMPUTE_MODES = {0: "default", 1: "exclusive thread", 2: "prohibited", 3: "exclusive process"}
+COMPUTE_MODES = {
+    pynvml.NVML_COMPUTEMODE_DEFAULT: "default",
+    pynvml.NVML_COMPUTEMODE_PROHIBITED: "prohibited",
+    pynvml.NVML_COMPUTEMODE_EXCLUSIVE_PROCESS: "exclusive process",
+}
 NVML_ERROR_DEPRECATED = 26
 """Older releases of pynvml have no name for it. New drivers give it for application clocks."""
 NOT_OFFERED = (pynvml.NVML_ERROR_NOT_SUPPORTED, pynvml.NVML_ERROR_NO_PERMISSION, NVML_ERROR_DEPRECATED)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from runner.isolation.handle import INTERRUPTED, Handle, Report
 from runner.isolation.launch import Launcher
-from runner.messages import REFILL, RELEASE, Ending, Progress, Reply, Stand
+from runner.messages import REFILL, RELEASE, Progress, Reply, Stand
 from runner.plan import Job
 
 EXCLUSIVE = "The GPU takes one process at a time (compute mode EXCLUSIVE_PROCESS)"
@@ -22,11 +22,6 @@ class WorkerEnded(Exception):
 
     def __init__(self, worker: "WarmWorker") -> None:
         self.worker, self.ending = worker, worker.report.ending
-
-
-def why_not_together(ending: Ending) -> str | None:
-    """If a worker that ended this way might have run with the device to itself, the reason."""
-    return EXCLUSIVE if ending.gpu_busy else NOT_BOTH if ending.status == "oom" else None
 
 
 class CannotShare(Exception):
@@ -61,20 +56,19 @@ class WarmWorker:
 
     def start_beside(self, other: "WarmWorker", timeout_s: float | None) -> None:
         """Start while `other` runs. On a GPU, `other` gives up its cached memory while cuDNN autotunes."""
-        sharing_a_gpu = other._ready.gpu is not None
+        gpu = other._ready.gpu
         try:
-            held = other._ask(RELEASE).reserved_bytes if sharing_a_gpu else 0
+            held = other._ask(RELEASE).reserved_bytes if gpu else 0
             self.start(timeout_s)
             free = self._ready.free_bytes
-            if self._ready.gpu == other._ready.gpu and free < min(
-                AMPLE_WORKSPACE_BYTES, WORKSPACE_SHARE * (free + held)
-            ):
+            enough = min(AMPLE_WORKSPACE_BYTES, WORKSPACE_SHARE * (free + held))
+            if self._ready.gpu == gpu and free < enough:
                 raise CannotShare(LITTLE_ROOM)
-            if sharing_a_gpu:
+            if gpu:
                 other._ask(REFILL)
         except WorkerEnded as ended:
-            if reason := why_not_together(ended.ending):
-                raise CannotShare(reason) from None
+            if ended.ending.gpu_busy or ended.ending.status == "oom":
+                raise CannotShare(EXCLUSIVE if ended.ending.gpu_busy else NOT_BOTH) from None
             raise
 
     def block(self, metric: str) -> float:
