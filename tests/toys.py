@@ -43,8 +43,9 @@ class Faulty(nn.Module):
         if fault == "hang":
             child = subprocess.Popen(["sleep", "600"])
             if self.marker:
-                Path(f"{self.marker}.new").write_text(f"{os.getpid()} {child.pid}")
-                Path(f"{self.marker}.new").replace(self.marker)
+                draft = Path(f"{self.marker}.{os.getpid()}")  # Several ranks may be writing it.
+                draft.write_text(f"{os.getpid()} {child.pid}")
+                draft.replace(self.marker)
             time.sleep(600)
         return self.inner(x) * {"poison": float("nan"), "overflow": 1e30}.get(fault, 1.0)
 
