@@ -18,24 +18,20 @@ def summary(folder: Path, card: str, outcomes: dict[str, str], rehearsal: bool) 
     parts = [f"# {card}", "\n".join(f"- {step}: {outcome}" for step, outcome in outcomes.items())]
     if rehearsal:
         parts.insert(1, REHEARSAL)
-    for result in map(store.load, _results(folder / "main")):
+    for result in map(store.load, store.find(folder / "main")):
         rows = [list(figure) for figure in figures.figures(result)]
         parts += [f"## `python -m runner model=vgg16_ssd gpu=0`: {result.status}"]
         parts += [markdown.text(figures.heading(result)), markdown.table(["", "", "95% interval", ""], rows)]
         parts += [
             markdown.text(text) for text in (*(w.message for w in result.warnings), result.error) if text
         ]
-    if not rehearsal and _results(folder / "caffe_reference"):
+    if not rehearsal and store.find(folder / "caffe_reference"):
         parts += ["## Beside Caffe on a K40", "\n".join(beside_the_k40(folder / "caffe_reference"))]
         parts += ["Ours is on synthetic data, with no loading."]
     if (rows_file := folder / ROWS_FILE).exists():
         rows = list(map(json.loads, rows_file.read_text("utf-8").splitlines()))
         parts += ["## Benchmarks", markdown.table(["what", "Runner", "peer", "target"], rows)]
     return "\n\n".join(parts) + "\n"
-
-
-def _results(folder: Path) -> list[Path]:
-    return list(store.find(folder)) if folder.is_dir() else []
 
 
 def beside_the_k40(folder: Path) -> list[str]:

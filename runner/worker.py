@@ -107,7 +107,7 @@ def _stand(order: Stand, events: Connection) -> None:
             if request == RELEASE:
                 context.device.release_memory()
             elif request == REFILL:
-                refill(context.device, cases.values())
+                refill(context, cases.values())
             events.send(Reply(cases[request].block()) if request in cases else _memory(context.device))
     events.send(section)
 

@@ -73,10 +73,16 @@ def _watch_shapes(context: Context, step: Callable[[], object]) -> Autotuning:
             return Autotuning(steps, len(shapes.seen) - usual, quiet >= wanted, countable)
 
 
-def fill_cache(context: Context, step: Callable[[], object]) -> None:
-    """Step until the allocator's cache holds all that a step needs. Autotuning empties it."""
+def fill_cache(context: Context, step: Callable[[], object]) -> bool:
+    """Step until the allocator's cache holds all that a step needs, and say whether it came to that.
+
+    Autotuning empties it. A CPU has no such cache, so there nothing runs.
+    """
+    if not context.device.is_cuda:
+        return True
     for _ in range(FILLING_STEPS):
         before = AllocatorCounts.now(context.device)
         step()
         if not context.group.largest(AllocatorCounts.now(context.device).since(before).driver_allocations):
-            return
+            return True
+    return False

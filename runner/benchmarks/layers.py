@@ -101,8 +101,7 @@ def _alternate(
 
     run_probed()
     phase.warm_up(lambda _: passes.plain(clock), [None], compiling=False)
-    if context.device.is_cuda:
-        gpu_warmup.fill_cache(context, run_probed)
+    gpu_warmup.fill_cache(context, run_probed)
     context.device.reset_peak_memory()
     with phase.on_the_clock():
         for index in rounds(iterations, context.spec.budget_s):

@@ -9,12 +9,11 @@ from dataclasses import dataclass, replace
 
 import torch
 
-from runner.benchmarks import detection, fidelity, train, work
+from runner.benchmarks import detection, fidelity, gpu_warmup, train, work
 from runner.benchmarks.context import Context
 from runner.benchmarks.phase import Phase, fed, resident
 from runner.clocks import Clock
 from runner.execution.allocator import AllocatorCounts
-from runner.execution.device import Device
 from runner.execution.steps import Step, Training, inference
 from runner.measure import Case, measure
 from runner.messages import STANDING
@@ -102,7 +101,7 @@ def standing(context: Context, section: Section, trial: bool = False) -> Iterato
         if context.spec.compile and len(found) > 1:
             for each in found.values():
                 each._run(context.spec.warmup.iterations)
-        filled = _fill_cache(context.device, found.values())
+        filled = _fill_cache(context, found.values())
         for each in found.values():
             if trial:  # Its warnings go out now, before any block of a race.
                 if not filled:
@@ -114,24 +113,16 @@ def standing(context: Context, section: Section, trial: bool = False) -> Iterato
         yield found
 
 
-def _fill_cache(device: Device, cases: Collection[Standing]) -> bool:
-    """Run untimed blocks until the allocator's cache serves every case, and say whether it came to that."""
-    if not device.is_cuda:
-        return True
-    for _ in range(TRIES):
-        before = AllocatorCounts.now(device)
-        for each in cases:
-            each._block()
-        if not AllocatorCounts.now(device).since(before).driver_allocations:
-            return True
-    return False
+def _fill_cache(context: Context, cases: Collection[Standing]) -> bool:
+    """With an untimed block of every case in turn."""
+    return gpu_warmup.fill_cache(context, lambda: [each._block() for each in cases])
 
 
-def refill(device: Device, cases: Collection[Standing]) -> None:
+def refill(context: Context, cases: Collection[Standing]) -> None:
     """Take back the cached memory that was released for another worker's warm-up."""
-    before = AllocatorCounts.now(device)
-    _fill_cache(device, cases)
-    if AllocatorCounts.now(device).since(before).failures:
+    before = AllocatorCounts.now(context.device)
+    _fill_cache(context, cases)
+    if AllocatorCounts.now(context.device).since(before).failures:
         raise torch.OutOfMemoryError("The workspace that cuDNN chose no longer fits in memory")
 
 

@@ -113,8 +113,12 @@ class VocSource(FileSource):
         inside = (self._objects.boxes / extents).clip(0, 1)
         self._trained_on = ~self._objects.difficult & (inside[:, 2:] - inside[:, :2] > THINNEST).all(axis=1)
 
+    def _span(self, index: int) -> slice:
+        """The image's rows among all objects."""
+        return slice(self._starts[index], self._starts[index + 1])
+
     def objects(self, index: int) -> Objects:
-        span = slice(self._starts[index], self._starts[index + 1])
+        span = self._span(index)
         return Objects(*(column[span] for column in self._objects))
 
     def truth(self, index: int, mirror: bool) -> tuple[np.ndarray, np.ndarray]:
@@ -123,8 +127,8 @@ class VocSource(FileSource):
         boxes = (boxes / self.extents[index]).clip(0, 1)
         if mirror:
             boxes[:, [0, 2]] = 1 - boxes[:, [2, 0]]
-        kept = self._trained_on[self._starts[index] : self._starts[index + 1]]
+        kept = self._trained_on[self._span(index)]
         return boxes[kept], kinds[kept]
 
     def truth_count(self, index: int) -> int:
-        return int(np.count_nonzero(self._trained_on[self._starts[index] : self._starts[index + 1]]))
+        return int(np.count_nonzero(self._trained_on[self._span(index)]))

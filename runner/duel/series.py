@@ -13,7 +13,7 @@ from runner.comparing.findings import Findings
 from runner.comparing.timings import batch_remark, mismatch, terms
 from runner.comparing.verdicts import ALPHA, NEGLIGIBLE, Comparison, as_time, judged
 from runner.duel.pairs import Arena, Pair, Stopped
-from runner.isolation.warm import CannotShare
+from runner.isolation.warm import CannotShare, took_turns
 from runner.messages import STANDING
 from runner.result import Caution, Result
 
@@ -56,8 +56,7 @@ def run(
         try:
             series.pairs.append((arena.in_blocks if together else arena.in_turn)(len(series.pairs), budget_s))
         except CannotShare as cause:
-            note = f"{cause}, so whole processes alternated, which cancels less of the drift."
-            together, series = False, Series(notes=[note])
+            together, series = False, Series(notes=[took_turns(str(cause))])
             continue
         except Stopped as stop:
             series.stopped = stop

@@ -28,6 +28,11 @@ class CannotShare(Exception):
     """Two workers cannot be timed fairly on the device at once. The argument says why."""
 
 
+def took_turns(reason: str) -> str:
+    """The note for a result whose sides could not share the device."""
+    return f"{reason}, so whole processes alternated, which cancels less of the drift."
+
+
 @dataclass
 class WarmWorker:
     """Between requests it is frozen, so that neither its loader nor its idle threads run on."""

@@ -14,6 +14,7 @@ from runner.errors import InputError
 from runner.isolation import signals
 from runner.isolation.handle import INTERRUPTED, Report
 from runner.isolation.launch import Launcher, preload
+from runner.isolation.warm import took_turns
 from runner.messages import Ending
 from runner.overrides import quoted
 from runner.plan import Job
@@ -73,10 +74,7 @@ def execute(
             search = Search(space(job.spec, bool(station.gpus(job)), fixed), limits, trials)
             search.run()
 
-        section.notes += [
-            f"{reason}, so whole processes alternated, which cancels less of the drift."
-            for reason in sorted(judge.reasons_to_take_turns)
-        ]
+        section.notes += [took_turns(reason) for reason in sorted(judge.reasons_to_take_turns)]
         section.warnings += trials.warnings(search.best)
         outcome, written = None, None
         failure = INTERRUPTED if interrupted() else shortfall(search.best, trials.done[-1][0], limits)
