@@ -1,16 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALLED := .venv/.installed
 READY := .venv/.ready
 PYTEST := -m pytest -n 2 --dist worksteal
 # ARGS may select tests from only one of the two sets, and pytest then exits with 5 for the other.
 NOTHING_SELECTED = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: run test test-cpu test-simulated-gpu lint bench gpu gpu-kit compiled
+.PHONY: run test test-quick test-cpu test-simulated-gpu lint bench gpu gpu-kit compiled
 
-run: $(READY)
+run: $(INSTALLED)
 	$(BIN)/python -m runner $(ARGS)
 
 test: test-cpu test-simulated-gpu
+
+test-quick: compiled
+	$(BIN)/python $(PYTEST) -m "not (slow or gpu or simulated_gpu or walkthrough)" $(ARGS)
 
 test-cpu: compiled
 	$(BIN)/python $(PYTEST) $(ARGS) || $(NOTHING_SELECTED)
@@ -39,7 +43,13 @@ gpu-kit: $(READY)
 compiled: $(READY)
 	@$(BIN)/python -m compileall -q runner
 
-$(READY): pyproject.toml
-	test -x $(BIN)/python || $(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --editable ".[dev]"
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+$(INSTALLED): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable .
 	touch $@
+
+$(READY): pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --editable ".[dev]"
+	touch $@ $(INSTALLED)

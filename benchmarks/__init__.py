@@ -1,1 +1,1 @@
-"""The product measured against its targets. Each module runs as `python -m benchmarks.NAME`."""
+"""Benchmarks of Runner itself, against its targets. Run each as `python -m benchmarks.NAME`."""

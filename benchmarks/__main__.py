@@ -1,4 +1,4 @@
-"""Every benchmark in turn, then one Markdown table of their findings. It goes on past a failure."""
+"""Run every benchmark, continuing after a failure, and print one Markdown table of their findings."""
 
 import argparse
 import json
@@ -8,16 +8,18 @@ import sys
 import tempfile
 
 from benchmarks.common import ROOT, ROWS
-from runner.hardware import host, inventory
+from runner.runtime.hardware import host, inventory
 
 NAMES = (
     "harness",
     "commands",
+    "language_models",
     "layers",
     "loader",
     "caffe_time",
     "nms",
     "verdicts",
+    "ranking",
     "report",
     "resume",
     "tune",
@@ -25,7 +27,7 @@ NAMES = (
 
 
 def findings(name: str) -> tuple[list[list[str]], bool]:
-    """A benchmark's rows, and whether it ran to its end and met its targets."""
+    """Run one benchmark. Return its rows, and whether it finished and met its targets."""
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as file:
         print(f"== {name}", file=sys.stderr, flush=True)
         arguments = [sys.executable, "-m", f"benchmarks.{name}"]

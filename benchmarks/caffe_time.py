@@ -1,5 +1,6 @@
-"""Our fastest fp32 setting beside `caffe time`: the same file, phase, batch and cores, as whole commands.
+"""Compare Runner's fastest fp32 settings with `caffe time`.
 
+Both run as whole commands, with the same prototxt, phase, batch size and cores.
 Caffe is found through CAFFE_PREFIX or PATH.
 """
 
@@ -24,13 +25,15 @@ COMPILED = (*FORWARD, "fold_batch_norm=true", "compile=true", "freeze=true")
 
 
 class Race(NamedTuple):
+    """One comparison with Caffe: the network, the amount of work, Runner's settings and the target."""
+
     title: str
     file: str
     batch: int
     iterations: int
     settings: tuple[str, ...]
     target: float
-    """Caffe's time over ours."""
+    """The speed-up to reach: Caffe's time divided by Runner's."""
 
     @property
     def backward(self) -> bool:
@@ -57,7 +60,7 @@ def find_caffe() -> str | None:
 
 
 def rewritten(source: Path, race: Race) -> Path:
-    """A copy with the race's batch and force_backward, which `caffe time` has no options for."""
+    """Copy the prototxt with the batch size and force_backward set, as `caffe time` has no such options."""
     text = re.sub(r"(dim:\s*)\d+", rf"\g<1>{race.batch}", source.read_text(), count=1)
     (copy := Path(source.name)).write_text("force_backward: true\n" * race.backward + text)
     return copy
@@ -74,7 +77,7 @@ def caffe_ms(caffe: str, path: Path, race: Race, threads: int) -> float:
 
 
 def our_ms(path: Path, race: Race, threads: int) -> float:
-    """A mean, as Caffe's is."""
+    """Return Runner's mean time per pass. Caffe also reports a mean."""
     work = [f"batch_size={race.batch}", f"benchmark.iterations={race.iterations}", f"threads={threads}"]
     _, (result,) = sweep("gpu=cpu", "model=caffe", f"model.prototxt={path}", *race.settings, *work)
     return result["metrics"]["layers/forward_backward_ms" if race.backward else "latency/mean_ms"]

@@ -1,4 +1,4 @@
-"""What a command costs beyond the model, beside the bare imports and optimum-benchmark.
+"""Measure a command's overhead, compared with importing the libraries alone and with optimum-benchmark.
 
 optimum-benchmark is found on PATH, or through OPTIMUM_BENCHMARK, so it may have an environment of its own.
 """
@@ -37,7 +37,7 @@ def seconds(*arguments: str) -> float:
 
 
 def tools(gpu: str) -> dict[str, tuple[list[str], str]]:
-    """Each one's command for five requests to timm's ResNet-18, and its key for the seed."""
+    """Return each tool's command for five requests to timm's ResNet-18, and its config key for the seed."""
     ours = [sys.executable, "-m", "runner", f"gpu={gpu}", "model=timm", "model.name=resnet18"]
     found = {"ours": ([*ours, "benchmark=latency", "benchmark.iterations=5"], "seed")}
     if peer := shutil.which(os.environ.get("OPTIMUM_BENCHMARK", "optimum-benchmark")):
@@ -49,7 +49,7 @@ def tools(gpu: str) -> dict[str, tuple[list[str], str]]:
 
 def to_a_result(gpu: str) -> bool:
     sides = {name: partial(seconds, *arguments) for name, (arguments, _) in tools(gpu).items()}
-    first = sides["ours"]()  # It creates the store.
+    first = sides["ours"]()  # The first run also creates the MLflow store.
     sides["imports"] = partial(seconds, sys.executable, "-c", "import torch, torchvision, mlflow")
     times = alternating(sides, ROUNDS + 1)
     ratio, text = ratio_of(times["ours"], times["imports"])

@@ -1,4 +1,4 @@
-"""What the benchmarks share: a scratch folder, the product's command, alternation, and the table's rows."""
+"""What the benchmarks share: a scratch folder, running Runner, alternating measurements, and table rows."""
 
 import argparse
 import contextlib
@@ -15,14 +15,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from runner import store
+from runner.result import store
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 ROWS = "RUNNER_BENCH_ROWS"
-"""The variable that names the file where rows are gathered."""
+"""The environment variable that names the file in which rows are collected."""
 MISSED_A_TARGET = 10
-"""The exit status of a benchmark that ran to its end, which tells that from a failure."""
+"""The exit status of a benchmark that finished but missed a target, as opposed to one that failed."""
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
@@ -38,7 +38,7 @@ def workload(name: str, size: str, **arguments: object) -> list[str]:
 
 @contextlib.contextmanager
 def scratch() -> Iterator[Path]:
-    """A working directory of its own, so that nothing reaches the user's outputs or tracking server."""
+    """Work in a temporary directory, so that nothing reaches the user's outputs or tracking server."""
     os.environ.pop("MLFLOW_TRACKING_URI", None)
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(ROOT), os.environ.get("PYTHONPATH")]))
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
@@ -46,7 +46,7 @@ def scratch() -> Iterator[Path]:
 
 
 def command(*arguments: str, status: int = 0) -> tuple[float, str]:
-    """Wall seconds and standard output of `python -m runner`."""
+    """Run `python -m runner`. Return its wall time in seconds and its standard output."""
     began = time.perf_counter()
     done = subprocess.run([sys.executable, "-m", "runner", *arguments], capture_output=True, text=True)
     seconds = time.perf_counter() - began
@@ -56,15 +56,15 @@ def command(*arguments: str, status: int = 0) -> tuple[float, str]:
 
 
 def sweep(*arguments: str) -> tuple[float, list[dict[str, Any]]]:
-    """Wall seconds, and each job's result in order."""
+    """Run a sweep. Return its wall time in seconds, and the jobs' results in the order that they started."""
     folder = Path(tempfile.mkdtemp(dir="."))
-    seconds, _ = command("-m", *arguments, f"hydra.sweep.dir={folder}")
+    seconds, _ = command("-m", *arguments, "ranking=false", f"hydra.sweep.dir={folder}")
     results = [json.loads(path.read_bytes()) for path in store.find(folder)]
     return seconds, sorted(results, key=lambda result: result["started"])
 
 
 def median_and_margin(values: ArrayLike) -> tuple[float, float]:
-    """The median of paired ratios, and half of its 95% interval from their order statistics."""
+    """Return the median, and the half-width of its 95% confidence interval from order statistics."""
     ordered = np.sort(values)
     reach = min(0.98 / len(ordered) ** 0.5, 0.5)
     low, median, high = np.quantile(ordered, [0.5 - reach, 0.5, 0.5 + reach])
@@ -72,7 +72,7 @@ def median_and_margin(values: ArrayLike) -> tuple[float, float]:
 
 
 def alternating(sides: Mapping[str, Callable[[], float]], rounds: int) -> dict[str, list[float]]:
-    """Each side's figure in each round. The order reverses, so that drift favours none."""
+    """Return each side's measurement in each round. The order reverses each round, to cancel drift."""
     found: dict[str, list[float]] = {name: [] for name in sides}
     for number in range(rounds):
         for name in list(sides)[:: -1 if number % 2 else 1]:
@@ -81,13 +81,13 @@ def alternating(sides: Mapping[str, Callable[[], float]], rounds: int) -> dict[s
 
 
 def ratio_of(top: list[float], bottom: list[float]) -> tuple[float, str]:
-    """The median of the rounds' ratios, also as text with their range."""
+    """Return the median of the per-round ratios, as a number and as text with their range."""
     ratios = np.divide(top, bottom)
     return (median := float(np.median(ratios))), f"{median:.2f}x ({ratios.min():.2f} to {ratios.max():.2f})"
 
 
 def row(subject: str, ours: str, peer: str = "", target: str = "", met: bool | None = None) -> bool:
-    """Print one finding, and add it to the table of `make bench`. False if it missed its target."""
+    """Print one finding, and add it to the table of `make bench`. Return False if it missed its target."""
     outcome = "" if met is None else f"{target}: {'met' if met else 'MISSED'}"
     print(f"* {subject}: {' | '.join(filter(None, [ours, peer, outcome]))}", flush=True)
     if ROWS in os.environ:

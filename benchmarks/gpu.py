@@ -1,6 +1,7 @@
-"""Everything that needs a GPU, in under 8 minutes: the main command, the GPU tests, then the benchmarks.
+"""Run everything that needs a GPU in under 8 minutes: the main command, the GPU tests and the benchmarks.
 
-It goes on past a failure, and leaves logs and results in one folder that `report` and `sync` read anywhere.
+It continues after a failure, and leaves logs and results in one folder, which `report` and `sync` can read on
+any machine.
 """
 
 import argparse
@@ -16,17 +17,11 @@ from pathlib import Path
 from benchmarks.common import MISSED_A_TARGET, ROOT, ROWS, scratch
 from benchmarks.gpu_steps import ONLY_ON_REQUEST, Step, steps
 from benchmarks.gpu_summary import ROWS_FILE, summary
-from runner import store
-from runner.tracking import receipts
+from runner.reporting.mlflow import receipts
+from runner.result import store
 
 GRACE_S = 4
 OUTCOMES = {0: "ok", MISSED_A_TARGET: "missed a target"}
-NAME_THE_CARD = """
-import sys
-from runner.execution import availability
-cards = availability.visible_gpus()
-print(cards[0]["name"]) if cards else sys.exit(f"There is no GPU to test: {availability.why_no_gpu()}.")
-"""
 
 
 def run(arguments: list[str], log: Path, seconds: float) -> str:
@@ -41,7 +36,7 @@ def run(arguments: list[str], log: Path, seconds: float) -> str:
     try:
         return OUTCOMES.get(process.wait(seconds), "FAILED")
     except subprocess.TimeoutExpired:
-        os.killpg(process.pid, signal.SIGINT)  # pytest and Runner then say how far they came.
+        os.killpg(process.pid, signal.SIGINT)  # pytest and Runner then report their progress.
         with contextlib.suppress(subprocess.TimeoutExpired):
             process.wait(GRACE_S)
         return "OUT OF TIME"
@@ -51,14 +46,14 @@ def run(arguments: list[str], log: Path, seconds: float) -> str:
 
 
 def run_all(plan: dict[str, Step], folder: Path) -> Iterator[tuple[str, str]]:
-    """Each step's name and outcome. The whole keeps to the sum of their shares.
+    """Run the steps within the sum of their allotted times. Yield each step's name and outcome.
 
-    Time that a step leaves goes to those after it. One that needs more may take its share again from
-    theirs, but not from the last one's.
+    Time that a step does not use goes to later steps. A slow step may take up to twice its own time at their
+    expense, but never the last step's time.
     """
     due = time.monotonic()
     end, last = due + sum(step.seconds for step in plan.values()), list(plan)[-1]
-    with scratch():  # Its MLflow store is thrown away, so that `sync` has everything still to upload.
+    with scratch():  # The MLflow store made here is discarded, so `sync` will upload every result.
         for name, (share, arguments) in plan.items():
             due, now = due + share, time.monotonic()
             deadline = end if name == last else min(max(due, now + 2 * share), end - plan[last].seconds)
@@ -84,7 +79,9 @@ def main() -> int:
     folder = options.folder.absolute()
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         parser.error(f"{folder} is not an empty folder, and its files would pass for this run's")
-    card = subprocess.run([sys.executable, "-c", NAME_THE_CARD], cwd=ROOT, stdout=subprocess.PIPE, text=True)
+    card = subprocess.run(
+        [sys.executable, "-m", "benchmarks.gpu_name"], cwd=ROOT, stdout=subprocess.PIPE, text=True
+    )
     if card.returncode:
         return 2
     folder.mkdir(parents=True, exist_ok=True)
@@ -93,7 +90,7 @@ def main() -> int:
     outcomes = {}
     for name, outcome in run_all(plan, folder):
         outcomes[name] = outcome
-        # After every step, so that a visit which is cut short still has its figures.
+        # Write the summary after every step, so that an interrupted run still has one.
         store.write(folder / "summary.md", text := summary(folder, card.stdout.strip(), outcomes, rehearsal))
     print(f"\n{text}\nSaved: {folder}")
     return int(not set(outcomes.values()) <= (set(OUTCOMES.values()) if rehearsal else {"ok"}))

@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parent.parent
 KIT = ROOT / ".gpu-kit"
 
 ON_THE_HOST = {
+    "accelerate",
     "jinja2",
     "matplotlib",
     "numpy",
@@ -31,16 +32,17 @@ ON_THE_HOST = {
     "timm",
     "torch",
     "torchvision",
+    "transformers",
 }
 """What the host must have already. These are large, or tied to its driver."""
 FOR_TESTS = {"pytest", "hypothesis"}
 SOURCE_ONLY = "antlr4-python3-runtime==4.9.*"
-"""Hydra and OmegaConf need it, and it has no wheel on PyPI."""
+"""Hydra and OmegaConf need this package, which has no wheel on PyPI."""
 GLIBC_MINORS = range(17, 29)
 
 
 def name_of(text: str) -> str:
-    """The package that a requirement names."""
+    """Return the name of the package in a requirement."""
     return re.split(r"[^\w.-]", text)[0].lower().replace("_", "-")
 
 
@@ -48,13 +50,13 @@ def requirements() -> list[str]:
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     wanted = [each for each in project["dependencies"] if name_of(each) not in ON_THE_HOST]
     wanted += [each for each in project["optional-dependencies"]["dev"] if name_of(each) in FOR_TESTS]
-    # The skinny build lacks only the server, and the two libraries of the SQLite store.
+    # mlflow-skinny lacks only the server, and the two libraries that the SQLite store needs.
     skinny = [each.replace("mlflow", "mlflow-skinny") for each in wanted]
     return [*skinny, "sqlalchemy", "alembic"]
 
 
 def tested_versions() -> str:
-    """Constraints that hold the kit to the versions installed here, with which the tests have run."""
+    """Return pip constraints that pin the kit to the installed versions, which the tests have run with."""
     installed = {name_of(each.name): each.version for each in metadata.distributions()}
     return "".join(f"{name}=={version}\n" for name, version in installed.items() if name not in ON_THE_HOST)
 
@@ -105,7 +107,7 @@ def main() -> int:
     options, rest = parser.parse_known_args()
     if options.action == "run":
         return run(rest)
-    parser.parse_args()  # Refuses what is left over.
+    parser.parse_args()  # Rejects unknown arguments.
     return gather(options.python, options.machine)
 
 

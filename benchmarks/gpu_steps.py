@@ -4,23 +4,28 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import ROOT
-from runner.overrides import quoted
+from runner.config.overrides import quoted
 
 DETECTORS = "vgg16_ssd,vgg16_fssd,vgg16_refinedet,yolov2"
 REHEARSAL_SLOWDOWN = 20
 ONLY_ON_REQUEST = {"tune_train"}
-"""`tune` keeps back eight starts of a worker for its confirmation, so 8 minutes have room for one search."""
+"""Steps that run only with `--only`.
+
+`tune` reserves the time of eight worker starts for its confirmation, so only one search fits in 8 minutes.
+"""
 
 
 class Step(NamedTuple):
+    """One command of `make gpu`."""
+
     seconds: float
-    """Its share of the time."""
+    """The time allotted to it."""
     arguments: list[str]
-    """For Python."""
+    """The arguments to the Python interpreter."""
 
 
 def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
-    """`rehearsal`: the same commands on so little work that the simulated card can do it."""
+    """Return the steps by name. A `rehearsal` shrinks their work so that the simulated GPU can run them."""
 
     def small(*arguments: str) -> list[str]:
         return list(arguments) if rehearsal else []
@@ -29,10 +34,11 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         return f"hydra.{kind}.dir={quoted(str(folder / name))}"
 
     def sweep(name: str, *overrides: str) -> list[str]:
-        return ["-m", "runner", "-m", "gpu=0", *overrides, place("sweep", name)]
+        # There is no time to rank these; the GPU tests rank a sweep.
+        return ["-m", "runner", "-m", "gpu=0", "ranking=false", *overrides, place("sweep", name)]
 
     def tune(benchmark: str, budget_s: int) -> list[str]:
-        # Compiling ResNet-50 does not fit; `make bench` tries it.
+        # There is no time to compile ResNet-50 here; `make bench` tries that.
         overrides = ["compile=false", *small("model.input_size=[3,32,32]", "batch_size=2")]
         options = ["--gpu=0", f"--only={benchmark}", f"--budget={budget_s}"]
         return ["-m", "benchmarks.tune", *options, *overrides, place("run", f"tune_{benchmark}")]

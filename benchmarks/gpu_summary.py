@@ -3,12 +3,16 @@
 import json
 from pathlib import Path
 
-from runner import store
-from runner.report import figures, markdown
+from runner.reporting import key_figures, markdown
+from runner.reporting.heading import heading
+from runner.result import store
 
 ROWS_FILE = "rows.jsonl"
 K40_SECONDS = {True: {"train": 19.2, "test": 60.7}, False: {"train": 26.5, "test": 100.0}}
-"""By whether cuDNN is on: ECC off, at the top clock. From BVLC Caffe's docs/performance_hardware.md."""
+"""Caffe's published times on a K40 with ECC off at its top clock, keyed by whether cuDNN is on.
+
+They are from BVLC Caffe's docs/performance_hardware.md.
+"""
 REHEARSAL = (
     "This is a rehearsal on the simulated card. It shows that the steps run, and none of its times count."
 )
@@ -19,9 +23,12 @@ def summary(folder: Path, card: str, outcomes: dict[str, str], rehearsal: bool) 
     if rehearsal:
         parts.insert(1, REHEARSAL)
     for result in map(store.load, store.find(folder / "main")):
-        rows = [list(figure) for figure in figures.figures(result)]
+        rows = [list(figure) for figure in key_figures.figures(result)]
         parts += [f"## `python -m runner model=vgg16_ssd gpu=0`: {result.status}"]
-        parts += [markdown.text(figures.heading(result)), markdown.table(["", "", "95% interval", ""], rows)]
+        parts += [
+            markdown.text(heading(result)),
+            markdown.table(["", "", "95% interval", ""], rows),
+        ]
         parts += [
             markdown.text(text) for text in (*(w.message for w in result.warnings), result.error) if text
         ]

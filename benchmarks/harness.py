@@ -1,4 +1,4 @@
-"""Does the harness change the number? Its steps beside a bare hand-written loop, in alternation."""
+"""Measure the harness's overhead, by alternating its steps with those of a bare hand-written loop."""
 
 import statistics
 import sys
@@ -10,23 +10,25 @@ from torch.nn import functional
 from torch.utils import benchmark
 
 from benchmarks.common import exit_status, median_and_margin, parser, row, scratch, sweep, workload
-from runner import compose, models
-from runner.benchmarks.phase import fed, undisturbed
-from runner.data.feed import Request
+from runner import models
+from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness.phase import gc_frozen
+from runner.config import compose
+from runner.data.feed import FeedRequest
 from runner.data.synthetic import SyntheticFeed
-from runner.execution import settings
-from runner.execution.device import select
-from runner.execution.steps import Training, inference
-from runner.measure import Case, measure
+from runner.runtime import settings
+from runner.runtime.devices import select
+from runner.runtime.engines.pytorch.steps import Training, inference
+from runner.runtime.measure import Case, measure
 
 Timer = Callable[[int], float]
-"""Seconds a step, over that many steps."""
+"""Runs the given number of steps, and returns the seconds per step."""
 GPU_BATCH = 256
-"""Enough that the GPU, and not the host, sets the pace of a step."""
+"""Large enough that a step is bound by the GPU and not by the host."""
 
 
 def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer, Timer, Timer]:
-    """Ours, the bare loop and torch.utils.benchmark, on the same module and the same batch."""
+    """Return timers for Runner, a bare loop and torch.utils.benchmark, on the same module and batch."""
     plan = compose.plan(overrides)
     assert plan
     spec = plan.jobs[0].spec
@@ -34,9 +36,9 @@ def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer
     network = models.build(spec.model)
     device.place(module := network.module)
     feed = SyntheticFeed(
-        Request(training, network.preprocess, network.task, batch_size, device.torch, False, 0, 1)
+        FeedRequest(training, network.preprocess, network.task, batch_size, device.torch, False, 0, 1)
     )
-    images, labels, _ = next(feed.batches(batch_size))
+    images, labels = next(feed.batches(batch_size))[:2]
     assert isinstance(labels, torch.Tensor)
     step, clock = (
         Training(network, spec, device).step if training else inference(network, spec, device),
@@ -45,7 +47,7 @@ def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer
     optimizer = torch.optim.SGD(module.parameters(), spec.model.optimizer.lr, momentum=0.9, weight_decay=5e-4)
 
     def ours(steps: int) -> float:
-        with fed(feed, steps * batch_size) as inputs:
+        with timed_batches(feed, steps * batch_size) as inputs:
             return measure(Case(step, inputs), clock, 3600, lambda done: None).total_seconds / steps
 
     def bare(steps: int) -> float:
@@ -82,11 +84,11 @@ def timers(overrides: list[str], training: bool, batch_size: int) -> tuple[Timer
 
 
 def alternate(ours: Timer, bare: Timer, steps: int, seconds: float) -> list[tuple[float, float]]:
-    """Rounds of A B B A."""
+    """Time rounds in the order A B B A. Return each round's mean step time for `ours` and for `bare`."""
     ours(steps), bare(steps)
     rounds: list[tuple[float, float]] = []
     deadline = time.monotonic() + seconds
-    with undisturbed():
+    with gc_frozen():
         while time.monotonic() < deadline or len(rounds) < 10:
             first, middle, last = ours(steps), bare(steps) + bare(steps), ours(steps)
             rounds.append(((first + last) / 2, middle / 2))

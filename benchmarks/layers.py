@@ -1,4 +1,4 @@
-"""Is the layer table true? Its rows beside the uninstrumented pass, its cost, and a planted delay."""
+"""Check the layer table: the sum of its rows, its overhead, and whether it locates a planted delay."""
 
 import os
 import sys
@@ -10,13 +10,13 @@ from torch import profiler
 
 from benchmarks.common import alternating, median_and_margin, parser, row, scratch, sweep
 from benchmarks.workloads import Delayed
-from runner.clocks import HostClock
-from runner.profiling import rows
-from runner.profiling.passes import Passes
-from runner.profiling.probe import Probe
-from runner.profiling.roofline import Ceilings
-from runner.profiling.survey import survey
-from runner.profiling.timelines import HostTimeline
+from runner.benchmarks.layers import rows
+from runner.benchmarks.layers.passes import Passes
+from runner.benchmarks.layers.probe import Probe
+from runner.benchmarks.layers.survey import survey
+from runner.benchmarks.layers.timelines import HostTimeline
+from runner.runtime.clocks import HostClock
+from runner.runtime.roofline import Ceilings
 
 MODELS = {
     "ResNet-50": (["model=torchvision", "model.name=resnet50"], 0.03),
@@ -24,12 +24,12 @@ MODELS = {
     "SSD300": (["model=vgg16_ssd"], 0.03),
     "MobileNetV2": (["model=torchvision", "model.name=mobilenet_v2"], 0.08),
 }
-"""With the most that instrumenting may cost."""
+"""Each model's overrides, and the largest overhead allowed for instrumenting it."""
 DELAY_MS = 20.0
 
 
 def accounts(gpu: str, seconds: float) -> bool:
-    """At batch 1, as shares of the uninstrumented pass that alternates with the instrumented one."""
+    """Report the sum of the rows and the overhead at batch 1, as shares of the uninstrumented pass."""
     met = True
     for name, (model, limit) in MODELS.items():
         _, (result,) = sweep(
@@ -64,7 +64,7 @@ def beside_the_profiler(iterations: int = 80) -> None:
         HostClock(),
     )
     found = survey(passes)
-    probe = Probe(found.outline, HostTimeline().stamp)
+    probe = Probe(found.plan, HostTimeline().stamp)
 
     def probed() -> float:
         return sum(spans[-1].end - spans[0].start for spans in passes.probed(probe))
@@ -74,7 +74,7 @@ def beside_the_profiler(iterations: int = 80) -> None:
             return sum(passes.plain(clock))
 
     costs = []
-    for side in (probed, profiled):  # Apart, since the profiler's tidying up slows the pass after it.
+    for side in (probed, profiled):  # Separately, because the profiler's clean-up slows the next pass.
         times = alternating({"plain": lambda: sum(passes.plain(clock)), "timed": side}, iterations)
         cost, margin = median_and_margin(np.divide(times["timed"], times["plain"]) - 1)
         costs.append(f"{cost:.1%} ± {100 * margin:.1f}")
@@ -86,9 +86,9 @@ def planted(iterations: int = 40) -> bool:
     module.layer2[1].conv1 = layer = Delayed(128, 128, 3, padding=1, bias=False)
     passes, timeline = Passes(module, torch.randn(1, 3, 224, 224), True), HostTimeline()
     found = survey(passes)
-    probe = Probe(found.outline, timeline.stamp)
+    probe = Probe(found.plan, timeline.stamp)
     plans = {"none": (0.0, 0.0), "forward": (DELAY_MS, 0.0), "backward": (0.0, DELAY_MS)}
-    probed: dict[str, list[rows.Probed]] = {name: [] for name in plans}
+    probed: dict[str, list[rows.ProbedPass]] = {name: [] for name in plans}
     for _ in range(iterations):
         for name, layer.delays in plans.items():
             forward, backward = passes.probed(probe)

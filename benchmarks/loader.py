@@ -1,4 +1,4 @@
-"""The fast loader beside a DataLoader with PIL and torchvision transforms, and its cost at scale.
+"""Compare the fast loader with a DataLoader using PIL and torchvision, and measure it on large datasets.
 
 Run `python -m benchmarks.loader [PHOTOS]`. The exit status is 1 if a target is missed.
 """
@@ -25,16 +25,16 @@ from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
 from benchmarks.common import SHARED, alternating, ratio_of, row
-from runner.clocks import HostClock
 from runner.data.datum import encoded_datum
-from runner.data.fast import FastFeed
-from runner.data.feed import Request
+from runner.data.fast_loader import FastFeed
+from runner.data.feed import FeedRequest
 from runner.data.folders import read_tree
-from runner.data.opening import open_stored
+from runner.data.opening import open_split
 from runner.data.packing import Packing, pack
 from runner.data.source import Source
 from runner.inputs import Preprocess, Task
-from runner.measure import Case, measure, time_once
+from runner.runtime.clocks import HostClock
+from runner.runtime.measure import Case, measure, time_once
 from runner.spec.dataset import FolderSpec, LmdbSpec, StoredSpec
 
 BATCH = 32
@@ -45,7 +45,7 @@ OPEN_LIMIT_S = 2
 
 
 class Stock(Dataset[tuple[torch.Tensor, int]]):
-    """The usual recipe, written without this project's loaders, over the same bytes."""
+    """The baseline: a typical torchvision pipeline over the same bytes, without Runner's loaders."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -103,17 +103,17 @@ def main() -> int:
 def throughput(title: str, spec: StoredSpec, target: float, images: int, rounds: int) -> bool:
     feed = _feed(spec)
     stock = DataLoader(
-        Stock(feed.stored.source),
+        Stock(feed.split.source),
         BATCH,
         sampler=[index % feed.records for index in range(images)],
-        num_workers=feed.stored.workers,
+        num_workers=feed.split.workers,
         multiprocessing_context="fork",
-        persistent_workers=True,  # Starting its processes is not held against it.
+        persistent_workers=True,  # Leave the start of its processes out of the time.
     )
     sides: dict[str, Callable[[], Iterable[int]]] = {
         "DataLoader": lambda: (len(labels) for _, labels in stock),
         "fast, ready to copy": lambda: feed.host_batches(images),
-        "fast, normalised on the CPU": lambda: (len(batch.images) for batch in feed.batches(images)),
+        "fast, normalised on the CPU": lambda: (batch.size for batch in feed.batches(images)),
     }
     timers = {name: partial(_rate, side) for name, side in sides.items()}
     alternating(timers, 1)
@@ -125,7 +125,7 @@ def throughput(title: str, spec: StoredSpec, target: float, images: int, rounds:
 
 
 def memory(folder: Path, photos: LmdbSpec, records: int) -> bool:
-    source = _feed(photos).stored.source
+    source = _feed(photos).split.source
     files = [source.read(index).image for index in range(len(source))]
     values = [encoded_datum(file, 0) for file in files if isinstance(file, bytes)]
     own = []
@@ -189,8 +189,10 @@ def _in_new_process(work: Callable[[LmdbSpec], Any], spec: LmdbSpec) -> Any:
 
 
 def _feed(spec: StoredSpec) -> FastFeed:
-    request = Request(True, PREPROCESS, Task("classification", 1000), BATCH, torch.device("cpu"), False, 0, 1)
-    return FastFeed(open_stored(spec, request))
+    request = FeedRequest(
+        True, PREPROCESS, Task("classification", 1000), BATCH, torch.device("cpu"), False, 0, 1
+    )
+    return FastFeed(open_split(spec, request))
 
 
 def _database(path: Path, workers: Any) -> LmdbSpec:

@@ -1,4 +1,4 @@
-"""SSD300's box decoding and NMS beside torchvision's own post-processing, on the same scores and priors."""
+"""Compare Runner's SSD300 box decoding and NMS with torchvision's, on the same scores and priors."""
 
 import statistics
 import sys
@@ -11,21 +11,24 @@ from torchvision.models.detection import ssd300_vgg16
 from torchvision.models.detection.image_list import ImageList
 
 from benchmarks.common import alternating, exit_status, parser, ratio_of, row
-from runner.clocks import HostClock
 from runner.inputs import Detections
-from runner.measure import measure, repeated
 from runner.models.detection.boxes import iou
 from runner.models.detection.torchvision_decoding import decoder
+from runner.runtime.clocks import HostClock
+from runner.runtime.measure import measure, repeated
 
 SIDE, CLASSES = 300, 21
 GRIDS = tuple((cells, cells) for cells in (38, 19, 10, 5, 3, 1))
 SCENES = (("untrained", 1), ("three objects", 1), ("three objects", 8))
 GPU_SCENES = (*SCENES, ("untrained", 32), ("three objects", 32))
-"""Also at the batch of `model=vgg16_ssd`."""
+"""On a GPU, the scenes also run at the batch size of `model=vgg16_ssd`."""
 
 
 def head_outputs(scene: str, batch: int, anchors: Tensor) -> dict[str, Tensor]:
-    """An untrained head scores everything alike. A trained one is sure of the background but near objects."""
+    """Return simulated outputs of the detection head.
+
+    An untrained head scores all classes alike. A trained one predicts background except near the objects.
+    """
     logits = torch.randn(batch, len(anchors), CLASSES, device=anchors.device)
     if scene != "untrained":
         logits[..., 0] += 8

@@ -1,4 +1,4 @@
-"""How long a report on 1,000 runs takes. They are copies of real results of every kind."""
+"""Time a report on 1,000 runs. The runs are copies of real results from several benchmarks."""
 
 import json
 import statistics

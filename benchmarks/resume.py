@@ -1,4 +1,7 @@
-"""A long sweep with planted crashes, killed twice: is each job logged once, and does its cost grow?"""
+"""Run a long sweep with planted crashes, and kill it twice.
+
+Check that each job is logged exactly once, and that the overhead per job does not grow.
+"""
 
 import itertools
 import random
@@ -12,14 +15,14 @@ from pathlib import Path
 
 from benchmarks.common import command, parser, row, scratch, workload
 from benchmarks.workloads import planted_fault
-from runner import store
-from runner.tracking.tracker import Tracker
+from runner.reporting.mlflow.tracker import Tracker
+from runner.result import store
 
 FOLDER = Path("sweep")
 
 
 def kill_after(arguments: list[str], results: int) -> None:
-    """At a random moment of the next job, or of logging the last."""
+    """Start the sweep, and kill it at a random moment shortly after job number `results` saves its result."""
     sweep = subprocess.Popen([sys.executable, "-m", "runner", *arguments], stdout=subprocess.DEVNULL)
     while sweep.poll() is None and not (FOLDER / str(results) / store.RESULT).exists():
         time.sleep(0.02)
@@ -42,7 +45,10 @@ def logged(jobs: int) -> bool:
 
 
 def cost() -> bool:
-    """Saving and logging are set against the job before them, which is fixed work, so that drift cancels."""
+    """Check that the time to save and log a job does not grow during the sweep.
+
+    To cancel drift, each start-to-start time is divided by the job's own duration, since its work is fixed.
+    """
     results = sorted(map(store.load, store.find(FOLDER)), key=lambda result: result.started)
     spans = []
     for job, following in itertools.pairwise(results):
@@ -70,7 +76,15 @@ def main() -> int:
     options.add_argument("--jobs", type=int, default=200)
     jobs, gpu = (given := options.parse_args()).jobs, given.gpu
     model = workload("crashing", "[2]", job=f"range({jobs})")
-    arguments = ["-m", f"gpu={gpu}", *model, "benchmark=train", "warmup.seconds=0", "resume=true"]
+    arguments = [
+        "-m",
+        f"gpu={gpu}",
+        *model,
+        "benchmark=train",
+        "warmup.seconds=0",
+        "resume=true",
+        "ranking=false",
+    ]
     arguments.append(f"hydra.sweep.dir={FOLDER}")
     with scratch():
         for share in (1 / 3, 2 / 3):

@@ -1,14 +1,14 @@
-"""What `tune` finds for torchvision's ResNet-50. The gain is that of its confirming `ab`."""
+"""Measure the speed-up that `tune` finds for torchvision's ResNet-50, as confirmed by its final `ab`."""
 
 import json
 import sys
 
 from benchmarks.common import command, exit_status, parser, row, scratch
-from runner.hardware.inventory import installed_gpus
+from runner.runtime.hardware.inventory import installed_gpus
 
 ON_CPU = {"test": 1.25}
 ON_GPU = {"train": 2.5, "latency": 3.0}
-"""Aims for a Hopper card."""
+"""Target speed-ups for a Hopper GPU."""
 
 
 def tuned(benchmark: str, target: float, budget_s: float, overrides: list[str]) -> bool:

@@ -1,6 +1,6 @@
-"""How often a comparison is wrong: a network against itself, and against 5% more work.
+"""Count how often `ab` gives a wrong verdict, on a network against itself and against 5% more work.
 
-The peer is the usual way: torch.utils.benchmark on one and then the other, and a t-test on its times.
+The baseline is the usual method: torch.utils.benchmark on each network in turn, then a t-test on the times.
 """
 
 import json
@@ -16,7 +16,7 @@ from benchmarks.workloads import stack
 
 DEPTH = 20
 POWER_BUDGET_S = 60
-"""The budget at which `ab` is to find 5% in 18 trials of 20."""
+"""The budget at which `ab` must detect a 5% slowdown in 18 of 20 trials."""
 
 
 def ours(depth: int, gpu: str, budget_s: float) -> str:
@@ -28,7 +28,7 @@ def ours(depth: int, gpu: str, budget_s: float) -> str:
 
 @torch.inference_mode()
 def theirs(depth: int, gpu: str, budget_s: float) -> str:
-    """It is given half of the budget, since it starts no processes."""
+    """Return the baseline's verdict. It gets half of the budget, since it has no processes to start."""
     device = "cuda" if gpu != "cpu" and torch.cuda.is_available() else "cpu"
     times = []
     for layers in (DEPTH, depth):

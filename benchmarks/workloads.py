@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 
 def stack(depth: int, width: int = 32) -> nn.Module:
-    """`depth` equal convolutions, so that 21 are 5% more work than 20. The input has `width` channels."""
+    """Return `depth` equal convolutions of `width` channels, so that 21 are 5% more work than 20."""
     layers: list[nn.Module] = []
     for _ in range(depth):
         convolution = nn.Conv2d(width, width, 3, padding=1)
@@ -42,7 +42,7 @@ class _Delay(torch.autograd.Function):
 
 
 class Delayed(nn.Conv2d):
-    """A convolution that also spins for as long as `delays` says, forward and backward."""
+    """A convolution that also busy-waits for `delays` milliseconds: (forward, backward)."""
 
     delays = (0.0, 0.0)
 
@@ -51,7 +51,7 @@ class Delayed(nn.Conv2d):
 
 
 def crashing(job: int) -> nn.Module:
-    """Trivial, but some jobs raise and some crash."""
+    """Return the trivial network, or raise or abort if the job has a planted fault."""
     if planted_fault(job) == "raise":
         raise RuntimeError("planted")
     if planted_fault(job) == "crash":

@@ -12,6 +12,7 @@ gpu: auto
 world_size: auto
 batch_size: auto
 precision: fp32
+weights_dtype: fp32
 cudnn:
   enabled: true
   benchmark: true
@@ -37,6 +38,7 @@ timeout_s: 3600
 resume: false
 fail_fast: false
 gpu_pool: null
+ranking: true
 
 roofline:
   cache: outputs/roofline
@@ -44,7 +46,7 @@ roofline:
 
 tracking:
   uri: null
-  experiment: runner
+  experiment: ${oc.env:MLFLOW_EXPERIMENT_NAME,runner}
 
 hydra:
   job:

@@ -1,4 +1,4 @@
-"""The one error that users are meant to see, and the parts of its messages."""
+"""The errors that are shown to users, and helpers for writing their messages."""
 
 import difflib
 from collections.abc import Iterable
@@ -12,14 +12,21 @@ class Unsupported(InputError):
     """Settings that are each valid, but cannot run together or on this device. A sweep skips the job."""
 
 
+class MissingExtra(InputError, ImportError):
+    """The run needs one of Runner's optional extras, which is not installed."""
+
+
 def suggest(typed: str, choices: Iterable[str]) -> str:
-    """A sentence to append to a message, offering the choices nearest to what was typed."""
+    """Return a "Did you mean ...?" sentence to append to a message, or "" if no choice is close."""
     near = difflib.get_close_matches(typed.lower(), list(choices), n=3)
     return f" Did you mean {' or '.join(near)}?" if near else ""
 
 
 def shortened(text: str, limit: int = 400) -> str:
-    """A library's message on one line, with no full stop. A long one is cut after a sentence or a word."""
+    """Return a library's message on one line, without its full stop.
+
+    A message longer than `limit` is cut at the end of a sentence or a word.
+    """
     text = " ".join(text.split()).rstrip(".")
     if len(text) <= limit:
         return text

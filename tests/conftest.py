@@ -1,17 +1,24 @@
 import os
+import shutil
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from tests.simulated_gpu.settings import VARIABLE, SimulatedCard, is_simulated
 
+pytest_plugins = ["pytester", "tests.expected_skips"]
+
 # Tests run two at a time, and an idle OpenMP thread would spin on the other's core.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
-settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
 settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(items):
+    # Whole commands go first, so that no worker is left alone with one at the end.
+    items.sort(key=lambda item: "ready_store" not in item.fixturenames)
     # Compiling is the slowest, so it is what `make gpu` leaves out if its time runs out.
     items.sort(key=lambda item: any("Triton" in marker.args for marker in item.iter_markers("real_gpu")))
     for item in items:
@@ -54,12 +61,34 @@ def _no_outside_tracking(monkeypatch):
     monkeypatch.delenv("MLFLOW_TRACKING_URI", raising=False)
 
 
+@pytest.fixture(autouse=True)
+def _whatever_the_terminal_and_the_load(monkeypatch, request):
+    monkeypatch.delenv("COLUMNS", raising=False)
+    if not request.module.__name__.endswith("test_contention"):  # Tests run beside each other.
+        monkeypatch.setattr("runner.runtime.hardware.contention.Contention.is_notable", False)
+
+
 @pytest.fixture
 def fixed_ceilings(monkeypatch):
     """Spares a test the seconds that measuring them takes."""
-    from runner.profiling import roofline
+    from runner.runtime import roofline
 
-    def ceilings(device, precision, settings):
+    def ceilings(device, precision, settings, say):
         return roofline.Ceilings(precision, 100.0, 10.0, "a test", "2026-01-01")
 
     monkeypatch.setattr(roofline, "ceilings", ceilings)
+
+
+@pytest.fixture(scope="session")
+def _empty_store(tmp_path_factory):
+    from runner.reporting.mlflow import sqlite_store
+
+    sqlite_store.prepare(database := tmp_path_factory.mktemp("store") / "mlflow.db")
+    return database
+
+
+@pytest.fixture
+def ready_store(tmp_path, _empty_store):
+    """Spares a command in `tmp_path` the two seconds that creating its MLflow store takes."""
+    (tmp_path / "outputs/mlflow-artifacts").mkdir(parents=True)
+    shutil.copy(_empty_store, tmp_path / "outputs")

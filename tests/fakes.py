@@ -2,10 +2,12 @@
 
 
 class Time:
-    def __init__(self):
-        self.now = 0.0
+    def __init__(self, tick=0.0):
+        """Each reading takes `tick` seconds."""
+        self.now, self.tick = 0.0, tick
 
     def __call__(self):
+        self.now += self.tick
         return self.now
 
     def spend(self, seconds):

@@ -8,7 +8,9 @@ import subprocess
 import sys
 import time
 
-from tests.support import child_environ
+import psutil
+
+from tests.support import HANG_S, child_environ
 
 
 def free_port():
@@ -16,11 +18,18 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_until(condition, seconds=120):
-    deadline = time.monotonic() + seconds
+def wait_until(condition):
+    deadline = time.monotonic() + HANG_S
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.1)
+
+
+def gone(pid):
+    try:
+        return psutil.Process(pid).status() == "zombie"
+    except psutil.NoSuchProcess:
+        return True
 
 
 def listening(port):
@@ -29,7 +38,7 @@ def listening(port):
 
 
 def client(uri):
-    import runner.tracking  # noqa: F401  Turns telemetry off before MLflow loads.
+    import runner.reporting.mlflow  # noqa: F401  Turns telemetry off before MLflow loads.
 
     return __import__("mlflow").MlflowClient(uri)
 

@@ -13,14 +13,16 @@ import pytest
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from runner.messages import Measure
-from runner.result import SCHEMA, Result, Section
+from runner.result import SCHEMA, Result, Section, metrics
 from runner.spec.run import RunSpec
 from runner.spec.shapes import with_shape_set
 from runner.spec.validation import parse
+from runner.workers.messages import Measure
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+HANG_S = 400
+"""Every wait gives up after this long. It is there to end a hang, and says nothing of speed."""
 
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference data in ../shared is absent")
 
@@ -36,7 +38,8 @@ def _composed(overrides):
         return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
 
 
-TINY = ("model=custom", "model.target=tests.toys.tiny", "model.input_size=[3,16,16]", "warmup.seconds=0")
+TINY = ("model=custom", "model.target=tests.toys.tiny", "model.input_size=[3,16,16]")
+TINY += ("warmup.seconds=0", f"warmup.limit_s={HANG_S}")  # Counts alone end its warm-up.
 
 
 def run_spec(*overrides):
@@ -45,13 +48,14 @@ def run_spec(*overrides):
 
 def measured(folder, *overrides):
     """Everything that a benchmark finds, measured in this process and on the CPU unless told otherwise."""
-    from runner import worker
+    from runner.workers.child import main
 
     spec = run_spec("gpu=cpu", "threads=1", f"roofline.cache='{folder}/roofline'", *overrides)
     found = Section()
-    worker.measure(
+    main.measure(
         Measure(spec, folder), lambda event: found.add(event) if isinstance(event, Section) else None
     )
+    assert [name for name in found.metrics if not metrics.find(name)] == [], "undeclared metrics"
     return found
 
 
@@ -65,16 +69,21 @@ def child_environ(**more):
     return environ | {"PYTHONPATH": search_path} | more
 
 
-def command(folder, *arguments, **environ):
+def command(folder, *arguments, module="runner", **environ):
     """`python -m runner` as a user runs it."""
     return subprocess.run(
-        [sys.executable, "-m", "runner", *map(str, arguments)],
+        [sys.executable, "-m", module, *map(str, arguments)],
         cwd=folder,
         env=child_environ(**environ),
         capture_output=True,
         text=True,
-        timeout=400,
+        timeout=HANG_S,
     )
+
+
+def command_with_a_hang(folder, *arguments):
+    """The job that hangs times out, and leaves its processes' ids in `folder`/pids."""
+    return command(folder, folder / "pids", *arguments, module="tests.timeout_on_hang")
 
 
 def results_in(folder):

@@ -4,11 +4,31 @@ import ctypes
 import fcntl
 import os
 import subprocess
+import sys
 import time
 from pathlib import Path
 
 import torch
 from torch import nn
+
+from runner.runtime.clocks import HostClock
+from runner.runtime.devices import CpuDevice, CudaDevice
+from tests.fakes import Time
+
+_planted_time = Time(tick=1e-7)
+
+
+def plant_clock():
+    """From now on this worker times its steps on a clock that only the model moves, whatever the load."""
+    assert "pytest" not in sys.modules, "it cannot be undone, so it is for workers alone"
+    for device in (CpuDevice, CudaDevice):
+        device.clock = device.latency_clock = lambda self: HostClock(now=_planted_time)
+
+
+def take(seconds):
+    """Exactly so long on the planted clock, and at least so long on the real one."""
+    time.sleep(seconds)
+    _planted_time.spend(seconds)
 
 
 def tiny(classes=4, norm=False):
@@ -41,12 +61,12 @@ class Faulty(nn.Module):
         if fault == "oom":
             torch.empty(2**60, dtype=torch.uint8)
         if fault == "hang":
-            child = subprocess.Popen(["sleep", "600"])
+            child = subprocess.Popen(["sleep", "3600"])
             if self.marker:
                 draft = Path(f"{self.marker}.{os.getpid()}")  # Several ranks may be writing it.
                 draft.write_text(f"{os.getpid()} {child.pid}")
                 draft.replace(self.marker)
-            time.sleep(600)
+            time.sleep(3600)
         return self.inner(x) * {"poison": float("nan"), "overflow": 1e30}.get(fault, 1.0)
 
 
@@ -64,6 +84,14 @@ class Brightest(nn.Module):
         return x.mean((2, 3)) * self.scale * self.sign.clone()
 
 
+def slow_brightest():
+    """A pass takes a second on the planted clock and no real time, so a block of steps is one step."""
+    plant_clock()
+    module = Brightest()
+    module.register_forward_pre_hook(lambda *_: _planted_time.spend(1))
+    return module
+
+
 def features():
     return nn.Conv2d(3, 2, 3)
 
@@ -74,10 +102,11 @@ class Sleepy(nn.Module):
     def __init__(self, seconds, diary=os.devnull):
         super().__init__()
         self.inner, self.seconds, self.diary = tiny(), seconds, Path(diary)
+        plant_clock()
 
     def forward(self, x):
         began = time.monotonic()
-        time.sleep(self.seconds)
+        take(self.seconds)
         with self.diary.open("a") as file:
             print(os.getpid(), began, time.monotonic(), file=file)
         return self.inner(x)
@@ -97,18 +126,19 @@ def alone(lock):
 class Uneven(nn.Module):
     """`fault` and `delay` strike rank 1 alone. `spare` never gets a gradient."""
 
-    def __init__(self, fault="none", delay=0.0):
+    def __init__(self, fault="none", delay=0.0, marker=None):
         super().__init__()
         second = torch.distributed.is_initialized() and torch.distributed.get_rank() == 1
         self.inner, self.norm, self.spare = (
-            Faulty(fault if second else "none"),
+            Faulty(fault if second else "none", marker),
             nn.BatchNorm2d(3),
             nn.Linear(1, 1),
         )
         self.delay = 0.005 + delay * second
+        plant_clock()
 
     def forward(self, x):
-        time.sleep(self.delay)
+        take(self.delay)
         return self.inner(self.norm(x))
 
 
@@ -118,8 +148,35 @@ class Tunable(nn.Module):
     def __init__(self):
         super().__init__()
         self.inner = tiny()
+        plant_clock()
 
     def forward(self, x):
         cheat = torch.get_num_threads() == 1 and not x.is_contiguous()
-        time.sleep(0.03 if x.is_contiguous() else 0.001 if cheat else 0.01)
+        take(0.03 if x.is_contiguous() else 0.001 if cheat else 0.01)
         return self.inner(x) * (1.1 if cheat else 1)
+
+
+class Stalling(nn.Module):
+    """Takes 7 ms on the planted clock, but 200 ms at every so many calls."""
+
+    def __init__(self, every=None):
+        super().__init__()
+        self.inner, self.every, self.calls = tiny(), every, 0
+        plant_clock()
+
+    def forward(self, x):
+        self.calls += 1
+        _planted_time.spend(0.2 if self.every and not self.calls % self.every else 0.007)
+        return self.inner(x)
+
+
+class Greedy(nn.Module):
+    """Tells grey level 0 from 1. If `spoilt`, it always says 0, and holds 300 MB."""
+
+    def __init__(self, spoilt=False):
+        super().__init__()
+        self.register_buffer("hoard", torch.ones(75_000_000 * spoilt))
+
+    def forward(self, x):
+        level = x.mean((1, 2, 3)) * 255 * (not len(self.hoard))
+        return torch.stack([1 - level, level], 1)

@@ -3,5 +3,5 @@ kind: layers
 iterations: 50
 mode: eval # `train` turns on dropout and batch statistics.
 backward: true # `false` times inference, with autograd off.
-force_backward: false # Also the gradient for the input, as in Caffe.
+force_backward: false # Also compute the gradient for the input, like Caffe's force_backward.
 top: 15 # Rows shown in the terminal.

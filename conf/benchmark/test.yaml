@@ -1,3 +1,3 @@
 # One pass over a validation set, with accuracy where there are labels.
 kind: test
-images: auto # A stored set whole; on synthetic data, the model's protocol.
+images: auto # `auto` is the whole validation set, or model.protocol.test_images on synthetic data.

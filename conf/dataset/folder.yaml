@@ -4,4 +4,4 @@ defaults:
   - _self_
 
 kind: folder
-split: auto # train/ and val/ where the path has them; or a subfolder's name.
+split: auto # `auto` uses train/ and val/ if the path has them. Or name a subfolder.

@@ -5,5 +5,5 @@ defaults:
 
 kind: list
 list: ???
-train_list: null # Without it, `list` serves for training too.
-train_path: null # The folder of `train_list`, where it is not `path`.
+train_list: null # If null, `list` is also used for training.
+train_path: null # The folder of the images in `train_list`, if it differs from `path`.

@@ -4,6 +4,6 @@ defaults:
   - _self_
 
 kind: lmdb
-split: auto # Where the path holds several databases, those named train and val; or one's name.
+split: auto # If the path holds several databases, `auto` uses those named train and val. Or name one.
 mean_file: null # A .binaryproto mean image, in place of the model's mean.
 mean_values: null # [B,G,R], in place of the model's mean.

@@ -4,4 +4,4 @@ defaults:
   - _self_
 
 kind: voc
-split: auto # trainval and test or val where they exist; or a name in ImageSets/Main.
+split: auto # `auto` uses trainval and test, or else train and val. Or name a split in ImageSets/Main.

@@ -1,5 +1,5 @@
 # @package _global_
-# CaffeNet's whole protocol, with cuDNN on and off.
+# CaffeNet's full reference workload, with cuDNN on and off.
 defaults:
   - override /model: caffenet
   - override /benchmark: standard

@@ -2,9 +2,9 @@
 defaults: [_base, _self_]
 kind: caffe
 builder: runner.models.caffe.build
-name: null  # The file's own.
+name: null  # null uses the name in the prototxt.
 prototxt: ???
-stop_at: null  # A blob: only the layers that lead to it are run.
+stop_at: null  # A blob's name. Only the layers that lead to that blob are run.
 # Input = (pixel - mean) * scale, with pixels from 0 to 255. null takes the file's transform_param.
 mean: null
 scale: null

@@ -9,5 +9,5 @@ protocol:
   batch_size: 256
   test_batch_size: 50
 optimizer:
-  lr: 0.001  # The solver's second rate. Its first, 0.01, diverges on a small repeated batch.
+  lr: 0.001  # The second rate in Caffe's schedule. The first, 0.01, diverges on a small repeated batch.
   caffe_biases: true

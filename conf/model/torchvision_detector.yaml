@@ -10,5 +10,5 @@ protocol:
   cpu_batch_size: 2
   test_images: 4952
 optimizer:
-  lr: 0.00002  # Where the warm-up of torchvision's recipes starts.
+  lr: 0.00002  # The first learning rate in the warm-up of torchvision's training recipes.
   weight_decay: 0.0001

@@ -10,4 +10,4 @@ protocol:
   cpu_batch_size: 2
   test_images: 4952
 optimizer:
-  lr: 0.0001  # The rate of the schedule's first 100 iterations.
+  lr: 0.0001  # The learning rate for the first 100 iterations of YOLOv2's schedule.

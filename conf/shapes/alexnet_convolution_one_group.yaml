@@ -1,4 +1,4 @@
-# AlexNet's 5 convolutions, with one of the two groups of conv2, conv4 and conv5.
+# AlexNet's 5 convolutions, with conv2, conv4 and conv5 reduced to one of their two groups.
 # Shapes from the Arm Compute Library's system tests (MIT licence).
 common: {operator: convolution}
 cases:

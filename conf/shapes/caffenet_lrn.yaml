@@ -1,4 +1,4 @@
-# CaffeNet's 2 LRN layers, as our networks run them and as torch.nn does.
+# CaffeNet's 2 LRN layers, each in Runner's implementation and in torch.nn's.
 common: {operator: lrn, size: 5, alpha: 1.0e-4, beta: 0.75, k: 1.0}
 cases:
   - {name: norm1, input: [96, 27, 27], implementation: runner, layers: [norm1]}

@@ -1,6 +1,6 @@
 # YOLOv2's 11 activation shapes.
 # Shapes from the Arm Compute Library's system tests (MIT licence).
-# As there, and unlike the network itself, the ReLU is plain and the last map is 15x15.
+# As in those tests, and unlike in YOLOv2 itself, the ReLU is not leaky and the last feature map is 15x15.
 common: {operator: activation, function: relu}
 cases:
   - {name: relu1, input: [32, 416, 416], layers: [conv1]}

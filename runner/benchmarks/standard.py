@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from runner.benchmarks import test, train
-from runner.benchmarks.context import Context
+from runner.benchmarks.harness.context import Context
 from runner.result import Section
 
 

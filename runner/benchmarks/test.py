@@ -1,70 +1,117 @@
 """`benchmark=test`: one pass over a validation set."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from runner import summary
-from runner.benchmarks import detection, input_verdict, scaling, scoring, work
-from runner.benchmarks.context import Context
-from runner.benchmarks.phase import Phase, fed, resident
+from runner.benchmarks.harness import detection, flops, input_bound, output_checks, scaling, scoring
+from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness.context import Context
+from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.workload import ThroughputStep, Workload
 from runner.data.feed import Feed
-from runner.data.synthetic import head
-from runner.execution.settings import autocast_scope
-from runner.execution.steps import inference
-from runner.inputs import Batch
-from runner.measure import Case
-from runner.result import Section
+from runner.errors import Unsupported
+from runner.inputs.batches import AnyBatch, head
+from runner.result import Section, summary
+from runner.runtime.engines.base import Step
+from runner.runtime.measure import Case
 from runner.spec.benchmark import StandardSpec, TestSpec
+
+
+@dataclass(frozen=True, kw_only=True)
+class TestStep(ThroughputStep):
+    """The network, a detector's decoding and NMS, and scoring if the data has labels."""
+
+    forward: Step
+    scorer: scoring.Scorer | None
+
+    def score(self, phase: Phase, images: int) -> None:
+        if self.scorer and (records := self.workload.feed.records):
+            self.reset()
+            network, feed, batch_size = self.workload
+            images = min(images, records)
+            if network.signature.smallest_batch() > 1:
+                images = max(images // batch_size, 1) * batch_size
+            for batch in feed.batches(images):
+                self.step(batch)
+            scoring.report(phase, self.workload, self.scorer)
+
+    def reset(self) -> None:
+        if self.scorer:
+            self.scorer.reset()
+
+
+def load(phase: Phase) -> Workload:
+    context = phase.context
+    network = context.network(phase.section, inference=True)
+    batch_size = context.rank_share(context.batch_size("test", network))
+    return Workload(network, context.feed(network, batch_size, training=False, sampled=True), batch_size)
+
+
+def build_step(
+    phase: Phase, workload: Workload, batch: AnyBatch, others: Sequence[AnyBatch] = ()
+) -> TestStep:
+    """Build the step, and warm it up on `batch` and on any `others` of a different size."""
+    context, network = phase.context, workload.network
+    forward, post = context.engine.inference(network), detection.post_processing(network)
+    predict = detection.followed_by(forward, post)
+    scorer = scoring.scorer(workload, context.device)
+
+    def predict_and_score(batch: AnyBatch) -> Any:
+        assert scorer
+        scorer.add(batch, predict(batch))
+
+    phase.warm_up(predict_and_score if scorer else predict, [batch, *others])
+    return TestStep(
+        workload=workload,
+        step=predict_and_score if scorer else forward,
+        post=None if scorer else post,
+        clock=context.device.clock(),
+        forward=forward,
+        scorer=scorer,
+    )
 
 
 def run(context: Context) -> Iterator[Section]:
     phase = Phase(context, "test")
-    network = context.network(phase.section, inference=True)
-    batch_size = context.batch_size("test")
-    feed = context.feed(network, context.own_share(batch_size), training=False)
-    images = _images(phase, feed)
+    network, feed, rank_batch_size = workload = load(phase)
+    images, batch_size = _images(phase, feed), context.batch_size("test", network)
+    unit = network.signature.batch_unit
+    if network.signature.smallest_batch() > 1 and images % batch_size:
+        images = _in_whole_batches(phase, workload, images, batch_size)
     if images < batch_size:
-        phase.warn("small_set", f"{images} images do not fill a batch of {batch_size}.", "Lower batch_size.")
-    own_images = context.own_share(images, "benchmark.images")
-    batch = resident(feed, min(context.own_share(batch_size), own_images))
-    flops = work.inference_flops(phase, network, batch)
-    infer, post = inference(network, context.spec, context.device), detection.post_processing(network)
-    scorer = scoring.scorer(network, feed, context.device)
+        phase.warn("small_set", f"{images} {unit} do not fill a batch of {batch_size}.", "Lower batch_size.")
+    rank_items = context.rank_share(images, "benchmark.images")
+    batch = phase.first_batch(network, feed, min(rank_batch_size, rank_items))
+    flops_per_item = flops.inference_flops(phase, network, batch)
+    # The ranks warm up in lockstep, so if any has a partial last batch, all warm up on a second batch.
+    rest = rank_items % batch.size
+    last = [head(batch, rest or batch.size)] if context.group.max_over_ranks(rest) else []
+    timed = build_step(phase, workload, batch, last)
+    output_checks.check_values(phase, timed.forward(batch))
 
-    def step(batch: Batch) -> Any:
-        output = infer(batch)
-        return scorer.add(batch, post(output) if post else output) if scorer else output
+    timed.reset()
+    with timed_batches(feed, rank_items) as batches:
+        samples = phase.time(timed.case(batches), timed.clock, images)
 
-    rest = own_images % len(batch.images)
-    whole = step if scorer or not post else lambda batch: post(step(batch))
-    # Every rank warms up as many shapes, since they keep time together.
-    phase.warm_up(
-        whole, [batch, head(batch, rest or len(batch.images))] if context.group.largest(rest) else [batch]
-    )
-    work.check_output(phase, infer(batch))
-    if scorer:
-        scorer.reset()
-    stored = feed.records is not None
-    with fed(feed, own_images) as inputs:
-        case = Case(step, inputs, fetched=stored, post=None if scorer else post)
-        samples = phase.time(case, context.device.clock(), images)
-
-    section = phase.section
-    section.add(summary.throughput("test", samples, images))
-    work_done = "network, box decoding and NMS" if post else "network" if stored else "network only"
-    scope = f"end to end: loading, {work_done}" if stored else work_done
-    section.scopes["test"] = f"{scope}; {feed.description}{autocast_scope(context.spec, inference=True)}"
-    work.record(phase, flops, samples.rate)
-    if scorer:
-        scorer.report(phase, phase.own_images)
+    section, stored, post = phase.section, workload.stored, detection.post_processing(network)
+    section.add(summary.throughput("test", samples, images, phase.unit, phase.tokens))
+    work = "network, box decoding and NMS" if post else "network" if stored else "network only"
+    scope = f"end to end: loading, {work}" if stored else work
+    section.scopes["test"] = f"{scope}; {feed.description}{context.engine.scope_suffix(inference=True)}"
+    flops.record(phase, flops_per_item, samples.rate)
+    if timed.scorer:
+        scoring.report(phase, workload, timed.scorer)
     compute = samples
     if stored:
-        compute = input_verdict.on_resident(phase, Case(infer, [], post=post), batch, len(samples.seconds))
-        input_verdict.judge(phase, feed, samples, compute)
+        compute = input_bound.time_compute_alone(
+            phase, Case(timed.forward, [], post=post), batch, len(samples.seconds)
+        )
+        input_bound.report(phase, feed, samples, compute)
     if post:
         detection.report_throughput(phase, compute, samples if stored else None)
-        detection.report_candidates(phase, network, post(infer(batch)), stored)
-    scaling.report(phase, (lambda batch: post(infer(batch))) if post else infer, batch)
+        detection.report_candidates(phase, network, post(timed.forward(batch)), stored)
+    scaling.report(phase, detection.followed_by(timed.forward, post), batch)
     yield section
 
 
@@ -79,3 +126,16 @@ def _images(phase: Phase, feed: Feed) -> int:
         phase.warn("small_set", message, "Pass benchmark.images=auto.")
         return feed.records
     return asked
+
+
+def _in_whole_batches(phase: Phase, workload: Workload, images: int, batch_size: int) -> int:
+    """Return how many items to test with a network that cannot take a smaller last batch."""
+    if workload.stored and images < batch_size:
+        raise Unsupported(
+            f"{workload.network.name} takes batches of {batch_size}, and there are only {images}."
+        )
+    whole = max(images // batch_size, 1) * batch_size
+    phase.section.notes.append(
+        f"test: the model takes only whole batches, so {whole:,} were run, not {images:,}."
+    )
+    return whole

@@ -1,65 +1,93 @@
-"""`benchmark=train`: forward, loss, backward and optimizer."""
+"""`benchmark=train`: forward pass, loss, backward pass and optimizer."""
 
 import math
 from collections.abc import Iterator
+from dataclasses import dataclass
 
-from runner import summary
-from runner.benchmarks import input_verdict, scaling, work
-from runner.benchmarks.context import Context
-from runner.benchmarks.phase import Phase, fed, resident
-from runner.execution.replica import Replica
-from runner.execution.settings import autocast_scope
-from runner.execution.steps import Mark, Training
-from runner.measure import Case
-from runner.result import Section
+from runner.benchmarks.harness import flops, input_bound, scaling
+from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness.context import Context
+from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.workload import ThroughputStep, Workload
+from runner.inputs.batches import AnyBatch
+from runner.result import Section, summary
+from runner.runtime.engines.pytorch.steps import StepCounts, Training
+from runner.runtime.measure import Case
 from runner.spec.benchmark import StandardSpec, TrainSpec
 
 
-def run(context: Context) -> Iterator[Section]:
-    spec = context.spec
-    assert isinstance(spec.benchmark, TrainSpec | StandardSpec)
-    phase = Phase(context, "train", lockstep=True)
-    network = context.network(phase.section)
-    images = spec.benchmark.iterations * context.batch_size("train")
-    batch_size = context.own_share(context.batch_size("train"))
-    feed = context.feed(network, batch_size, training=True)
-    batch = resident(feed, batch_size)
-    replica = Replica(network, batch, context.device) if context.group.size > 1 else None
-    training = Training(network, spec, context.device, replica.wrap if replica else None)
-    flops = work.training_flops(phase, network, batch)
+@dataclass(frozen=True, kw_only=True)
+class TrainStep(ThroughputStep):
+    """The training step, with the state needed to detect a non-finite loss and skipped updates."""
 
+    phase: Phase
+    training: Training
+    end_of_warm_up: StepCounts
+
+    def check(self) -> None:
+        """Record the mean loss, and warn if it is not finite or if updates were skipped."""
+        phase = self.phase
+        steps, loss, skipped = self.training.totals_since(self.end_of_warm_up)
+        if math.isfinite(loss):
+            phase.record(loss=loss / max(steps, 1))
+        else:
+            remedy = "Lower model.optimizer.lr, or use bf16 in place of fp16."
+            phase.warn("nonfinite_loss", "the loss is not finite, which can distort the timing.", remedy)
+        if phase.context.spec.precision == "fp16":
+            phase.record(skipped_steps=skipped)
+        if skipped:
+            message = f"{skipped} of {steps} steps overflowed and skipped the update, so they look fast."
+            phase.warn("skipped_steps", message, "Raise warmup.iterations, or use precision=bf16.")
+
+
+def load(phase: Phase) -> Workload:
+    context = phase.context
+    network = context.network(phase.section)
+    batch_size = context.rank_share(context.batch_size("train", network))
+    return Workload(network, context.feed(network, batch_size, training=True), batch_size)
+
+
+def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> TrainStep:
+    context = phase.context
+    training = context.engine.training(workload.network, batch, distributed=context.group.size > 1)
+    phase.section.model |= {
+        "optimizer": training.optimizer_name,
+        "optimizer_settings": training.optimizer_settings,
+    }
     phase.warm_up(training.step, [batch])
-    training.settle(batch)
-    mark = training.mark()
-    with fed(feed, spec.benchmark.iterations * batch_size) as inputs:
-        case = Case(training.step, inputs, fetched=feed.records is not None)
-        samples = phase.time(case, context.device.clock(), images)
+    training.calibrate_loss_scale(batch)
+    return TrainStep(
+        workload=workload,
+        step=training.step,
+        clock=context.device.clock(),
+        phase=phase,
+        training=training,
+        end_of_warm_up=training.start_counting(),
+    )
+
+
+def run(context: Context) -> Iterator[Section]:
+    assert isinstance(context.spec.benchmark, TrainSpec | StandardSpec)
+    iterations = context.spec.benchmark.iterations
+    phase = Phase(context, "train", lockstep=True)
+    network, feed, batch_size = workload = load(phase)
+    batch = phase.first_batch(network, feed, batch_size)
+    flops_per_item = flops.training_flops(phase, network, batch)
+    timed = build_step(phase, workload, batch)
+
+    planned = iterations * context.batch_size("train", network)
+    with timed_batches(feed, iterations * batch_size) as batches:
+        samples = phase.time(timed.case(batches), timed.clock, planned)
 
     section = phase.section
-    section.add(summary.throughput("train", samples, images))
-    section.scopes["train"] = (
-        f"forward, {network.loss_name}, backward and SGD; {feed.description}{autocast_scope(spec)}"
-    )
-    section.environment["fused_optimizer"] = training.fused
-    work.record(phase, flops, samples.rate)
-    check_steps(phase, training, mark)
-    if case.fetched:
-        compute = input_verdict.on_resident(phase, Case(training.step, []), batch, len(samples.seconds))
-        input_verdict.judge(phase, feed, samples, compute)
-    scaling.report(phase, training.step, batch, replica)
+    section.add(summary.throughput("train", samples, planned, phase.unit, phase.tokens))
+    work = f"forward, {network.loss_name}, backward and {timed.training.optimizer_name}"
+    section.scopes["train"] = f"{work}; {feed.description}{context.engine.scope_suffix(inference=False)}"
+    section.environment["fused_optimizer"] = timed.training.fused
+    flops.record(phase, flops_per_item, samples.rate)
+    timed.check()
+    if workload.stored:
+        compute = input_bound.time_compute_alone(phase, Case(timed.step, []), batch, len(samples.seconds))
+        input_bound.report(phase, feed, samples, compute)
+    scaling.report(phase, timed.step, batch, timed.training.replica)
     yield section
-
-
-def check_steps(phase: Phase, training: Training, since: Mark) -> None:
-    """Record the loss, and warn of steps that did not do a real step's work."""
-    steps, loss, skipped = training.since(since)
-    if math.isfinite(loss):
-        phase.record(loss=loss / max(steps, 1))
-    else:
-        remedy = "Lower model.optimizer.lr, or use bf16 in place of fp16."
-        phase.warn("nonfinite_loss", "the loss is not finite, and such values change the time.", remedy)
-    if phase.context.spec.precision == "fp16":
-        phase.record(skipped_steps=skipped)
-    if skipped:
-        message = f"{skipped} of {steps} steps overflowed and skipped the update, so they look fast."
-        phase.warn("skipped_steps", message, "Raise warmup.iterations, or use precision=bf16.")

@@ -1,1 +1,1 @@
-"""Inputs: synthetic batches, and stored images on their way to the device."""
+"""Input data: synthetic batches, and loaders that read stored images onto the device."""

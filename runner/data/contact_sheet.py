@@ -5,7 +5,7 @@ import math
 import torch
 from PIL import Image, ImageDraw
 
-from runner.data.recipe import Recipe
+from runner.data.image_transform import ImageTransform
 from runner.inputs import Batch, Truth
 
 MAX_IMAGES = 64
@@ -13,8 +13,11 @@ CAPTION = 14
 GAP = 4
 
 
-def contact_sheet(batch: Batch, recipe: Recipe, labelled: bool, names: tuple[str, ...] | None) -> Image.Image:
-    tiles = _pictures(batch.images[:MAX_IMAGES].cpu(), recipe)
+def contact_sheet(
+    batch: Batch, transform: ImageTransform, labelled: bool, names: tuple[str, ...] | None
+) -> Image.Image:
+    """Draw the batch's first images in a grid, with their labels or boxes if `labelled`."""
+    tiles = _pictures(batch.images[:MAX_IMAGES].cpu(), transform)
     columns = math.ceil(math.sqrt(len(tiles)))
     width, height = max(tiles[0].width, 96) + GAP, tiles[0].height + CAPTION + GAP
     sheet = Image.new("RGB", (columns * width + GAP, math.ceil(len(tiles) / columns) * height + GAP), "white")
@@ -30,11 +33,15 @@ def contact_sheet(batch: Batch, recipe: Recipe, labelled: bool, names: tuple[str
     return sheet
 
 
-def _pictures(images: torch.Tensor, recipe: Recipe) -> list[Image.Image]:
-    """Of a mean image only the average colour is put back, so its pattern shows as subtracted."""
-    preprocess, mean_image = recipe.preprocess, recipe.mean_image
-    mean = recipe.by_channel(preprocess.mean) if mean_image is None else mean_image.mean((0, 1)).tolist()
-    pixels = images.permute(0, 2, 3, 1) * torch.tensor(recipe.by_channel(preprocess.std)) + torch.tensor(mean)
+def _pictures(images: torch.Tensor, transform: ImageTransform) -> list[Image.Image]:
+    """Undo the normalisation, and return the images as pictures.
+
+    For a mean image only its average colour is added back, so the subtracted pattern stays visible.
+    """
+    preprocess, mean_image = transform.preprocess, transform.mean_image
+    mean = transform.by_channel(preprocess.mean) if mean_image is None else mean_image.mean((0, 1)).tolist()
+    std = transform.by_channel(preprocess.std)
+    pixels = images.permute(0, 2, 3, 1) * torch.tensor(std) + torch.tensor(mean)
     pixels = (pixels.flip(3) if preprocess.bgr else pixels).round().clamp(0, 255).byte()
     return [Image.fromarray(image.expand(-1, -1, 3).contiguous().numpy()) for image in pixels]
 

@@ -1,4 +1,4 @@
-"""Caffe's Datum and BlobProto messages: a database's records, and its mean image."""
+"""Caffe's Datum, AnnotatedDatum and BlobProto messages: a database's records, and its mean image."""
 
 import math
 from pathlib import Path
@@ -8,12 +8,15 @@ import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
+from runner.data.boxes import AnnotatedObject, Annotation
 from runner.data.decode import check_size
 from runner.data.source import BadImage, Record
 from runner.errors import InputError
 
 MAX_MEAN_BYTES = 256 * 2**20
 _NOT_DATUM = "it is not a Caffe Datum with an image. Rebuild the database with `python -m runner pack`."
+_FRAME = 1000
+"""The size that boxes given as fractions are scaled to. Overlaps do not depend on it."""
 _Field = descriptor_pb2.FieldDescriptorProto
 _SCHEMA = {
     "Datum": "int32 channels, int32 height, int32 width, bytes data, int32 label, float[] float_data, "
@@ -21,6 +24,11 @@ _SCHEMA = {
     "BlobShape": "int64[] dim",
     "BlobProto": "int32 num, int32 channels, int32 height, int32 width, float[] data, float[] diff, "
     "BlobShape shape, double[] double_data",
+    # SSD's fork of Caffe.
+    "NormalizedBBox": "float xmin, float ymin, float xmax, float ymax, int32 label, bool difficult",
+    "Annotation": "int32 instance_id, NormalizedBBox bbox",
+    "AnnotationGroup": "int32 group_label, Annotation[] annotation",
+    "AnnotatedDatum": "Datum datum, int32 type, AnnotationGroup[] annotation_group",
 }
 """Each message's fields, numbered from 1."""
 
@@ -33,21 +41,41 @@ def _message_classes() -> list[Any]:
             kind, field_name = declaration.split()
             label = _Field.LABEL_REPEATED if kind.endswith("[]") else _Field.LABEL_OPTIONAL
             field = message.field.add(name=field_name, number=number, label=label)
-            if kind in _SCHEMA:
+            if (kind := kind.removesuffix("[]")) in _SCHEMA:
                 field.type, field.type_name = _Field.TYPE_MESSAGE, f".{kind}"
             else:
-                field.type = _Field.Type.Value(f"TYPE_{kind.removesuffix('[]').upper()}")
+                field.type = _Field.Type.Value(f"TYPE_{kind.upper()}")
     pool = descriptor_pool.DescriptorPool()
     pool.Add(file)
     return [message_factory.GetMessageClass(pool.FindMessageTypeByName(name)) for name in _SCHEMA]
 
 
-Datum, _, BlobProto = _message_classes()
+Datum, _, BlobProto, *_, AnnotatedDatum = _message_classes()
+
+
+def is_annotated(value: bytes | memoryview) -> bool:
+    """Whether the record starts with a message in field 1. A Datum has a number there."""
+    return bytes(value[:1]) == b"\x0a"
+
+
+def parse_annotation(value: bytes | memoryview) -> Annotation:
+    """Return an AnnotatedDatum's objects, each named by its label."""
+    try:
+        groups = AnnotatedDatum.FromString(value).annotation_group
+    except DecodeError as error:
+        raise BadImage(_NOT_DATUM) from error
+    objects = []
+    for label, box in ((group.group_label, each.bbox) for group in groups for each in group.annotation):
+        left, top, right, bottom = (_FRAME * edge for edge in (box.xmin, box.ymin, box.xmax, box.ymax))
+        if label < 1 or not (left <= right and top <= bottom):
+            raise BadImage("it has a box with a label below 1 or a negative size. Rebuild the database.")
+        objects.append(AnnotatedObject(str(label), (left, top, right, bottom), box.difficult))
+    return Annotation(_FRAME, _FRAME, objects)
 
 
 def parse_datum(value: bytes | memoryview) -> Record:
     try:
-        datum = Datum.FromString(value)
+        datum = AnnotatedDatum.FromString(value).datum if is_annotated(value) else Datum.FromString(value)
     except DecodeError as error:
         raise BadImage(_NOT_DATUM) from error
     data = datum.data
@@ -72,14 +100,14 @@ def encoded_datum(file: bytes, label: int) -> bytes:
 
 
 def raw_datum(planes: np.ndarray, label: int) -> bytes:
-    """From uint8 (C, H, W) planes in B, G, R order."""
+    """Serialise uint8 (C, H, W) planes in B, G, R order as a Datum."""
     channels, height, width = planes.shape
     datum = Datum(channels=channels, height=height, width=width, data=planes.tobytes(), label=label)
     return datum.SerializeToString()
 
 
 def read_mean(path: Path) -> np.ndarray:
-    """A .binaryproto mean image as float32 (C, H, W) planes in B, G, R order."""
+    """Read a .binaryproto mean image as float32 (C, H, W) planes in B, G, R order."""
     remedy = "Give the file that Caffe's compute_image_mean wrote, or pass dataset.mean_values."
     try:
         if path.stat().st_size > MAX_MEAN_BYTES:

@@ -1,4 +1,4 @@
-"""From a record to pixels: libjpeg-turbo for ordinary JPEGs, Pillow for every other file."""
+"""Decode a record into pixels, with libjpeg-turbo for ordinary JPEGs and Pillow for every other file."""
 
 import io
 from collections.abc import Callable
@@ -20,7 +20,11 @@ Colours = Literal["RGB", "BGR", "GRAY"]
 def decode(
     image: bytes | np.ndarray, colours: Colours, fit: Callable[[Size], Size]
 ) -> tuple[np.ndarray, Size]:
-    """(H, W, C) pixels and their stored size. A JPEG comes smaller where that still covers `fit(size)`."""
+    """Return the (H, W, C) pixels and the size at which the image was stored.
+
+    `fit` maps the stored size to the size that the caller needs. A JPEG is decoded at a reduced scale if the
+    result is still at least that large.
+    """
     if isinstance(image, np.ndarray):
         return interleave(image, colours), (image.shape[1], image.shape[2])
     if image.startswith(b"\xff\xd8") and (decoded := _jpeg(image, colours, fit)):
@@ -32,7 +36,7 @@ def decode(
 
 
 def interleave(planes: np.ndarray, colours: Colours) -> np.ndarray:
-    """From Caffe's (C, H, W) planes, grey or B, G, R, to (H, W, C)."""
+    """Convert Caffe's (C, H, W) planes, grey or in B, G, R order, to (H, W, C) pixels."""
     if len(planes) == 1:
         return planes[0, :, :, None] if colours == "GRAY" else cv2.merge([planes[0]] * 3)
     pixels = cv2.merge(list(planes[::-1] if colours == "RGB" else planes))
@@ -40,13 +44,12 @@ def interleave(planes: np.ndarray, colours: Colours) -> np.ndarray:
 
 
 def open_image(data: bytes, grey: bool) -> Image.Image:
-    """The file as 8-bit RGB or grey. Alpha is dropped and EXIF rotation ignored, as in torchvision."""
+    """Decode a file to 8-bit RGB or grey. Alpha is dropped and EXIF rotation ignored, as in torchvision."""
     try:
         image: Image.Image = Image.open(io.BytesIO(data), formats=FORMATS)
         check_size(image.height, image.width)
-        if image.mode.startswith("I"):
-            # Pillow's own conversion clips 16-bit grey at 255 and gives a white image.
-            image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+        if image.mode.startswith(("I", "F")):
+            image = Image.fromarray(_to_8_bits(np.asarray(image), image.format == "TIFF"))
         elif image.mode == "P":
             image = image.convert("RGBA")
         return image.convert("L" if grey else "RGB")
@@ -57,8 +60,25 @@ def open_image(data: bytes, grey: bool) -> Image.Image:
     except Image.UnidentifiedImageError as error:
         cause = f"it is not an image in a known format ({', '.join(FORMATS)})" if data else "it is empty"
         raise BadImage(f"{cause}. Replace it or take it out of the set.") from error
-    except Exception as error:  # Pillow's decoders raise many kinds on damaged files.
+    except Exception as error:  # Pillow's decoders raise many exception types on damaged files.
         raise BadImage(f"it is corrupt ({error}). Replace it or take it out of the set.") from error
+
+
+def _to_8_bits(values: np.ndarray, is_tiff: bool) -> np.ndarray:
+    """Scale deep grey, which Pillow's own conversion would clip.
+
+    A float or 32-bit TIFF does not say what white is, so take the smallest usual range that holds its values.
+    """
+    if values.itemsize == 2 or (not is_tiff and values.dtype.kind != "f"):
+        return (values.clip(0, 65535) >> 8).astype(np.uint8)
+    low, high = values.min(), values.max()
+    white = 1 if high <= 2 else 255 if high < 256 else 65535  # Filters overshoot 1 a little.
+    if not (-0.1 * white <= low and high < 65536):
+        raise BadImage(
+            f"its values run from {low:g} to {high:g}, not from 0 to 1, 255 or 65,535. "
+            "Save it with 8 or 16 bits."
+        )
+    return (values * (255 / white)).clip(0, 255).round().astype(np.uint8)
 
 
 def check_size(height: int, width: int) -> None:
@@ -67,7 +87,11 @@ def check_size(height: int, width: int) -> None:
 
 
 def _jpeg(data: bytes, colours: Colours, fit: Callable[[Size], Size]) -> tuple[np.ndarray, Size] | None:
-    """None for CMYK, rare sampling and any blemish: Pillow then decodes the file or says what is wrong."""
+    """Decode a JPEG with libjpeg-turbo.
+
+    Return None for CMYK, unusual chroma subsampling or any corruption. Pillow then decodes the file or
+    reports what is wrong.
+    """
     try:
         height, width, space, _ = simplejpeg.decode_jpeg_header(data)
     except (ValueError, KeyError):
@@ -76,9 +100,9 @@ def _jpeg(data: bytes, colours: Colours, fit: Callable[[Size], Size]) -> tuple[n
     if space in ("CMYK", "YCCK"):
         return None
     rows, columns = fit((height, width))
-    room = min(height // rows, width // columns)
+    max_factor = min(height // rows, width // columns)
     # Only these scales have fast inverse DCTs; 3/4 and the like are slower than full size.
-    factor = 8 if room >= 8 else 4 if room >= 4 else 2 if room >= 2 else 1
+    factor = 8 if max_factor >= 8 else 4 if max_factor >= 4 else 2 if max_factor >= 2 else 1
     least = (-(-height // factor), -(-width // factor)) if factor > 1 else (0, 0)
     try:
         pixels = simplejpeg.decode_jpeg(data, colours, min_height=least[0], min_width=least[1])

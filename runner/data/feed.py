@@ -1,18 +1,27 @@
-"""What a benchmark asks of a dataset, and what it gets."""
+"""The interface between benchmarks and datasets: a benchmark makes a `FeedRequest` and gets a `Feed`."""
 
 from collections.abc import Generator
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 import torch
+from torch import Tensor
 
-from runner.inputs import Batch, Preprocess, Task
+from runner.inputs import Preprocess, Task
+from runner.inputs.batches import AnyBatch
+from runner.inputs.signature import Signature
+from runner.inputs.trees import map_tensors
 
 
 @dataclass(frozen=True)
-class Request:
+class FeedRequest:
+    """The batches that a benchmark wants: their split, preprocessing, size and device."""
+
     training: bool
-    """The training split, shuffled, randomly cropped and mirrored; else validation, in order, centred."""
+    """True for the training split, shuffled, randomly cropped and mirrored.
+
+    False for the validation split, in order and centre-cropped.
+    """
     preprocess: Preprocess
     task: Task
     batch_size: int
@@ -23,25 +32,45 @@ class Request:
     """The run's CPU threads, which `dataset.workers=auto` follows."""
     rank: int = 0
     ranks: int = 1
-    """The ranks take the split's images in turn, so that each image goes to exactly one."""
+    """The split's images are dealt round-robin to this many ranks, so each image goes to exactly one."""
+    sampled: bool = False
+    """Whether the validation split is shuffled by the seed, so that a test cut short is a fair sample."""
+    signature: Signature = field(default_factory=Signature)
+    input_names: tuple[str, ...] = ()
+    """The names in `model.inputs`."""
+    dtype: torch.dtype = torch.float32
+    """The type of the network's weights, to which float32 inputs are converted."""
+
+    def converted(self, tree: Any) -> Any:
+        """Return the tensors on the device, in the type and memory layout of the network."""
+
+        def convert(tensor: Tensor) -> Tensor:
+            tensor = tensor.to(self.device, non_blocking=True)
+            if self.channels_last and tensor.ndim == 4:
+                tensor = tensor.contiguous(memory_format=torch.channels_last)
+            return tensor.to(self.dtype) if tensor.dtype == torch.float32 else tensor
+
+        return map_tensors(convert, tree)
 
 
 class Feed(Protocol):
+    """A supply of batches on the device, from one split of a dataset or from synthetic data."""
+
     @property
     def records(self) -> int | None:
-        """Images in the split; None for synthetic data."""
+        """The number of images in the split; None for synthetic data."""
 
     @property
     def labelled(self) -> bool:
-        """Whether the targets are real ones for the request's task."""
+        """Whether the targets are real labels for the request's task, rather than placeholders."""
 
     @property
     def description(self) -> str:
-        """Where the images come from and how they are loaded, for a figure's scope."""
+        """Where the images come from and how they are loaded. It is quoted in a metric's scope."""
 
-    def batches(self, images: int) -> Generator[Batch, None, None]:
-        """That many images from the start of the split, going on into further epochs if need be.
+    def batches(self, images: int) -> Generator[AnyBatch, None, None]:
+        """Yield `images` images in batches from the start of the split, over several epochs if needed.
 
-        Every batch is full but the last. No image is read before the first batch is asked for, a batch
-        is valid until the next is asked for, and closing the generator stops all background work.
+        Only the last batch may be partial. No image is read until the first batch is requested. A batch is
+        valid only until the next is requested. Closing the generator stops all background work.
         """

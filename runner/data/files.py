@@ -7,18 +7,25 @@ from pathlib import Path
 
 import numpy as np
 
+from runner.data.boxes import Boxes
 from runner.data.source import Record
 from runner.errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20
 CHECKED_FILES = 20_000
-"""Files looked for when a set is opened. In a larger set, the rest are found missing when read."""
+"""The most files checked for existence on opening a set. Any other missing file is reported when read."""
 
 
 class FileSource:
-    """Names are held in one buffer: a million Python strings would cost ten times the memory."""
+    """A `Source` of image files, each with a label.
+
+    The names are held in one buffer, because a million Python strings would take ten times the memory.
+    """
 
     floating = False
+    boxes: Boxes | None = None
+    folders: tuple[str, ...] = ()
+    """The class folder that each label stands for, if the labels come from folders."""
 
     def __init__(self, root: Path, entries: Iterable[tuple[str, int]], labelled: bool) -> None:
         self.description = str(root)

@@ -29,29 +29,32 @@ def open_folder(path: Path, split: str, training: bool) -> FileSource:
     present = _subfolders(path)
     named = split_folders(path)
     if split == "auto" and not named:
-        return read_tree(path, splits.BOTH)
-    chosen, words = splits.choose(split, training, present, path)
-    # The training split numbers the classes, so that a class absent from another split shifts no label.
+        return read_tree(path, splits.SINGLE_SET_NOTE)
+    chosen, split_note = splits.choose(split, training, present, path)
+    # Number the classes from the training split, so that labels do not shift if another split lacks a class.
     numbering = [name for name in named if name.lower() in splits.TRAINING] or [*named, chosen]
     classes = sorted({name for folder in numbering for name in _subfolders(path / folder)})
-    return read_tree(path / chosen, words, classes)
+    return read_tree(path / chosen, split_note, classes)
 
 
 def split_folders(path: Path) -> list[str]:
-    """The subfolders that are splits. Beside other classes, a `train` that holds only images is a class."""
+    """Return the names of the subfolders that are splits, such as `train` and `val`.
+
+    A `train` folder that holds only images and sits beside other class folders is a class, not a split.
+    """
     present = _subfolders(path)
     named = [name for name in present if name.lower() in splits.TRAINING + splits.TESTING]
     return named if named == present or any(_subfolders(path / name) for name in named) else []
 
 
-def read_tree(root: Path, words: str, classes: list[str] | None = None) -> FileSource:
-    """The images under `root`. Without at least two classes to tell apart, they have no labels."""
+def read_tree(root: Path, split_note: str, classes: list[str] | None = None) -> FileSource:
+    """List the images under `root`, labelled by class folder. With under two classes they are unlabelled."""
     present = _subfolders(root)
     labels = {name: label for label, name in enumerate(classes or present)}
     unknown = [name for name in present if name not in labels]
     if len(labels) < 2 or not present or (unknown and len(present) == 1):
         source = FileSource(root, ((name, 0) for name in _images(root, "")), labelled=False)
-        source.description = f"folder {root} ({words}; not sorted into class folders)"
+        source.description = f"folder {root} ({split_note}; not sorted into class folders)"
     elif unknown:
         raise InputError(
             f"{root / unknown[0]} is a class that the training split lacks, so it has no label. "
@@ -60,7 +63,8 @@ def read_tree(root: Path, words: str, classes: list[str] | None = None) -> FileS
     else:
         entries = ((name, labels[folder]) for folder in present for name in _images(root, f"{folder}/"))
         source = FileSource(root, entries, labelled=True)
-        source.description = f"folder {root} ({words}; {len(labels)} classes numbered in order of name"
+        source.description = f"folder {root} ({split_note}; {len(labels)} class folders"
+        source.folders = tuple(labels)
         if loose := sum(_is_image(entry) for entry in _entries(root)):
             source.description += f"; {loose} images outside the class folders left out"
         source.description += ")"

@@ -1,6 +1,7 @@
-"""A database's keys by position, for random access: a memory-mapped file in the user's cache.
+"""An index from record number to LMDB key, for random access: a memory-mapped file in the user's cache.
 
-The file is the keys end to end, then the offset of each and of the end as 64-bit integers.
+The file holds the concatenated keys, followed by 64-bit offsets: one for the start of each key, and one for
+the end of the last.
 """
 
 import contextlib
@@ -17,8 +18,10 @@ FORMAT = 1
 
 
 class KeyIndex:
-    def __init__(self, file: IO[bytes], records: int, kept: bool) -> None:
-        self.kept = kept
+    """An open index file. `index[n]` is the key of record `n`."""
+
+    def __init__(self, file: IO[bytes], records: int, cached: bool) -> None:
+        self.cached = cached
         """False if the cache cannot be written, so that every run must index the database again."""
         self._map = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
         table = len(self._map) - 8 * (records + 1)
@@ -26,7 +29,7 @@ class KeyIndex:
             raise ValueError("the index is too short")
         self._offsets = memoryview(self._map)[table:].cast("Q")
         if self._offsets[0] != 0 or self._offsets[records] != table:
-            raise ValueError("the keys do not number as many as the records")
+            raise ValueError("the number of keys differs from the number of records")
 
     def __getitem__(self, index: int) -> bytes:
         return self._map[self._offsets[index] : self._offsets[index + 1]]
@@ -37,24 +40,24 @@ def cache_folder() -> Path:
 
 
 def key_index(database: Path, version: object, records: int, keys: Callable[[], Iterable[bytes]]) -> KeyIndex:
-    """The index of `database`, built from `keys()` unless one is kept for this `version` of it."""
-    family = _digest(database.resolve())
-    path = cache_folder() / f"{family}-{_digest((FORMAT, version))}.keys"
-    with contextlib.suppress(OSError, ValueError), path.open("rb") as kept:
-        return KeyIndex(kept, records, kept=True)
+    """Return the cached index for this `version` of `database`, or else build one from `keys()`."""
+    path_digest = _digest(database.resolve())
+    path = cache_folder() / f"{path_digest}-{_digest((FORMAT, version))}.keys"
+    with contextlib.suppress(OSError, ValueError), path.open("rb") as cached:
+        return KeyIndex(cached, records, cached=True)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=path.parent) as folder, Path(folder, "keys").open("w+b") as file:
             _write(file, keys())
-            index = KeyIndex(file, records, kept=True)
-            for stale in path.parent.glob(f"{family}-*.keys"):
+            index = KeyIndex(file, records, cached=True)
+            for stale in path.parent.glob(f"{path_digest}-*.keys"):
                 stale.unlink(missing_ok=True)
             Path(file.name).replace(path)
             return index
     except OSError:
         with tempfile.TemporaryFile() as scratch:
             _write(scratch, keys())
-            return KeyIndex(scratch, records, kept=False)
+            return KeyIndex(scratch, records, cached=False)
 
 
 def _write(file: IO[bytes], keys: Iterable[bytes]) -> None:

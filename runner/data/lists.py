@@ -13,7 +13,7 @@ MAX_LINE = 8192
 _LABEL = re.compile(r"[0-9]{1,9}")
 
 
-def open_list(root: Path, listing: Path, words: str) -> FileSource:
+def open_list(root: Path, listing: Path, split_note: str) -> FileSource:
     in_any_locale = ((os.fsdecode(name.encode()), label) for name, label in entries(listing))
     source = FileSource(root, in_any_locale, labelled=True)
     if not len(source):
@@ -23,12 +23,12 @@ def open_list(root: Path, listing: Path, words: str) -> FileSource:
             f"{listing} names {source.relative_name(missing)!r}, but there is no file "
             f"{source.name(missing)}. Names are taken from {root}: check that folder and the list."
         )
-    source.description = f"list {listing} ({words})"
+    source.description = f"list {listing} ({split_note})"
     return source
 
 
 def entries(listing: Path) -> Iterator[tuple[str, int]]:
-    """Each line's file and label. The label is the last word, so a name may hold spaces."""
+    """Yield each line's file name and label. The label is the last word, so a name may contain spaces."""
     for number, line in lines(listing):
         *name, label = line.rsplit(None, 1)
         if not name or not _LABEL.fullmatch(label):
@@ -40,7 +40,7 @@ def entries(listing: Path) -> Iterator[tuple[str, int]]:
 
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
-    """The stripped lines that are neither blank nor `# comments`, with their numbers."""
+    """Yield the number and stripped text of each line that is neither blank nor a `# comment`."""
     try:
         with path.open(encoding="utf-8-sig") as file:
             for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), start=1):

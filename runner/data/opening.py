@@ -1,48 +1,67 @@
-"""From a dataset's spec to its feed."""
+"""Open the feed that a dataset's spec describes."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from runner.data import splits
+from runner.data.coco import open_coco
+from runner.data.custom import CustomFeed
 from runner.data.datum import read_mean
 from runner.data.decode import interleave
-from runner.data.fast import FastFeed
-from runner.data.feed import Feed, Request
+from runner.data.fast_loader import FastFeed
+from runner.data.feed import Feed, FeedRequest
 from runner.data.folders import open_folder
+from runner.data.image_transform import ImageTransform
 from runner.data.lists import open_list
 from runner.data.lmdb_source import LmdbSource, locate
-from runner.data.recipe import Recipe
+from runner.data.opened_split import OpenedSplit
 from runner.data.source import Source
-from runner.data.stored import Stored
 from runner.data.synthetic import SyntheticFeed
 from runner.data.targets import Targets
 from runner.data.voc import open_voc
+from runner.errors import Unsupported
 from runner.inputs import Preprocess
-from runner.spec.dataset import DatasetSpec, FolderSpec, ListSpec, LmdbSpec, StoredSpec, SyntheticSpec
+from runner.spec.dataset import (
+    CocoSpec,
+    CustomDatasetSpec,
+    DatasetSpec,
+    FolderSpec,
+    ListSpec,
+    LmdbSpec,
+    StoredSpec,
+    SyntheticSpec,
+)
 
 if TYPE_CHECKING:
-    from runner.data.stock import StockFeed
+    from runner.data.torch_loader import TorchLoaderFeed
 
 
-def open_feed(spec: DatasetSpec, request: Request) -> Feed:
+def open_feed(spec: DatasetSpec, request: FeedRequest) -> Feed:
     if isinstance(spec, SyntheticSpec):
         return SyntheticFeed(request)
-    return load(open_stored(spec, request), spec.loader)
+    if isinstance(spec, CustomDatasetSpec):
+        return CustomFeed(spec, request)
+    return make_feed(open_split(spec, request), spec.loader)
 
 
-def load(stored: Stored, loader: str) -> "FastFeed | StockFeed":
+def make_feed(split: OpenedSplit, loader: str) -> "FastFeed | TorchLoaderFeed":
     if loader == "fast":
-        return FastFeed(stored)
-    from runner.data.stock import StockFeed  # torchvision takes seconds to import.
+        return FastFeed(split)
+    from runner.data.torch_loader import TorchLoaderFeed  # torchvision takes seconds to import.
 
-    return StockFeed(stored)
+    return TorchLoaderFeed(split)
 
 
-def open_stored(spec: StoredSpec, request: Request) -> Stored:
-    recipe, remark = _recipe(spec, request.preprocess)
+def open_split(spec: StoredSpec, request: FeedRequest) -> OpenedSplit:
+    if not request.signature.takes_image:
+        raise Unsupported(
+            f"dataset={spec.kind} gives images, and this model takes other inputs. "
+            "Pass dataset=custom with a Dataset of your own, or dataset=synthetic."
+        )
+    transform, note = _transform(spec, request.preprocess)
     source = open_source(spec, request.training)
     workers = request.threads if spec.workers == "auto" else spec.workers
-    return Stored(source, recipe, Targets(source, request), request, workers, spec.prefetch, remark)
+    return OpenedSplit(source, transform, Targets(source, request), request, workers, spec.prefetch, note)
 
 
 def open_source(spec: StoredSpec, training: bool) -> Source:
@@ -50,21 +69,27 @@ def open_source(spec: StoredSpec, training: bool) -> Source:
         return open_folder(spec.path, spec.split, training)
     if isinstance(spec, LmdbSpec):
         return LmdbSource(*locate(spec.path, spec.split, training))
+    if isinstance(spec, CocoSpec):
+        return open_coco(spec, training)
     if not isinstance(spec, ListSpec):
         return open_voc(spec.path, spec.split, training)
     if spec.train_list is None:
-        return open_list(spec.path, spec.list, splits.BOTH)
+        return open_list(spec.path, spec.list, splits.SINGLE_SET_NOTE)
     if training:
         return open_list(spec.train_path or spec.path, spec.train_list, "the training list")
     return open_list(spec.path, spec.list, "the test list")
 
 
-def _recipe(spec: StoredSpec, preprocess: Preprocess) -> tuple[Recipe, str]:
-    recipe = Recipe(preprocess)
+def _transform(spec: StoredSpec, preprocess: Preprocess) -> tuple[ImageTransform, str]:
+    as_stored = preprocess.crop_as_stored in ("always", spec.kind)
+    transform = ImageTransform(preprocess, crop_as_stored=as_stored)
+    notes = ["cropped without resizing, as in Caffe"] if as_stored else []
     if isinstance(spec, LmdbSpec) and spec.mean_file:
-        image = interleave(read_mean(spec.mean_file), recipe.colours)
-        return Recipe(preprocess, image), f"mean image {spec.mean_file.name}"
-    if isinstance(spec, LmdbSpec) and spec.mean_values:
+        image = interleave(read_mean(spec.mean_file), transform.colours)
+        transform = replace(transform, mean_image=image)
+        notes.append(f"mean image {spec.mean_file.name}")
+    elif isinstance(spec, LmdbSpec) and spec.mean_values:
         mean = spec.mean_values if preprocess.bgr else spec.mean_values[::-1]
-        return Recipe(replace(preprocess, mean=mean)), f"mean values {list(spec.mean_values)}"
-    return recipe, ""
+        transform = replace(transform, preprocess=replace(preprocess, mean=mean))
+        notes.append(f"mean values {list(spec.mean_values)}")
+    return transform, ", ".join(notes)

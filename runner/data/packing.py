@@ -1,4 +1,4 @@
-"""Writing a set of image files as an LMDB database of Caffe's Datum records."""
+"""Write a set of image files as an LMDB database of Caffe's Datum records."""
 
 import io
 import os
@@ -30,6 +30,8 @@ Entry = tuple[bytes, bytes]
 
 @dataclass(frozen=True)
 class Packing:
+    """The options of `python -m runner pack`."""
+
     short_side: int | None
     raw: bool
     quality: int
@@ -53,7 +55,7 @@ def check_destination(destination: Path, overwrite: bool) -> None:
 def pack(
     source: FileSource, destination: Path, packing: Packing, overwrite: bool, advance: Callable[[], object]
 ) -> int:
-    """Write the database and return its size. It takes its name, in one step, only when complete."""
+    """Write the database and return its size in bytes. It is renamed into place only once it is complete."""
     check_destination(destination, overwrite)
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
@@ -115,7 +117,10 @@ def _datum(file: bytes, label: int, packing: Packing) -> bytes:
 
 
 def _colour_jpeg(file: bytes) -> bool:
-    """Whether the file can be stored as it is. Caffe stops at a grey image among colour ones."""
+    """Return whether the file is an RGB JPEG, which can be stored without re-encoding.
+
+    A grey JPEG cannot, because Caffe aborts on a grey image in a database of colour ones.
+    """
     return file.startswith(b"\xff\xd8") and Image.open(io.BytesIO(file)).mode == "RGB"
 
 

@@ -1,8 +1,8 @@
 """An antialiased resize of only the part of an image that a crop needs.
 
-OpenCV's fast resizes do not antialias, and its INTER_AREA is slow except at whole ratios. So the whole
-part of a ratio goes to INTER_AREA, and the rest to a short low-pass filter and a plain resize that
-together approximate Pillow's stretched kernel.
+OpenCV's fast resizes do not antialias, and its INTER_AREA is slow except at integer ratios. So INTER_AREA
+shrinks by the integer part of the ratio. A short low-pass filter and a plain resize do the rest, and together
+they approximate Pillow's antialiasing kernel.
 """
 
 import math
@@ -17,7 +17,10 @@ from runner.data.order import Size
 def crop_resized(
     pixels: np.ndarray, resized: Size, corner: tuple[int, int], crop: Size, cubic: bool
 ) -> np.ndarray:
-    """The `crop` at `corner` of what `pixels` would be at the size `resized`. It may be a view."""
+    """Return the crop of size `crop` at `corner`, as if `pixels` had first been resized to `resized`.
+
+    The result may be a view of `pixels`.
+    """
     top, left = corner
     if pixels.shape[:2] != resized:
         down, across = max(pixels.shape[0] // resized[0], 1), max(pixels.shape[1] // resized[1], 1)
@@ -38,10 +41,10 @@ def crop_resized(
 
 @lru_cache(maxsize=4096)
 def _span(start: int, length: int, step: float, cubic: bool) -> tuple[slice, int]:
-    """Along one axis: the source pixels to resize, and where the crop begins in the result.
+    """Return, for one axis, the source pixels to resize and the crop's offset in the resized result.
 
-    A resize starts its grid at its first pixel, so begin at one that lies on the whole image's grid,
-    or as nearly as any close by.
+    A resize aligns its sampling grid with its first pixel. So start at the nearby pixel that lies closest to
+    the grid that resizing the whole image would use.
     """
     margin = 4 if cubic else 2
     latest = max(int(start * step) - margin, 0)
@@ -50,17 +53,20 @@ def _span(start: int, length: int, step: float, cubic: bool) -> tuple[slice, int
 
 
 def _low_pass(pixels: np.ndarray, across: float, down: float, cubic: bool) -> np.ndarray:
-    """Filter for shrinking by these ratios, each up to 2."""
+    """Blur the image before it is shrunk by these ratios, each of which is at most 2."""
     if cubic:
         taps = _cubic_taps(across), _cubic_taps(down)
         return cv2.sepFilter2D(pixels, -1, *taps, borderType=cv2.BORDER_REPLICATE)
-    # Any three smoothing taps are some Gaussian's, and GaussianBlur works in 16-bit integers.
+    # Use GaussianBlur, which works in 16-bit integers: any 3-tap smoothing kernel equals some Gaussian.
     (width, sigma_x), (height, sigma_y) = _gaussian(across), _gaussian(down)
     return cv2.GaussianBlur(pixels, (width, height), sigma_x, sigmaY=sigma_y, borderType=cv2.BORDER_REPLICATE)
 
 
 def _gaussian(step: float) -> tuple[int, float]:
-    """Taps and sigma. A triangle of half-width `step` has variance step^2 / 6; interpolation gives 1 / 6."""
+    """Return the size and sigma of a Gaussian that approximates a triangle filter of half-width `step`.
+
+    That filter has variance step^2 / 6, of which the bilinear interpolation already supplies 1 / 6.
+    """
     if step <= 1:
         return 1, 1.0
     side = min((step * step - 1) / 12, 0.25)
@@ -69,7 +75,7 @@ def _gaussian(step: float) -> tuple[int, float]:
 
 @lru_cache(maxsize=256)
 def _cubic_taps(step: float) -> np.ndarray:
-    """Pillow's bicubic kernel, stretched by `step`, at whole pixels."""
+    """Return Pillow's bicubic kernel, stretched by `step` and sampled at integer offsets."""
     if step <= 1:
         return np.ones(1, np.float32)
     reach = math.ceil(2 * step) - 1

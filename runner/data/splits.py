@@ -1,4 +1,4 @@
-"""Which of a dataset's splits serves for training, and which for testing."""
+"""Choose which of a dataset's splits to use for training, and which for testing."""
 
 from collections.abc import Collection
 from pathlib import Path
@@ -7,11 +7,11 @@ from runner.errors import InputError, suggest
 
 TRAINING = ("train", "training")
 TESTING = ("val", "valid", "validation", "test")
-BOTH = "the one set for both training and testing"
+SINGLE_SET_NOTE = "the one set for both training and testing"
 
 
 def choose(asked: str, training: bool, present: Collection[str], where: Path) -> tuple[str, str]:
-    """The split to use among those `present`, and words that say so."""
+    """Return the split to use out of those `present`, and a note that describes the choice."""
     if asked != "auto":
         if asked not in present:
             offer = f"It has {', '.join(sorted(present)[:10])}." if present else "It is a single set."
@@ -25,8 +25,8 @@ def choose(asked: str, training: bool, present: Collection[str], where: Path) ->
     test = next((by_name[name] for name in TESTING if name in by_name), None)
     if train and test:
         return (train, f"split {train}") if training else (test, f"split {test}")
-    if only := train or test:
-        return only, f"split {only}, {BOTH}"
+    if only := train or test or (next(iter(present)) if len(present) == 1 else None):
+        return only, f"split {only}, {SINGLE_SET_NOTE}"
     raise InputError(
         f"Cannot tell which split of {where} to use: it has {', '.join(sorted(present)[:10])}. "
         "Name one with dataset.split."

@@ -1,4 +1,4 @@
-"""The fast loader's reused batches: filled on the host image by image, then handed to the device."""
+"""The fast loader's reused batch buffers, filled on the host image by image and then copied to the device."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,10 @@ import numpy as np
 import torch
 
 from runner.data.decode import decode
-from runner.data.feed import Request
+from runner.data.feed import FeedRequest
+from runner.data.image_transform import ImageTransform
 from runner.data.normalise import Normaliser
 from runner.data.order import Draw, Size
-from runner.data.recipe import Recipe
 from runner.data.resample import crop_resized
 from runner.data.source import BadImage, Record, Source
 from runner.data.targets import Targets
@@ -20,21 +20,23 @@ from runner.inputs import Batch
 
 
 class Staging:
-    """A ring of host batches, or slots. Threads may fill different rows at once."""
+    """A ring of batch buffers on the host, called slots. Threads may fill different rows at the same time."""
 
     def __init__(
-        self, source: Source, recipe: Recipe, targets: Targets, request: Request, slots: int
+        self, source: Source, transform: ImageTransform, targets: Targets, request: FeedRequest, slots: int
     ) -> None:
-        cv2.setNumThreads(0)  # Images are the unit of parallel work; OpenCV's own pool would compete.
-        self._source, self._recipe, self._targets = source, recipe, targets
-        self._colours, self._crop, self._cubic = recipe.colours, recipe.crop, recipe.cubic
+        cv2.setNumThreads(0)  # OpenCV's own thread pool would compete with the loader's threads.
+        self._source, self._transform, self._targets = source, transform, targets
+        self._colours, self._crop, self._cubic = transform.colours, transform.crop, transform.cubic
         size = request.batch_size
         self._labels = np.zeros((slots, size), np.int64)
         pattern = {
-            "pixels": np.empty((size, *recipe.crop, recipe.channels), "f4" if source.floating else "u1"),
+            "pixels": np.empty(
+                (size, *transform.crop, transform.channels), "f4" if source.floating else "u1"
+            ),
             **targets.arrays([Draw(0)] * size, self._labels[0]),
         }
-        if recipe.mean_image is not None:
+        if transform.mean_image is not None:
             pattern["windows"] = np.empty((size, 3), np.int64)
         pinned = request.device.type == "cuda"
         host = [
@@ -46,7 +48,7 @@ class Staging:
         ]
         self._arrays = [{name: tensor.numpy() for name, tensor in buffers.items()} for buffers in host]
         self.transfer = transfer_for(host, request.device)
-        self._normalise = Normaliser(recipe, request)
+        self._normalise = Normaliser(transform, request)
 
     def fill(self, slot: int, first_row: int, draws: Sequence[Draw]) -> None:
         for row, draw in enumerate(draws, first_row):
@@ -56,15 +58,15 @@ class Staging:
             self.augment(*self.decode(record, draw), draw, slot, row)
 
     def decode(self, record: Record, draw: Draw) -> tuple[np.ndarray, Size]:
-        """The pixels, and the size that they must have before the crop."""
+        """Return the decoded pixels, and the size to resize them to before cropping."""
         try:
-            pixels, stored = decode(record.image, self._colours, self._recipe.resized)
-            return pixels, self._recipe.resized(stored)
+            pixels, stored = decode(record.image, self._colours, self._transform.resized)
+            return pixels, self._transform.resized(stored)
         except BadImage as error:
             raise InputError(f"{self._source.name(draw.record)}: {error}") from error
 
     def augment(self, pixels: np.ndarray, resized: Size, draw: Draw, slot: int, row: int) -> None:
-        arrays, corner = self._arrays[slot], draw.corner(resized, self._crop)
+        arrays, corner = self._arrays[slot], self._transform.corner(draw, resized)
         crop = crop_resized(pixels, resized, corner, self._crop, self._cubic)
         place = arrays["pixels"][row]
         if draw.mirror:
@@ -75,12 +77,12 @@ class Staging:
             arrays["windows"][row] = draw.mirror, *corner
 
     def collate(self, slot: int, draws: Sequence[Draw]) -> None:
-        """Add the targets to a slot whose images are in place."""
+        """Add the targets to a slot whose images have been filled in."""
         for name, array in self._targets.arrays(draws, self._labels[slot, : len(draws)]).items():
             self._arrays[slot][name][: len(draws)] = array
 
     def finish(self, slot: int, draws: Sequence[Draw]) -> Batch:
-        """The batch on the device, from a slot whose transfer has been started."""
-        with self.transfer.arrived(slot, len(draws)) as arrived:
-            images = self._normalise(arrived["pixels"], arrived.get("windows"))
-            return Batch(images, self._targets.target(arrived, draws), tuple(d.record for d in draws))
+        """Return the normalised batch on the device. The slot's transfer must have been started."""
+        with self.transfer.on_device(slot, len(draws)) as on_device:
+            images = self._normalise(on_device["pixels"], on_device.get("windows"))
+            return Batch(images, self._targets.target(on_device, draws), tuple(d.record for d in draws))

@@ -1,17 +1,21 @@
 """Random batches that stay on the device."""
 
 from collections.abc import Generator
+from typing import Any
 
 import torch
+from torch import Tensor
 
-from runner.data.feed import Request
-from runner.inputs import Batch, Target, Task, Truth, counted, object_counts
+from runner.data.feed import FeedRequest
+from runner.inputs import Batch, Target, Task, counted
+from runner.inputs.batches import AnyBatch, TreeBatch, head
 
 OBJECTS = 3
-"""Boxes in each image; PASCAL VOC averages between two and three."""
+"""The number of boxes in each image. PASCAL VOC averages between two and three."""
 
 
 def random_target(task: Task, images: int, generator: torch.Generator, device: torch.device) -> Target:
+    """Return random labels, or for a detector random boxes with labels."""
     classes = max(task.classes, 1)
     if task.kind != "detection":
         return torch.randint(classes, (images,), generator=generator).to(device)
@@ -22,41 +26,44 @@ def random_target(task: Task, images: int, generator: torch.Generator, device: t
     return counted(boxes.to(device), labels.to(device), (OBJECTS,) * images)
 
 
-def first_targets(target: Target, images: int) -> Target:
-    """Those of the first images, as views."""
-    if not isinstance(target, Truth):
-        return target[:images]
-    counts = object_counts(target)
-    return counted(target.boxes[:images], target.labels[:images], counts and counts[:images])
+def synthetic_target(request: FeedRequest) -> Any:
+    """Return random targets for one batch, of the kind that the network trains on."""
+    generator = torch.Generator().manual_seed(request.seed)
+    if make := request.signature.target:
+        return request.converted(make(request.batch_size, generator))
+    return random_target(request.task, request.batch_size, generator, request.device)
 
 
-def head(batch: Batch, images: int) -> Batch:
-    """The first images of a batch, as views."""
-    return Batch(batch.images[:images], first_targets(batch.target, images), batch.indices[:images])
+def _random_images(request: FeedRequest, generator: torch.Generator) -> Tensor:
+    """Return uniformly random pixels, normalised as real input would be."""
+    preprocess, device = request.preprocess, request.device
+    images = torch.rand(request.batch_size, *preprocess.size, generator=generator, device=device).mul_(255)
+    by_channel = (-1, *[1] * (len(preprocess.size) - 1))
+    images.sub_(torch.tensor(preprocess.mean, device=device).view(by_channel))
+    return images.div_(torch.tensor(preprocess.std, device=device).view(by_channel))
 
 
 class SyntheticFeed:
-    """One batch of uniform pixels, normalised as the model's real input would be, served repeatedly."""
+    """A feed that repeats one random batch."""
 
     records = None
     labelled = False
     description = "synthetic data resident on the device"
 
-    def __init__(self, request: Request) -> None:
-        preprocess, device = request.preprocess, request.device
-        # On the device, so that a batch too large for it fails there and not in the host's memory.
-        pixels = torch.Generator(device).manual_seed(request.seed)
-        images = torch.rand(request.batch_size, *preprocess.size, generator=pixels, device=device).mul_(255)
-        by_channel = (-1, *[1] * (len(preprocess.size) - 1))
-        images.sub_(torch.tensor(preprocess.mean, device=device).view(by_channel))
-        images.div_(torch.tensor(preprocess.std, device=device).view(by_channel))
-        if request.channels_last and images.dim() == 4:
-            images = images.contiguous(memory_format=torch.channels_last)
-        targets = torch.Generator().manual_seed(request.seed)
-        self._batch = Batch(images, random_target(request.task, request.batch_size, targets, device))
+    def __init__(self, request: FeedRequest) -> None:
+        # Generate on the device, so that an oversized batch runs out of its memory and not the host's.
+        generator, size = torch.Generator(request.device).manual_seed(request.seed), request.batch_size
+        self._batch: AnyBatch
+        if make := request.signature.inputs:
+            inputs = request.converted(make(size, generator))
+            self._batch = TreeBatch(inputs, synthetic_target(request), size, request.signature.batch_unit)
+        else:
+            self._batch = Batch(
+                request.converted(_random_images(request, generator)), synthetic_target(request)
+            )
 
-    def batches(self, images: int) -> Generator[Batch, None, None]:
-        full, rest = divmod(images, len(self._batch.images))
+    def batches(self, images: int) -> Generator[AnyBatch, None, None]:
+        full, rest = divmod(images, self._batch.size)
         for _ in range(full):
             yield self._batch
         if rest:

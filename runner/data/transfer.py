@@ -1,4 +1,4 @@
-"""From reused host buffers to the device. On CUDA the copy overlaps the computation before it."""
+"""Copy batches from reused host buffers to the device. On CUDA a copy overlaps the previous step."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +12,7 @@ Buffers = dict[str, Tensor]
 
 
 class NoTransfer:
-    """On the CPU, the host's buffers are the device's."""
+    """The transfer for the CPU, which uses the host's buffers directly and copies nothing."""
 
     def __init__(self, host: list[Buffers]) -> None:
         self._host = host
@@ -21,17 +21,18 @@ class NoTransfer:
         pass
 
     @contextmanager
-    def arrived(self, slot: int, images: int) -> Iterator[Buffers]:
+    def on_device(self, slot: int, images: int) -> Iterator[Buffers]:
         yield {name: tensor[:images] for name, tensor in self._host[slot].items()}
 
-    def reclaim(self, slot: int) -> None:
+    def wait_until_free(self, slot: int) -> None:
         pass
 
 
 class CudaTransfer:
-    """Copies on a side stream into two sets of device buffers in turn.
+    """Copies batches to the GPU on a side stream, alternating between two sets of device buffers.
 
-    At most two copies may be started and not yet `arrived`, and they arrive in the order started.
+    At most two copies may have been started and not yet consumed with `on_device`. They must be consumed in
+    the order in which they were started.
     """
 
     def __init__(
@@ -42,7 +43,7 @@ class CudaTransfer:
         allocate: Callable[..., Tensor] = torch.empty_like,
     ) -> None:
         self._host, self._device, self._cuda = host, device, cuda
-        self._side = cuda.Stream(device)
+        self._copy_stream = cuda.Stream(device)
         self._buffers = [{name: allocate(t, device=device) for name, t in host[0].items()} for _ in range(2)]
         self._copied = [cuda.Event() for _ in host]
         self._consumed = [cuda.Event() for _ in self._buffers]
@@ -50,29 +51,29 @@ class CudaTransfer:
             # The allocator may have handed out memory that queued work is still using.
             event.record(cuda.current_stream(device))
         self._started = 0
-        self._landing: dict[int, int] = {}
+        self._buffer_of_slot: dict[int, int] = {}
 
     def start(self, slot: int, images: int) -> None:
         """Queue the copy of a filled slot."""
-        landing = self._landing[slot] = self._started % len(self._buffers)
+        buffer_index = self._buffer_of_slot[slot] = self._started % len(self._buffers)
         self._started += 1
-        self._side.wait_event(self._consumed[landing])
-        with self._cuda.stream(self._side):
+        self._copy_stream.wait_event(self._consumed[buffer_index])
+        with self._cuda.stream(self._copy_stream):
             for name, tensor in self._host[slot].items():
-                self._buffers[landing][name][:images].copy_(tensor[:images], non_blocking=True)
-        self._copied[slot].record(self._side)
+                self._buffers[buffer_index][name][:images].copy_(tensor[:images], non_blocking=True)
+        self._copied[slot].record(self._copy_stream)
 
     @contextmanager
-    def arrived(self, slot: int, images: int) -> Iterator[Buffers]:
-        """The slot's tensors on the device, for work queued on the current stream inside the block."""
-        landing, stream = self._landing[slot], self._cuda.current_stream(self._device)
+    def on_device(self, slot: int, images: int) -> Iterator[Buffers]:
+        """Yield the slot's device tensors, valid for work queued on the current stream inside the block."""
+        buffer_index, stream = self._buffer_of_slot[slot], self._cuda.current_stream(self._device)
         stream.wait_event(self._copied[slot])
         try:
-            yield {name: tensor[:images] for name, tensor in self._buffers[landing].items()}
+            yield {name: tensor[:images] for name, tensor in self._buffers[buffer_index].items()}
         finally:
-            self._consumed[landing].record(stream)
+            self._consumed[buffer_index].record(stream)
 
-    def reclaim(self, slot: int) -> None:
+    def wait_until_free(self, slot: int) -> None:
         """Wait until the host may write to the slot again."""
         self._copied[slot].synchronize()
 

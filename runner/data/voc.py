@@ -1,34 +1,20 @@
-"""`dataset=voc`: the images and boxes of a VOCdevkit folder."""
+"""`dataset=voc`: the images and boxes of a VOCdevkit folder, or of XML files beside their images."""
 
-from array import array
 from pathlib import Path
-from typing import NamedTuple
-
-import numpy as np
 
 from runner.data import splits
-from runner.data.files import FileSource
+from runner.data.annotated_files import AnnotatedFiles
+from runner.data.boxes import Boxes
 from runner.data.lists import lines
 from runner.data.voc_annotation import read_annotation
-from runner.data.voc_classes import canonical
 from runner.errors import InputError
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".JPG", ".JPEG", ".PNG")
 
-THINNEST = 1e-6
-"""As a fraction of the image. A thinner box could become empty in float32."""
-
-
-class Objects(NamedTuple):
-    boxes: np.ndarray
-    """(N, 4) edges in pixels."""
-    kinds: np.ndarray
-    """Positions in the source's `classes`."""
-    difficult: np.ndarray
-
 
 def open_voc(path: Path, split: str, training: bool) -> "VocSource":
-    year = _year(path)
+    if not (year := _year_folder(path)):
+        return _open_flat(path, split, training)
     present = {file.stem: file for file in (year / "ImageSets" / "Main").glob("[!.]*.txt")}
     if not present:
         raise InputError(f"{year} has no split: add a list of image names, such as ImageSets/Main/val.txt.")
@@ -37,19 +23,36 @@ def open_voc(path: Path, split: str, training: bool) -> "VocSource":
         offered.remove("test")  # VOC 2012 publishes none of its test annotations.
     if split == "auto" and {"trainval", "test"} <= offered:
         name = "trainval" if training else "test"
-        words = f"split {name}"
+        split_note = f"split {name}"
     elif split == "auto" and {"trainval", "test"} & offered and not {"train", "val"} & offered:
         name = "test" if "test" in offered else "trainval"
-        words = f"split {name}, {splits.BOTH}"
+        split_note = f"split {name}, {splits.SINGLE_SET_NOTE}"
     else:
-        name, words = splits.choose(split, training, offered, year / "ImageSets" / "Main")
+        name, split_note = splits.choose(split, training, offered, year / "ImageSets" / "Main")
     ids = _ids(present[name])
     if not ids:
         raise InputError(f"{present[name]} names no images. Choose another with dataset.split.")
-    return VocSource(year, ids, words)
+    return VocSource(year / "JPEGImages", year / "Annotations", ids, f"VOC {year} ({split_note})")
 
 
-def _year(path: Path) -> Path:
+def _open_flat(path: Path, split: str, training: bool) -> "VocSource":
+    """Open XML files that lie beside their images, in `path` or in one subfolder for each split."""
+    present = {file.parent.name for file in path.glob("[!._]*/[!.]*.xml")}
+    if split == "auto" and any(path.glob("[!.]*.xml")):
+        folder, split_note = path, splits.SINGLE_SET_NOTE
+    elif present or split != "auto":
+        name, split_note = splits.choose(split, training, present, path)
+        folder = path / name
+    else:
+        raise InputError(
+            f"{path} has no Annotations folder and no XML files. "
+            "Give VOCdevkit, a year's folder such as VOC2007, or a folder of images with their XML files."
+        )
+    ids = sorted(file.stem for file in folder.glob("[!.]*.xml"))
+    return VocSource(folder, folder, ids, f"VOC {folder} ({split_note})")
+
+
+def _year_folder(path: Path) -> Path | None:
     for pattern in ("Annotations", "*/Annotations", "VOCdevkit/*/Annotations"):
         years = sorted(folder.parent for folder in path.glob(pattern))
         if len(years) > 1:
@@ -59,7 +62,7 @@ def _year(path: Path) -> Path:
             )
         if years:
             return years[0]
-    raise InputError(f"{path} has no Annotations folder. Give VOCdevkit, or a year's folder such as VOC2007.")
+    return None
 
 
 def _ids(listing: Path) -> list[str]:
@@ -75,60 +78,20 @@ def _annotated(year: Path, listing: Path) -> bool:
     return any((year / "Annotations" / f"{name}.xml").is_file() for name in _ids(listing)[:1])
 
 
-def _image(year: Path, name: str) -> str:
+def _image(folder: Path, name: str) -> str:
     for suffix in _SUFFIXES:
-        if (year / "JPEGImages" / f"{name}{suffix}").is_file():
+        if (folder / f"{name}{suffix}").is_file():
             return f"{name}{suffix}"
     raise InputError(
-        f"The split names {name!r}, but there is no {year / 'JPEGImages' / name}.jpg. "
-        "Restore it, or take it out of the split, which must have one image name on each line."
+        f"{name!r} is in the split, but there is no {folder / name}.jpg. "
+        "Restore it, or take it out of the split. A split's list has one image name on each line."
     )
 
 
-class VocSource(FileSource):
-    def __init__(self, year: Path, ids: list[str], words: str) -> None:
-        super().__init__(year / "JPEGImages", ((_image(year, name), 0) for name in ids), labelled=False)
-        self.description = f"VOC {year} ({words})"
-        numbers, sizes = array("d"), array("d")
-        self._starts = array("Q", [0])
-        seen: dict[str, tuple[int, str]] = {}
-        self.most_objects = 1
-        """The most that `truth` gives for one image."""
-        for name, image in zip(ids, self.files(), strict=True):
-            width, height, objects = read_annotation(year / "Annotations" / f"{name}.xml", image)
-            for found in objects:
-                kind, _ = seen.setdefault(canonical(found.name), (len(seen), found.name))
-                numbers.extend((*found.box, kind, found.difficult))
-            sizes.extend((width, height, width, height))
-            self._starts.append(self._starts[-1] + len(objects))
-            self.most_objects = max(self.most_objects, sum(not found.difficult for found in objects))
-        ranked = [seen[name] for name in sorted(seen)]
-        self.classes = tuple(name for _, name in ranked)
-        table = np.asarray(numbers).reshape(-1, 6)
-        ranks = np.argsort(np.array([kind for kind, _ in ranked], np.int64))
-        self._objects = Objects(table[:, :4], ranks[table[:, 4].astype(np.int64)], table[:, 5] > 0)
-        self.extents = np.asarray(sizes).reshape(-1, 4)
-        """Each image's width, height, width and height: what turns fractions into pixels."""
-        extents = np.repeat(self.extents, np.diff(self._starts.tolist()), axis=0)
-        inside = (self._objects.boxes / extents).clip(0, 1)
-        self._trained_on = ~self._objects.difficult & (inside[:, 2:] - inside[:, :2] > THINNEST).all(axis=1)
+class VocSource(AnnotatedFiles):
+    """A `Source` of PASCAL VOC images."""
 
-    def _span(self, index: int) -> slice:
-        """The image's rows among all objects."""
-        return slice(self._starts[index], self._starts[index + 1])
-
-    def objects(self, index: int) -> Objects:
-        span = self._span(index)
-        return Objects(*(column[span] for column in self._objects))
-
-    def truth(self, index: int, mirror: bool) -> tuple[np.ndarray, np.ndarray]:
-        """Boxes as fractions and their kinds, without difficult objects or any outside the image."""
-        boxes, kinds, _ = self.objects(index)
-        boxes = (boxes / self.extents[index]).clip(0, 1)
-        if mirror:
-            boxes[:, [0, 2]] = 1 - boxes[:, [2, 0]]
-        kept = self._trained_on[self._span(index)]
-        return boxes[kept], kinds[kept]
-
-    def truth_count(self, index: int) -> int:
-        return int(np.count_nonzero(self._trained_on[self._span(index)]))
+    def __init__(self, images: Path, annotations: Path, ids: list[str], description: str) -> None:
+        super().__init__(images, (_image(images, name) for name in ids), description)
+        declared = (read_annotation(annotations / f"{name}.xml") for name in ids)
+        self.boxes = Boxes(map(self.fitted, declared, self.files()))

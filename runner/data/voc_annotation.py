@@ -1,33 +1,18 @@
-"""One PASCAL VOC annotation file."""
+"""Read a PASCAL VOC annotation file."""
 
 import math
 from pathlib import Path
-from typing import NamedTuple
 from xml.etree import ElementTree
 
-from PIL import Image
-
+from runner.data.boxes import AnnotatedObject, Annotation
 from runner.errors import InputError
 
 MAX_BYTES = 4 * 2**20
 MAX_OBJECTS = 2000
 
 
-class VocObject(NamedTuple):
-    name: str
-    box: tuple[float, float, float, float]
-    """Edges in pixels from 0. VOC counts whole pixels from 1, so its xmin and ymin are one more."""
-    difficult: bool
-
-
-class Annotation(NamedTuple):
-    width: float
-    height: float
-    objects: list[VocObject]
-
-
-def read_annotation(path: Path, image: Path) -> Annotation:
-    """The image is opened only if the file gives no size, as some labelling tools write it."""
+def read_annotation(path: Path) -> Annotation:
+    """Parse an annotation. If it gives no size, as with some labelling tools, its size is 0."""
     try:
         if path.stat().st_size > MAX_BYTES:
             raise ValueError(f"it is past the limit of {MAX_BYTES >> 20} MiB")
@@ -41,12 +26,9 @@ def read_annotation(path: Path, image: Path) -> Annotation:
         objects = [_object(element, number) for number, element in enumerate(elements, start=1)]
         sides = ("size/width", "size/height")
         width, height = (_number(root, side, "it") if root.findtext(side) else 0.0 for side in sides)
-        if width <= 0 or height <= 0:
-            with Image.open(image) as opened:
-                width, height = opened.size
     except OSError as error:
         raise InputError(
-            f"Cannot read {error.filename or image}: {error.strerror or error}. "
+            f"Cannot read {path}: {error.strerror or error}. "
             "Restore it, or choose a split with annotations through dataset.split."
         ) from error
     except (ElementTree.ParseError, LookupError, ValueError) as error:
@@ -54,7 +36,7 @@ def read_annotation(path: Path, image: Path) -> Annotation:
     return Annotation(width, height, objects)
 
 
-def _object(element: ElementTree.Element, number: int) -> VocObject:
+def _object(element: ElementTree.Element, number: int) -> AnnotatedObject:
     owner = f"object {number}"
     name = element.findtext("name", "").strip()
     if not name:
@@ -67,7 +49,8 @@ def _object(element: ElementTree.Element, number: int) -> VocObject:
     difficult = element.findtext("difficult", "").strip().lower()
     if difficult not in ("", "0", "1", "false", "true", "unspecified"):
         raise ValueError(f"{owner} has <difficult> {difficult!r}, not 0 or 1")
-    return VocObject(name, (left - 1, top - 1, right, bottom), difficult in ("1", "true"))
+    # VOC numbers pixels from 1, and its box includes the last.
+    return AnnotatedObject(name, (left - 1, top - 1, right, bottom), difficult in ("1", "true"))
 
 
 def _number(element: ElementTree.Element, path: str, owner: str) -> float:

@@ -1,31 +1,51 @@
-"""Networks. A model's YAML names a builder: a plain function from its spec to a `Network`."""
+"""Networks. A model's YAML names a builder: a function that takes the spec and returns a `Network`."""
 
 import importlib
+import inspect
 from collections.abc import Callable
+from dataclasses import replace
 from types import ModuleType
 
-from runner.errors import InputError
-from runner.models.network import Network
+import torch
+
+from runner.errors import InputError, MissingExtra
+from runner.models import class_names, objective
+from runner.models.network import BuildOptions, Network
 from runner.spec.model import ModelSpec
 
 
-def build(spec: ModelSpec) -> Network:
-    """The network on the CPU, with its weights loaded."""
-    return _find(spec)[1](spec)
+def build(spec: ModelSpec, options: BuildOptions | None = None) -> Network:
+    """Build the network, with its weights loaded. It is on the CPU unless its builder reads `options`."""
+    options, builder = options or BuildOptions(), _find(spec)[1]
+    if "options" in inspect.signature(builder).parameters:
+        network = builder(spec, options=options)
+    else:
+        network = builder(spec)
+    # transformers has built its model in that type, and keeps what needs fp32 in fp32.
+    if options.dtype != torch.float32 and spec.kind != "transformers":
+        network.module.to(options.dtype)
+    network = objective.with_labels_and_loss(network, spec, options)
+    if spec.class_names is None:
+        return network
+    return replace(network, task=class_names.named(network.task, spec.class_names))
 
 
 def check(spec: ModelSpec) -> None:
-    """Refuse a wrong name without building anything, through the `check` beside the builder, if any."""
+    """Reject a wrong model name without building anything. Calls `check` in the builder's module, if any."""
     module, _ = _find(spec)
     if hasattr(module, "check"):
         module.check(spec)
+    if spec.loss:
+        objective.find_loss(spec.loss)
 
 
-def _find(spec: ModelSpec) -> tuple[ModuleType, Callable[[ModelSpec], Network]]:
+def _find(spec: ModelSpec) -> tuple[ModuleType, Callable[..., Network]]:
     name, _, function = spec.builder.rpartition(".")
     try:
         module = importlib.import_module(name)
         return module, getattr(module, function)
+    except MissingExtra:
+        raise
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(
             f"model.builder={spec.builder}: {error}. Name it as package.module.function."

@@ -8,18 +8,18 @@ from torch import Tensor, nn
 from runner.inputs import Target, Task
 from runner.models.layers.normalization import LRN
 from runner.models.layers.shaping import Softmax
-from runner.models.layers.weighted import InnerProduct, fill
-from runner.models.native import Stack, mean_subtracted
+from runner.models.layers.weighted import InnerProduct, fill_uniform
+from runner.models.native import LayerStack, bgr_mean_preprocess
 from runner.models.network import Forward, Network
 from runner.spec.model import NativeSpec
 
-# Pixels enter with a spread of about 74. Each layer takes a share of that out, so logits start small
-# and SGD on one repeated batch stays finite, which it does not from Caffe's fillers.
+# The input's standard deviation is about 74. With this gain each layer scales it down, so the logits start
+# small and SGD on one repeated batch stays finite. With Caffe's own fillers it diverges.
 _GAIN = 0.22
 
 
 def caffenet(spec: NativeSpec) -> Network:
-    net = Stack(spec)
+    net = LayerStack(spec)
     for index, (outputs, kernel, stride, pad, groups) in enumerate(
         [(96, 11, 4, 0, 1), (256, 5, 1, 2, 2), (384, 3, 1, 1, 1), (384, 3, 1, 1, 2), (256, 3, 1, 1, 2)], 1
     ):
@@ -40,7 +40,9 @@ def caffenet(spec: NativeSpec) -> Network:
     return Network(
         name=spec.name,
         module=net.finish(["fc8", "prob"]),
-        preprocess=mean_subtracted(spec.input_size, (round(height * 256 / 227), round(width * 256 / 227))),
+        preprocess=bgr_mean_preprocess(
+            spec.input_size, (round(height * 256 / 227), round(width * 256 / 227))
+        ),
         task=Task("classification", spec.classes),
         loss=_loss,
         loss_name="cross-entropy",
@@ -49,9 +51,9 @@ def caffenet(spec: NativeSpec) -> Network:
     )
 
 
-def _inner_product(net: Stack, name: str, outputs: int) -> None:
+def _inner_product(net: LayerStack, name: str, outputs: int) -> None:
     layer = InnerProduct(net.shape(), outputs)
-    fill(layer, _GAIN)
+    fill_uniform(layer, _GAIN)
     net.add(name, layer)
 
 

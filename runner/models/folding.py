@@ -1,6 +1,6 @@
 """Fold batch normalisation into the convolution before it, for inference.
 
-The pairs are found by watching one forward pass, so the module need not be traceable.
+The pairs are found by recording one forward pass, so the module need not be traceable.
 """
 
 from collections import Counter
@@ -12,41 +12,41 @@ from torch import Tensor, nn
 from torch.overrides import TorchFunctionMode
 
 from runner.errors import Unsupported
-from runner.models.classifier import tensors
+from runner.inputs.trees import call, tensors
 from runner.models.layers.normalization import BatchNorm, Scale
 
 TOLERANCE = 1e-2
-"""Of the outputs' norm. It is there to catch a wrong fold, and leaves room for TF32."""
+"""The allowed change in an output, relative to its norm. It catches a wrong fold but allows for TF32."""
 _CONVOLUTIONS = (torch.conv1d, torch.conv2d, torch.conv3d)
-_PLAIN = (nn.BatchNorm1d, nn.BatchNorm2d, nn.BatchNorm3d, nn.SyncBatchNorm)
+_TORCH_BATCH_NORMS = (nn.BatchNorm1d, nn.BatchNorm2d, nn.BatchNorm3d, nn.SyncBatchNorm)
 
 
 @torch.no_grad()
-def fold_batch_norm(module: nn.Module, images: Tensor) -> int:
-    """Change the module in place and leave it in eval mode. Returns the number of layers folded away."""
-    with _Watch(module.eval()) as watch:
-        before = list(tensors(module(images)))
-        watch.read(before)
-    stand_ins = {}
-    for convolution, norm in watch.pairs():
+def fold_batch_norm(module: nn.Module, inputs: Any) -> int:
+    """Fold the module in place and leave it in eval mode. Return the number of layers folded away."""
+    with _DataflowRecorder(module.eval()) as recorder:
+        before = list(tensors(call(module, inputs)))
+        recorder.count_reads(before)
+    replacements = {}
+    for convolution, norm in recorder.pairs():
         scale, shift = _affine(norm)
         convolution.weight.mul_(scale.view(-1, *[1] * (convolution.weight.dim() - 1)))
         convolution.bias = nn.Parameter(
             shift if convolution.bias is None else convolution.bias * scale + shift
         )
-        stand_ins[norm] = nn.Sequential(norm.drop, norm.act) if _has_activation(norm) else nn.Identity()
+        replacements[norm] = nn.Sequential(norm.drop, norm.act) if _has_activation(norm) else nn.Identity()
     for parent in list(module.modules()):
         for name, child in list(parent._modules.items()):
-            if child in stand_ins:
+            if child in replacements:
                 for label in {"layer_name", "layer_type"} & vars(child).keys():
-                    setattr(stand_ins[child], label, getattr(child, label))
-                setattr(parent, name, stand_ins[child])
-    for old, new in zip(before, tensors(module.eval()(images)), strict=True):
+                    setattr(replacements[child], label, getattr(child, label))
+                setattr(parent, name, replacements[child])
+    for old, new in zip(before, tensors(call(module.eval(), inputs)), strict=True):
         if old.is_floating_point() and (
             old.shape != new.shape or (new - old).norm() > TOLERANCE * old.norm()
         ):
             raise Unsupported("Folding changes this network's outputs. Pass fold_batch_norm=false.")
-    return len(stand_ins)
+    return len(replacements)
 
 
 def _has_activation(norm: nn.Module) -> bool:
@@ -58,12 +58,16 @@ def _foldable(layer: Any) -> bool:
         return layer.by_channel
     if isinstance(layer, BatchNorm):
         return layer.stored_in_test
-    known = type(layer) in _PLAIN or _has_activation(layer) or type(layer).__name__ == "FrozenBatchNorm2d"
+    known = (
+        type(layer) in _TORCH_BATCH_NORMS
+        or _has_activation(layer)
+        or type(layer).__name__ == "FrozenBatchNorm2d"
+    )
     return known and layer.running_var is not None
 
 
 def _affine(norm: Any) -> tuple[Tensor, Tensor]:
-    """The layer as a scale and a shift of each channel."""
+    """Return the per-channel scale and shift that are equivalent to the layer."""
     if isinstance(norm, Scale):
         assert norm.weight is not None and norm.bias is not None
         return norm.weight, norm.bias
@@ -71,8 +75,8 @@ def _affine(norm: Any) -> tuple[Tensor, Tensor]:
     return scale, (0 if norm.bias is None else norm.bias) - norm.running_mean * scale
 
 
-class _Watch(TorchFunctionMode):
-    """Who makes each tensor, and how many read it."""
+class _DataflowRecorder(TorchFunctionMode):
+    """Records which convolution produced each tensor in a forward pass, and how often each is read."""
 
     def __init__(self, module: nn.Module) -> None:
         super().__init__()
@@ -82,13 +86,13 @@ class _Watch(TorchFunctionMode):
         }
         self._norms = list(filter(_foldable, layers))
         self._origins: dict[int, tuple[Tensor, Any]] = {}
-        """By a tensor's id: itself, which keeps the id unique, and the convolution that it comes from."""
+        """Maps a tensor's id to the tensor (held so that its id is not reused) and its convolution."""
         self._reads: Counter[int] = Counter()
         self._calls: Counter[nn.Module] = Counter()
         self._links: list[tuple[Any, nn.Module, int]] = []
         self._in_norm = False
 
-    def __enter__(self) -> "_Watch":
+    def __enter__(self) -> "_DataflowRecorder":
         self._hooks = [norm.register_forward_pre_hook(self._before_norm) for norm in self._norms]
         self._hooks += [norm.register_forward_hook(self._after_norm) for norm in self._norms]
         super().__enter__()
@@ -103,14 +107,14 @@ class _Watch(TorchFunctionMode):
         self, function: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None
     ) -> Any:
         result = function(*args, **(kwargs or {}))
-        # Asking for a shape reads nothing, but assigning to a slice does.
+        # Querying a shape does not count as a read. Assigning to a slice, which returns None, does.
         if not self._in_norm and (result is None or any(True for _ in tensors(result))):
-            self.read([args, kwargs])
+            self.count_reads([args, kwargs])
         if function in _CONVOLUTIONS and len(args) > 1 and (owner := self._owners.get(id(args[1]))):
             self._origins[id(result)] = (result, owner)
         return result
 
-    def read(self, values: Any) -> None:
+    def count_reads(self, values: Any) -> None:
         self._reads.update(id(t) for t in tensors(values) if id(t) in self._origins or id(t) in self._owners)
 
     def _before_norm(self, norm: nn.Module, inputs: Any) -> None:
@@ -119,14 +123,18 @@ class _Watch(TorchFunctionMode):
     def _after_norm(self, norm: nn.Module, inputs: Any, output: Tensor) -> None:
         self._in_norm = False
         self._calls[norm] += 1
-        self.read(inputs)
+        self.count_reads(inputs)
         if len(inputs) == 1 and (origin := self._origins.get(id(inputs[0]))):
             self._links.append((origin[1], norm, id(inputs[0])))
-            if not _has_activation(norm):  # Caffe's Scale follows its BatchNorm into the same convolution.
+            if not _has_activation(norm):  # A Scale after a BatchNorm folds into the same convolution.
                 self._origins[id(output)] = (output, origin[1])
 
     def pairs(self) -> list[tuple[Any, Any]]:
-        """In order. A layer that runs twice, or a value that is also read elsewhere, ends a chain."""
+        """Return the (convolution, norm) pairs that can be folded, in execution order.
+
+        Folding into a convolution stops at a layer that runs twice, or at a tensor that is also read
+        elsewhere.
+        """
         found, ended = [], set()
         for convolution, norm, blob in self._links:
             if (

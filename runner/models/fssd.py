@@ -2,19 +2,19 @@
 
 from runner.models.layers.normalization import BatchNorm
 from runner.models.layers.shaping import Concat, Interp
-from runner.models.native import Stack
+from runner.models.native import LayerStack
 from runner.models.network import Network
-from runner.models.ssd import SSD300_SIZES, Source, bottleneck, single_shot, vgg16_trunk
+from runner.models.ssd import SSD300_SIZES, FeatureMap, add_bottleneck, add_vgg16_backbone, finish_ssd
 from runner.spec.model import NativeSpec
 
 
 def vgg16_fssd(spec: NativeSpec) -> Network:
-    net = Stack(spec)
-    vgg16_trunk(net, pool5=(3, 1, 1), dilation=6)
+    net = LayerStack(spec)
+    add_vgg16_backbone(net, pool5=(3, 1, 1), dilation=6)
     net.conv("conv4_3_reduce", 256, 1, bottom="conv4_3")
     net.relu()
-    bottleneck(net, 6, 512, stride=1, pad=1, bottom="fc7")
-    bottleneck(net, 7, 256, stride=2, pad=1)
+    add_bottleneck(net, 6, 512, stride=1, pad=1, bottom="fc7")
+    add_bottleneck(net, 7, 256, stride=2, pad=1)
     net.conv("fc7_reduce", 256, 1, bottom="fc7")
     net.relu()
 
@@ -30,4 +30,4 @@ def vgg16_fssd(spec: NativeSpec) -> Network:
     ):
         net.conv(f"fea_concat_bn_ds_{2**level}", outputs, 3, stride, pad)
         pyramid.append(net.relu())
-    return single_shot(net, list(map(Source, pyramid, SSD300_SIZES)))
+    return finish_ssd(net, list(map(FeatureMap, pyramid, SSD300_SIZES)))

@@ -12,7 +12,10 @@ _OVERWRITABLE = frozenset({"Convolution", "Deconvolution", "InnerProduct", "Batc
 
 
 class Node(NamedTuple):
-    """One layer. Blobs are numbered, and a layer that works in place still gives its top a new number."""
+    """One layer with the numbers of its input blobs (bottoms) and output blobs (tops).
+
+    A layer that works in place still gives its top a new number.
+    """
 
     layer: Any
     bottoms: tuple[int, ...]
@@ -20,6 +23,8 @@ class Node(NamedTuple):
 
 
 class Wiring(NamedTuple):
+    """A network's layers in execution order, and the blob numbers of its named inputs and outputs."""
+
     inputs: dict[str, int]
     nodes: list[Node]
     outputs: dict[str, int]
@@ -29,7 +34,7 @@ class _Step(NamedTuple):
     key: str
     bottoms: tuple[int, ...]
     tops: tuple[int, ...]
-    spent: tuple[int, ...]
+    to_free: tuple[int, ...]
 
 
 class _Plan(NamedTuple):
@@ -39,7 +44,7 @@ class _Plan(NamedTuple):
 
 
 class Graph(nn.Module):
-    """Layers as child modules, with one wiring of them, or one for each phase."""
+    """A module that runs its child layers as a `Wiring` describes. Each phase may have its own wiring."""
 
     def __init__(self, wirings: Mapping[str, Wiring]) -> None:
         super().__init__()
@@ -47,14 +52,14 @@ class Graph(nn.Module):
         keys: dict[nn.Module, str] = {}
         for phase, wiring in wirings.items():
             steps = []
-            for node, spent in zip(wiring.nodes, _spent(wiring), strict=True):
+            for node, to_free in zip(wiring.nodes, _blobs_to_free(wiring), strict=True):
                 if node.layer not in keys:
-                    keys[node.layer] = self._adopt(node.layer)
-                steps.append(_Step(keys[node.layer], node.bottoms, node.tops, spent))
+                    keys[node.layer] = self._register_layer(node.layer)
+                steps.append(_Step(keys[node.layer], node.bottoms, node.tops, to_free))
             self._plans[phase] = _Plan(wiring.inputs, tuple(steps), wiring.outputs)
         _allow_in_place(wirings.values())
 
-    def _adopt(self, layer: Any) -> str:
+    def _register_layer(self, layer: Any) -> str:
         key = base = re.sub(r"[.\s]", "_", layer.layer_name) or layer.layer_type
         copies = 1
         while hasattr(self, key):
@@ -66,14 +71,14 @@ class Graph(nn.Module):
     def run(self, phase: str, inputs: Mapping[str, Any]) -> dict[str, Tensor]:
         plan = self._plans[phase]
         blobs = {number: inputs[name] for name, number in plan.inputs.items()}
-        for key, bottoms, tops, spent in plan.steps:
+        for key, bottoms, tops, to_free in plan.steps:
             result = getattr(self, key)(*[blobs[number] for number in bottoms])
             if isinstance(result, tuple):
                 for index, number in enumerate(tops):
                     blobs[number] = result[index]
             else:
                 blobs[tops[0]] = result
-            for number in spent:
+            for number in to_free:
                 del blobs[number]
         return {name: blobs[number] for name, number in plan.outputs.items()}
 
@@ -81,19 +86,19 @@ class Graph(nn.Module):
         return self.run("deploy", {"data": images})
 
 
-def _spent(wiring: Wiring) -> list[tuple[int, ...]]:
-    """For each node, the blobs that nothing needs after it."""
+def _blobs_to_free(wiring: Wiring) -> list[tuple[int, ...]]:
+    """Return, for each node, the blobs that are no longer needed once it has run."""
     needed = set(wiring.outputs.values())
-    spent = []
+    to_free = []
     for node in reversed(wiring.nodes):
         touched = {*node.bottoms, *node.tops}
-        spent.append(tuple(sorted(touched - needed)))
+        to_free.append(tuple(sorted(touched - needed)))
         needed |= touched
-    return spent[::-1]
+    return to_free[::-1]
 
 
 def _allow_in_place(wirings: Iterable[Wiring]) -> None:
-    """Let a layer overwrite its first bottom where no other layer, nor autograd, reads that memory."""
+    """Let a layer overwrite its first bottom if neither another layer nor autograd reads that memory."""
     safe: dict[Any, bool] = {}
     for wiring in wirings:
         readers = Counter(number for node in wiring.nodes for number in node.bottoms)
@@ -105,7 +110,7 @@ def _allow_in_place(wirings: Iterable[Wiring]) -> None:
             for top in node.tops
         }
         for layer, bottoms, _ in wiring.nodes:
-            # Dropout stays out of place: only then does CUDA use its fused kernel.
+            # Never run dropout in place, because CUDA's fused kernel is used only out of place.
             if hasattr(layer, "inplace") and not isinstance(layer, nn.Dropout):
                 safe[layer] = safe.get(layer, True) and bottoms[0] in fresh and readers[bottoms[0]] == 1
     for layer, allowed in safe.items():

@@ -8,7 +8,7 @@ from torch import nn
 
 from runner.errors import InputError
 from runner.inputs import Preprocess
-from runner.models.weights import load_state
+from runner.models.weights import load_state, weights_only
 from runner.spec.model import LibrarySpec
 
 
@@ -20,7 +20,11 @@ def preprocessing(
     interpolation: str,
     warp: bool = False,
 ) -> Preprocess:
-    """From a library's terms: statistics for pixels from 0 to 1, and the crop's share of the resize."""
+    """Build a `Preprocess` from the settings that torchvision and timm use.
+
+    `mean` and `std` are for pixels from 0 to 1. `crop_share` is the crop's size as a fraction of the resized
+    image's.
+    """
     channels, height, width = size
     mean, std = (
         values if len(values) == channels else [sum(values) / len(values)] * channels
@@ -37,7 +41,7 @@ def preprocessing(
 
 
 def create(spec: LibrarySpec, factory: Callable[[], nn.Module]) -> nn.Module:
-    with _explained(spec):
+    with _as_input_error(spec), weights_only():
         module = factory()
     if spec.weights:
         load_state(module, spec.weights)
@@ -45,7 +49,7 @@ def create(spec: LibrarySpec, factory: Callable[[], nn.Module]) -> nn.Module:
 
 
 @contextmanager
-def _explained(spec: LibrarySpec) -> Iterator[None]:
+def _as_input_error(spec: LibrarySpec) -> Iterator[None]:
     try:
         yield
     except Exception as error:

@@ -1,4 +1,4 @@
-"""What the native models are built with."""
+"""Helpers for defining the native models: CaffeNet, SSD, FSSD, RefineDet and YOLOv2."""
 
 from collections.abc import Iterable, Sequence
 
@@ -9,13 +9,13 @@ from runner.inputs import Preprocess
 from runner.models.caffe.caffemodel import load_weights
 from runner.models.caffe.preprocess import IMAGENET_BGR_MEAN
 from runner.models.graph import Graph
+from runner.models.graph_builder import GraphBuilder
 from runner.models.layers.pooling import Pooling
-from runner.models.layers.weighted import Convolution, fill
-from runner.models.sketch import Sketch
+from runner.models.layers.weighted import Convolution, fill_uniform
 from runner.spec.model import NativeSpec
 
 
-def mean_subtracted(size: tuple[int, int, int], resize_to: tuple[int, int]) -> Preprocess:
+def bgr_mean_preprocess(size: tuple[int, int, int], resize_to: tuple[int, int]) -> Preprocess:
     return Preprocess(size, "warp", resize_to, IMAGENET_BGR_MEAN, (1.0, 1.0, 1.0), bgr=True)
 
 
@@ -27,25 +27,27 @@ def require_multiple(spec: NativeSpec, stride: int) -> None:
         )
 
 
-class Stack:
-    """Adds layers in order. Each reads the layer before, unless told which blobs to read."""
+class LayerStack:
+    """Builds a native model layer by layer. By default each layer reads the previous layer's output."""
 
     def __init__(self, spec: NativeSpec) -> None:
         if spec.input_size[0] != 3:
             raise InputError(f"{spec.name} takes colour images; set model.input_size=[3,H,W]")
         self.spec = spec
-        self.sketch = Sketch()
-        self.sketch.declare("data", (1, *spec.input_size))
+        self.graph_builder = GraphBuilder()
+        self.graph_builder.declare("data", (1, *spec.input_size))
         self.last = "data"
 
     def shape(self, blob: str | None = None) -> tuple[int, ...]:
-        return self.sketch.shape(blob or self.last)
+        return self.graph_builder.shape(blob or self.last)
 
     def add(self, name: str, layer: nn.Module, bottoms: Sequence[str] = (), top: str | None = None) -> str:
-        """Returns the name of the layer's output."""
+        """Add a layer and return the name of its output blob."""
         bottoms = bottoms or [self.last]
         try:
-            self.sketch.add(name, type(layer).__name__.removeprefix("Leaky"), layer, bottoms, [top or name])
+            self.graph_builder.add(
+                name, type(layer).__name__.removeprefix("Leaky"), layer, bottoms, [top or name]
+            )
         except (RuntimeError, ValueError) as error:
             shapes = " and ".join("x".join(map(str, self.shape(bottom)[1:])) for bottom in bottoms)
             raise InputError(
@@ -72,9 +74,9 @@ class Stack:
         bottom: str | None = None,
         gain: float = 1.0,
     ) -> str:
-        """A convolution; gain 1 is Caffe's Xavier filler."""
+        """Add a convolution with random weights. A gain of 1 matches Caffe's Xavier filler."""
         layer = Convolution(self.shape(bottom)[1], outputs, kernel, stride, pad, dilation, groups, bias)
-        fill(layer, gain)
+        fill_uniform(layer, gain)
         return self.add(name, layer, [bottom or self.last])
 
     def relu(self, name: str | None = None) -> str:
@@ -84,8 +86,8 @@ class Stack:
         return self.add(name, Pooling(False, (kernel, kernel), (stride, stride), (pad, pad)))
 
     def finish(self, outputs: Iterable[str]) -> Graph:
-        """The module, with the spec's weights loaded."""
-        graph = Graph({"deploy": self.sketch.wiring(outputs)})
+        """Return the finished module, with the spec's weights loaded."""
+        graph = Graph({"deploy": self.graph_builder.wiring(outputs)})
         if self.spec.weights:
             load_weights(graph, self.spec.weights)
         return graph

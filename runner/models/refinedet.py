@@ -10,10 +10,17 @@ from runner.models.detection.nms import Nms, clipped
 from runner.models.detection.priors import cell_sizes
 from runner.models.layers.normalization import Normalize
 from runner.models.layers.shaping import Eltwise
-from runner.models.layers.weighted import Deconvolution, fill
-from runner.models.native import Stack, require_multiple
+from runner.models.layers.weighted import Deconvolution, fill_uniform
+from runner.models.native import LayerStack, require_multiple
 from runner.models.network import Forward, Network
-from runner.models.ssd import Source, bottleneck, heads, probabilities, vgg16_trunk, voc_detector
+from runner.models.ssd import (
+    FeatureMap,
+    add_bottleneck,
+    add_heads,
+    add_probabilities,
+    add_vgg16_backbone,
+    finish_detector,
+)
 from runner.spec.model import NativeSpec
 
 _LOSS = MultiBoxLoss()
@@ -22,32 +29,36 @@ _DECODER = MultiBoxDecoder(Nms(score=0.01, overlap=0.45, per_class=1000, per_ima
 
 def vgg16_refinedet(spec: NativeSpec) -> Network:
     require_multiple(spec, 64)
-    net = Stack(spec)
-    vgg16_trunk(net, pool5=(2, 2, 0), dilation=3)
-    bottleneck(net, 6, 512, stride=2, pad=1)
+    net = LayerStack(spec)
+    add_vgg16_backbone(net, pool5=(2, 2, 0), dilation=3)
+    add_bottleneck(net, 6, 512, stride=2, pad=1)
     for name in ("TL6_1", "TL6_2", "P6"):
         net.conv(name, 256, 3, pad=1)
         net.relu()
-    _transfer(net, 5, "fc7")
-    _transfer(net, 4, net.add("conv5_3_norm", Normalize(512, start=8), ["conv5_3"]))
-    _transfer(net, 3, net.add("conv4_3_norm", Normalize(512, start=10), ["conv4_3"]))
+    _add_transfer_block(net, 5, "fc7")
+    _add_transfer_block(net, 4, net.add("conv5_3_norm", Normalize(512, start=8), ["conv5_3"]))
+    _add_transfer_block(net, 3, net.add("conv4_3_norm", Normalize(512, start=10), ["conv4_3"]))
 
     steps = [8, 16, 32, 64]
     sizes = [cell_sizes([4 * step], [], [2]) for step in steps]
-    heads(net, "arm", list(map(Source, ["conv4_3_norm", "conv5_3_norm", "fc7", "conv6_2"], sizes, steps)), 2)
-    heads(net, "odm", list(map(Source, ["P3", "P4", "P5", "P6"], sizes)), spec.classes + 1, priors=False)
-    probabilities(net, "arm", 2)
-    probabilities(net, "odm", spec.classes + 1)
+    add_heads(
+        net, "arm", list(map(FeatureMap, ["conv4_3_norm", "conv5_3_norm", "fc7", "conv6_2"], sizes, steps)), 2
+    )
+    add_heads(
+        net, "odm", list(map(FeatureMap, ["P3", "P4", "P5", "P6"], sizes)), spec.classes + 1, priors=False
+    )
+    add_probabilities(net, "arm", 2)
+    add_probabilities(net, "odm", spec.classes + 1)
     outputs = [f"{stage}_{blob}" for stage in ("arm", "odm") for blob in ("loc", "conf", "conf_flatten")]
-    return voc_detector(net, [*outputs, "arm_priorbox"], _loss, "MultiBox (ARM + ODM)", _detect)
+    return finish_detector(net, [*outputs, "arm_priorbox"], _loss, "MultiBox (ARM + ODM)", _detect)
 
 
-def _transfer(net: Stack, level: int, bottom: str) -> None:
+def _add_transfer_block(net: LayerStack, level: int, bottom: str) -> None:
     net.conv(f"TL{level}_1", 256, 3, pad=1, bottom=bottom)
     net.relu()
     lateral = net.conv(f"TL{level}_2", 256, 3, pad=1)
     upsampling = Deconvolution(256, 256, 2, 2)
-    fill(upsampling, 1.0)
+    fill_uniform(upsampling, 1.0)
     above = net.add(f"P{level + 1}-up", upsampling, [f"P{level + 1}"])
     net.add(f"Elt{level}", Eltwise(), [lateral, above])
     net.relu()

@@ -1,4 +1,4 @@
-"""SSD300 on VGG-16, and the trunk and heads that its relatives share."""
+"""SSD300 on VGG-16. FSSD and RefineDet reuse its backbone and heads."""
 
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from runner.models.detection.nms import SSD_NMS, clipped
 from runner.models.detection.priors import PriorBox, cell_sizes
 from runner.models.layers.normalization import Normalize
 from runner.models.layers.shaping import Concat, Permute, Reshape, Softmax
-from runner.models.native import Stack, mean_subtracted
+from runner.models.native import LayerStack, bgr_mean_preprocess
 from runner.models.network import Forward, Loss, Network
 from runner.spec.model import NativeSpec
 
@@ -32,8 +32,8 @@ SSD300_SIZES = tuple(
 )
 
 
-class Source(NamedTuple):
-    """A feature map that predicts boxes."""
+class FeatureMap(NamedTuple):
+    """A feature map from which boxes are predicted, with its priors' sizes and spacing in pixels."""
 
     blob: str
     sizes: Sequence[tuple[float, float]]
@@ -41,17 +41,17 @@ class Source(NamedTuple):
 
 
 def vgg16_ssd(spec: NativeSpec) -> Network:
-    net = Stack(spec)
-    vgg16_trunk(net, pool5=(3, 1, 1), dilation=6)
+    net = LayerStack(spec)
+    add_vgg16_backbone(net, pool5=(3, 1, 1), dilation=6)
     for block, outputs, stride, pad in [(6, 512, 2, 1), (7, 256, 2, 1), (8, 256, 1, 0), (9, 256, 1, 0)]:
-        bottleneck(net, block, outputs, stride, pad)
+        add_bottleneck(net, block, outputs, stride, pad)
     net.add("conv4_3_norm", Normalize(512, start=20), ["conv4_3"])
     blobs = ["conv4_3_norm", "fc7", "conv6_2", "conv7_2", "conv8_2", "conv9_2"]
-    return single_shot(net, list(map(Source, blobs, SSD300_SIZES, [8, 16, 32, 64, 100, 300])))
+    return finish_ssd(net, list(map(FeatureMap, blobs, SSD300_SIZES, [8, 16, 32, 64, 100, 300])))
 
 
-def vgg16_trunk(net: Stack, pool5: tuple[int, int, int], dilation: int) -> None:
-    """conv1_1 to fc7. `pool5` is kernel, stride and pad."""
+def add_vgg16_backbone(net: LayerStack, pool5: tuple[int, int, int], dilation: int) -> None:
+    """Add the layers from conv1_1 to fc7. `pool5` is that layer's kernel, stride and pad."""
     for block, (outputs, depth) in enumerate([(64, 2), (128, 2), (256, 3), (512, 3), (512, 3)], 1):
         for index in range(1, depth + 1):
             net.conv(f"conv{block}_{index}", outputs, 3, pad=1)
@@ -63,8 +63,8 @@ def vgg16_trunk(net: Stack, pool5: tuple[int, int, int], dilation: int) -> None:
     net.relu("relu7")
 
 
-def bottleneck(
-    net: Stack, block: int, outputs: int, stride: int, pad: int, bottom: str | None = None
+def add_bottleneck(
+    net: LayerStack, block: int, outputs: int, stride: int, pad: int, bottom: str | None = None
 ) -> None:
     net.conv(f"conv{block}_1", outputs // 2, 1, bottom=bottom)
     net.relu()
@@ -72,9 +72,14 @@ def bottleneck(
     net.relu()
 
 
-def heads(net: Stack, prefix: str, sources: Sequence[Source], classes: int, priors: bool = True) -> None:
-    """Makes `<prefix>_loc`, `<prefix>_conf` and `<prefix>_priorbox`. `classes` has the background."""
-    for blob, sizes, step in sources:
+def add_heads(
+    net: LayerStack, prefix: str, feature_maps: Sequence[FeatureMap], classes: int, priors: bool = True
+) -> None:
+    """Add the layers that produce `<prefix>_loc`, `<prefix>_conf` and, with `priors`, `<prefix>_priorbox`.
+
+    `classes` includes the background.
+    """
+    for blob, sizes, step in feature_maps:
         for kind, values in [("loc", 4), ("conf", classes)]:
             name = net.conv(f"{blob}_mbox_{kind}", len(sizes) * values, 3, pad=1, bottom=blob)
             net.add(f"{name}_perm", Permute((0, 2, 3, 1)))
@@ -82,27 +87,35 @@ def heads(net: Stack, prefix: str, sources: Sequence[Source], classes: int, prio
         if priors:
             net.add(f"{blob}_mbox_priorbox", PriorBox(sizes, (step, step) if step else None), [blob, "data"])
     for kind in ("loc", "conf"):
-        net.add(f"{prefix}_{kind}", Concat(), [f"{source.blob}_mbox_{kind}_flat" for source in sources])
+        net.add(
+            f"{prefix}_{kind}",
+            Concat(),
+            [f"{feature_map.blob}_mbox_{kind}_flat" for feature_map in feature_maps],
+        )
     if priors:
-        net.add(f"{prefix}_priorbox", Concat(2), [f"{source.blob}_mbox_priorbox" for source in sources])
+        net.add(
+            f"{prefix}_priorbox",
+            Concat(2),
+            [f"{feature_map.blob}_mbox_priorbox" for feature_map in feature_maps],
+        )
 
 
-def probabilities(net: Stack, prefix: str, classes: int) -> None:
-    """Makes `<prefix>_conf_flatten`."""
+def add_probabilities(net: LayerStack, prefix: str, classes: int) -> None:
+    """Add the softmax layers that produce `<prefix>_conf_flatten`."""
     net.add(f"{prefix}_conf_reshape", Reshape((0, -1, classes)), [f"{prefix}_conf"])
     net.add(f"{prefix}_conf_softmax", Softmax(2))
     net.add(f"{prefix}_conf_flatten", nn.Flatten())
 
 
-def single_shot(net: Stack, sources: Sequence[Source]) -> Network:
-    heads(net, "mbox", sources, net.spec.classes + 1)
-    probabilities(net, "mbox", net.spec.classes + 1)
+def finish_ssd(net: LayerStack, feature_maps: Sequence[FeatureMap]) -> Network:
+    add_heads(net, "mbox", feature_maps, net.spec.classes + 1)
+    add_probabilities(net, "mbox", net.spec.classes + 1)
     outputs = ["mbox_loc", "mbox_conf", "mbox_conf_flatten", "mbox_priorbox"]
-    return voc_detector(net, outputs, _loss, "MultiBox", _detect)
+    return finish_detector(net, outputs, _loss, "MultiBox", _detect)
 
 
-def voc_detector(
-    net: Stack,
+def finish_detector(
+    net: LayerStack,
     outputs: Sequence[str],
     loss: Loss,
     loss_name: str,
@@ -112,7 +125,7 @@ def voc_detector(
     return Network(
         name=spec.name,
         module=net.finish(outputs),
-        preprocess=mean_subtracted(spec.input_size, spec.input_size[1:]),
+        preprocess=bgr_mean_preprocess(spec.input_size, spec.input_size[1:]),
         task=Task("detection", spec.classes, VOC if spec.classes == len(VOC) else None),
         loss=loss,
         loss_name=loss_name,

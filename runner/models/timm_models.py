@@ -17,7 +17,17 @@ from runner.spec.model import LibrarySpec
 def build(spec: LibrarySpec) -> Network:
     args = _sized_args(spec) | spec.args
     module = create(spec, lambda: timm.create_model(spec.name, pretrained=spec.pretrained, **args))
-    data = timm.data.resolve_model_data_config(module)
+    # As in timm's own validate and benchmark scripts, the size is the one that its weights are tested at.
+    trained_at = timm.data.resolve_model_data_config(module)
+    data = timm.data.resolve_model_data_config(module, use_test_size=True)
+    sides, train_sides, notes = data["input_size"][1:], trained_at["input_size"][1:], []
+    if spec.input_size and tuple(spec.input_size[1:]) != tuple(sides):
+        data = trained_at
+    elif not spec.input_size and sides != train_sides:
+        notes.append(
+            f"The input is {sides[0]}x{sides[1]}, timm's test size for these weights. They were trained at "
+            f"{train_sides[0]}x{train_sides[1]}; set model.input_size to use that."
+        )
     preprocess = preprocessing(
         spec.input_size or (args.get("in_chans", data["input_size"][0]), *data["input_size"][1:]),
         data["crop_pct"],
@@ -38,6 +48,7 @@ def build(spec: LibrarySpec) -> Network:
         loss_name="cross-entropy",
         trained=spec.pretrained or spec.weights is not None,
         scores=logits,
+        notes=tuple(notes),
     )
 
 

@@ -1,4 +1,4 @@
-"""torchvision's detectors, with the network apart from its post-processing."""
+"""torchvision's detectors, with the network separated from its post-processing."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -33,7 +33,7 @@ def build(spec: LibrarySpec) -> Network:
     module = _Detector(model)
     trained = spec.pretrained or spec.weights is not None
     if not trained:
-        _settle_batch_norm(module, preprocess)
+        _calibrate_batch_norm(module, preprocess)
 
     categories = models.get_model_weights(name).verify(args["weights"] or "DEFAULT").meta["categories"]
     classes = (args.get("num_classes") or len(categories)) - 1
@@ -63,21 +63,24 @@ class _AsGiven(nn.Module):
 
 
 class _Detector(nn.Module):
-    """With targets, the model's losses. Without, its raw predictions. Its children keep their names."""
+    """Wraps a detector to return its losses when given targets, and its raw predictions otherwise.
+
+    The detector's child modules keep their names.
+    """
 
     def __init__(self, model: Any) -> None:
         super().__init__()
         model.transform = _AsGiven()
         for name, child in model.named_children():
             self.add_module(name, child)
-        self._whole = [model]  # In a list, or its layers would be registered twice.
+        self._wrapped = [model]  # In a list, or its layers would be registered twice.
 
     def train(self, mode: bool = True) -> "_Detector":
-        self._whole[0].train(mode)
+        self._wrapped[0].train(mode)
         return super().train(mode)
 
     def forward(self, images: Tensor, targets: Any = None) -> Any:
-        model = self._whole[0]
+        model = self._wrapped[0]
         if targets is not None or decoding.has_instance_heads(model):
             return model(images, targets)
         features = model.backbone(images)
@@ -112,8 +115,12 @@ def _preprocess(model: Any, spec: LibrarySpec) -> Preprocess:
 
 
 @torch.no_grad()
-def _settle_batch_norm(module: _Detector, preprocess: Preprocess) -> None:
-    """Untrained batch norm does nothing in eval mode, so activations would explode or turn denormal."""
+def _calibrate_batch_norm(module: _Detector, preprocess: Preprocess) -> None:
+    """Set the running statistics of an untrained model's batch norm layers from a random batch.
+
+    With their default statistics they do nothing in eval mode, so activations would explode or become
+    denormal.
+    """
     momenta = {layer: layer.momentum for layer in module.modules() if isinstance(layer, nn.BatchNorm2d)}
     if momenta:
         module.eval()
@@ -122,7 +129,7 @@ def _settle_batch_norm(module: _Detector, preprocess: Preprocess) -> None:
         pixels = torch.rand(2, 3, *(min(side, _CALIBRATION_SIDE) for side in preprocess.size[1:])) * 255
         mean, std = (torch.tensor(values).view(3, 1, 1) for values in (preprocess.mean, preprocess.std))
         images = (pixels - mean) / std
-        # An R-CNN's heads are costly, and shallow enough to leave as they are.
+        # For an R-CNN, run only the backbone: its heads are costly, and too shallow to need calibrating.
         (module if hasattr(module, "head") else module.get_submodule("backbone"))(images)
         for layer, momentum in momenta.items():
             layer.momentum = momentum
@@ -136,13 +143,19 @@ def _loss(model: Any, forward: Forward, images: Tensor, truth: Target) -> Tensor
     pixels = torch.stack([x1 * width, y1 * height, x2 * width, y2 * height], dim=2)
     targets = [
         _target(model, boxes[kept], labels[kept], height, width)
-        for boxes, labels, kept in zip(pixels, truth.labels + 1, _objects(truth, pixels), strict=True)
+        for boxes, labels, kept in zip(
+            pixels, truth.labels + 1, _object_selectors(truth, pixels), strict=True
+        )
     ]
     return torch.stack([loss.float() for loss in forward(images, targets).values()]).sum()
 
 
-def _objects(truth: Truth, pixels: Tensor) -> Sequence[slice] | Tensor:
-    """What selects each image's objects. Our feeds count them, since a mask makes the host wait for a GPU."""
+def _object_selectors(truth: Truth, pixels: Tensor) -> Sequence[slice] | Tensor:
+    """Return, for each image, a slice or mask that selects its objects and skips the padding.
+
+    Runner's feeds supply object counts, which allow slices. Indexing with a mask makes the host wait for the
+    GPU.
+    """
     if (counts := object_counts(truth)) is not None:
         return [slice(count) for count in counts]
     return (truth.labels >= 0) & (pixels[..., 2:] > pixels[..., :2]).all(2)
@@ -180,7 +193,7 @@ def _notes(model: Any, preprocess: Preprocess) -> tuple[str, ...]:
     elif hasattr(model, "rpn"):
         notes.append(
             "The network-only figure includes the decoding and NMS of region proposals, which the second "
-            "stage needs, and so depends on the weights. It leaves out those of the final boxes."
+            "stage needs, and so depends on the weights. It excludes decoding and NMS of the final boxes."
         )
     if frozen := sum(p.numel() for p in model.parameters() if not p.requires_grad):
         notes.append(f"torchvision freezes {frozen:,} parameters; they are neither trained nor counted.")

@@ -1,7 +1,11 @@
-"""Weights from a file, without running any code in it."""
+"""Load weights from a file without running any code that it contains."""
 
+import contextlib
+import os
 import pickle
-from collections.abc import Mapping
+import re
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -11,18 +15,58 @@ from torch import nn
 
 from runner.errors import InputError, shortened
 
-WRAPPERS = ("state_dict", "model_state_dict", "model")
+WRAPPERS = ("state_dict", "model_state_dict", "model_state", "model", "module", "net", "network", "weights")
 """Keys under which training scripts keep the weights in a checkpoint."""
-PREFIXES = ("_orig_mod.", "module.", "_orig_mod.")
-"""What torch.compile and DistributedDataParallel put before every name, in either order."""
+COMPILED = "_orig_mod."
+"""What torch.compile adds to the names of a module's weights."""
+SKIPPED_OBJECTS = (
+    "argparse.Namespace",
+    "types.SimpleNamespace",
+    *(f"numpy.{core}.multiarray.{name}" for core in ("core", "_core") for name in ("scalar", "_reconstruct")),
+    "numpy.dtype",
+    "numpy.ndarray",
+    *(f"{module}.{name}Path" for module in ("pathlib", "pathlib._local") for name in ("Posix", "Windows")),
+    *(f"datetime.{name}" for name in ("datetime", "date", "timedelta", "timezone")),
+    *(
+        f"builtins.{name}"
+        for name in ("bool", "dict", "float", "int", "list", "long", "range", "slice", "str")
+    ),
+    "typing.Any",
+    "omegaconf.dictconfig.DictConfig",
+    "omegaconf.listconfig.ListConfig",
+    "omegaconf.base.ContainerMetadata",
+    "omegaconf.base.Metadata",
+    *(f"omegaconf.nodes.{name}Node" for name in ("Any", "Boolean", "Float", "Integer", "String")),
+)
+SKIPPED_MAPPINGS = (
+    "collections.defaultdict",
+    "lightning.fabric.utilities.data.AttributeDict",
+    "lightning_fabric.utilities.data.AttributeDict",
+    "pytorch_lightning.utilities.parsing.AttributeDict",
+)
+"""What training scripts save beside the weights. None is imported or called: an inert stand-in is made."""
+
+
+class _Skipped:
+    """Stands in for an object in a checkpoint, and discards its contents."""
+
+    def __init__(self, *arguments: object) -> None:
+        pass
+
+    def __setstate__(self, state: object) -> None:
+        pass
+
+
+class _SkippedMapping:
+    """Stands in for a subclass of dict, which torch can fill only if it is a plain mapping."""
+
+    def __new__(cls, *arguments: object) -> Any:
+        return OrderedDict()
 
 
 def load_state(module: nn.Module, path: Path) -> None:
     """Load a safetensors file or a saved state dict. Every name and shape must fit."""
-    state, expected = _read(path), module.state_dict()
-    for prefix in PREFIXES:
-        if state.keys().isdisjoint(expected) and all(name.startswith(prefix) for name in state):
-            state = {name.removeprefix(prefix): value for name, value in state.items()}
+    state = _without_prefix(read_state(path), module, path)
     try:
         module.load_state_dict(state)
     except RuntimeError as error:
@@ -30,14 +74,19 @@ def load_state(module: nn.Module, path: Path) -> None:
         raise InputError(f"model.weights: {path} does not fit this model. {problems}") from error
 
 
-def _read(path: Path) -> Mapping[str, Any]:
+def read_state(path: Path) -> Mapping[str, Any]:
+    stand_ins: list[Any] = [(_Skipped, name) for name in SKIPPED_OBJECTS]
+    stand_ins += [(_SkippedMapping, name) for name in SKIPPED_MAPPINGS]
     try:
         if path.suffix.lower() == ".safetensors":
             return safetensors.torch.load_file(path)
-        state = torch.load(path, map_location="cpu", weights_only=True)
+        with torch.serialization.safe_globals(stand_ins):
+            state = torch.load(path, map_location="cpu", weights_only=True)
     except pickle.UnpicklingError as error:
+        named = re.search(r"GLOBAL (\S+)", str(error))
+        cause = f"refers to {named[1]}" if named else "is not plain tensors"
         raise InputError(
-            f"model.weights: {path} is not plain tensors, and pickled code is never run. "
+            f"model.weights: {path} {cause}, and pickled code is never run. "
             "Save the weights with torch.save(model.state_dict(), ...) or as .safetensors."
         ) from error
     except Exception as error:
@@ -47,3 +96,38 @@ def _read(path: Path) -> Mapping[str, Any]:
     if not isinstance(state, Mapping) or not all(isinstance(name, str) for name in state):
         raise InputError(f"model.weights: {path} holds no state dict. Save model.state_dict().")
     return state
+
+
+@contextlib.contextmanager
+def weights_only() -> Iterator[None]:
+    """Keep a library from running pickled code in weights that it downloads, as torch.hub would."""
+    names = ("TORCH_FORCE_WEIGHTS_ONLY_LOAD", "TORCH_FORCE_NO_WEIGHTS_ONLY_LOAD")
+    before = {name: os.environ.pop(name) for name in names if name in os.environ}
+    os.environ[names[0]] = "1"
+    try:
+        yield
+    finally:
+        os.environ.pop(names[0], None)
+        os.environ.update(before)
+
+
+def _without_prefix(state: Mapping[str, Any], module: nn.Module, path: Path) -> Mapping[str, Any]:
+    """Return the module's part of a wrapper's state, as of DistributedDataParallel or a LightningModule."""
+    expected = module.state_dict().keys()
+    wanted = [name for name, _ in module.named_parameters()] or list(expected)
+    if not wanted or state.keys() >= set(wanted):
+        return state
+    if not any(COMPILED in name for name in expected):
+        state = {name.replace(COMPILED, ""): value for name, value in state.items()}
+    prefixes = [name.removesuffix(wanted[0]) for name in state if f".{name}".endswith(f".{wanted[0]}")]
+    whole = [prefix for prefix in prefixes if all(prefix + name in state for name in wanted)]
+    if len(whole) > 1:
+        raise InputError(
+            f"model.weights: {path} holds several copies of this model, under {' and '.join(whole[:3])} "
+            "Save the one to measure by itself."
+        )
+    # If no prefix fits wholly, one that every name has still makes for a clearer error.
+    prefix = next(
+        iter(whole or [each for each in prefixes if all(name.startswith(each) for name in state)]), ""
+    )
+    return {name.removeprefix(prefix): value for name, value in state.items() if name.startswith(prefix)}

@@ -11,7 +11,7 @@ from runner.models.detection.names import COCO
 from runner.models.detection.nms import Nms, clipped
 from runner.models.layers.normalization import BatchNorm, Scale
 from runner.models.layers.shaping import Concat, Reorg
-from runner.models.native import Stack, require_multiple
+from runner.models.native import LayerStack, require_multiple
 from runner.models.network import Forward, Network
 from runner.spec.model import NativeSpec
 
@@ -37,7 +37,7 @@ _POOLED = (1, 2, 5, 8, 13)
 
 def yolov2(spec: NativeSpec) -> Network:
     require_multiple(spec, 32)
-    net = Stack(spec)
+    net = LayerStack(spec)
     for index, outputs in enumerate(_WIDTHS, 1):
         _block(net, index, outputs)
         if index in _POOLED:
@@ -71,9 +71,9 @@ def yolov2(spec: NativeSpec) -> Network:
     )
 
 
-def _block(net: Stack, index: int, outputs: int) -> None:
+def _block(net: LayerStack, index: int, outputs: int) -> None:
     kernel = 1 if index in _POINTWISE else 3
-    # This gain keeps activations level in eval mode, where untrained batch norm does nothing.
+    # This gain keeps the activations' magnitude steady in eval mode, where untrained batch norm does nothing.
     gain = nn.init.calculate_gain("leaky_relu", _SLOPE)
     net.conv(f"conv{index}", outputs, kernel, pad=kernel // 2, bias=False, gain=gain)
     net.add(f"bn{index}", BatchNorm(outputs, momentum=0.01))

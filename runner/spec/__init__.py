@@ -1,4 +1,4 @@
-"""What a run asks for: frozen, validated and free of torch, so that bad input is refused at once.
+"""The validated, immutable form of a run's config. Nothing here imports torch, so bad input fails fast.
 
-Defaults stand in `conf/`, not here.
+Default values are in `conf/`, not here.
 """

@@ -10,27 +10,47 @@ from runner.spec.shapes import OperatorsSpec
 
 
 class TrainSpec(Spec):
+    """`benchmark=train`: time `iterations` training steps."""
+
     kind: Literal["train"]
     iterations: Count
 
 
 class TestSpec(Spec):
+    """`benchmark=test`: time one pass over `images` images of the validation set."""
+
     kind: Literal["test"]
     images: Count | Literal["auto"]
 
 
 class StandardSpec(Spec):
+    """`benchmark=standard`: train for `iterations` steps, then test on `images` images."""
+
     kind: Literal["standard"]
     iterations: Count
     images: Count | Literal["auto"]
 
 
 class LatencySpec(Spec):
+    """`benchmark=latency`: time `iterations` requests, one at a time."""
+
     kind: Literal["latency"]
     iterations: Count
 
 
+class GenerateSpec(Spec):
+    """`benchmark=generate`: time `iterations` requests to a language model, token by token."""
+
+    kind: Literal["generate"]
+    iterations: Count
+    prompt_tokens: Count
+    new_tokens: Count
+    cache: Literal["auto", "dynamic", "static"]
+
+
 class LayersSpec(Spec):
+    """`benchmark=layers`: time every layer, over `iterations` passes."""
+
     kind: Literal["layers"]
     iterations: Count
     mode: Literal["eval", "train"]
@@ -40,6 +60,18 @@ class LayersSpec(Spec):
 
 
 BenchmarkSpec = Annotated[
-    StandardSpec | TrainSpec | TestSpec | LatencySpec | LayersSpec | OperatorsSpec | LoaderSpec,
+    StandardSpec
+    | TrainSpec
+    | TestSpec
+    | LatencySpec
+    | GenerateSpec
+    | LayersSpec
+    | OperatorsSpec
+    | LoaderSpec,
     Field(discriminator="kind"),
 ]
+
+
+def phases(kind: str) -> tuple[str, ...]:
+    """Return the phases that a kind of benchmark runs, in order. Their metrics begin with these names."""
+    return ("train", "test") if kind == "standard" else (kind,)

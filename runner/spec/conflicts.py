@@ -4,7 +4,7 @@ from runner.spec.run import GRAPH_MODES, RunSpec
 
 
 def conflict(spec: RunSpec) -> str | None:
-    """The reason, with its remedy."""
+    """Return why the settings cannot run together and how to fix that, or None if they can."""
     if spec.cuda_graphs and spec.compile in GRAPH_MODES:
         return (
             f"compile={spec.compile} captures CUDA graphs of its own. "
@@ -12,13 +12,42 @@ def conflict(spec: RunSpec) -> str | None:
         )
     if spec.cuda_graphs and spec.precision == "fp16" and spec.fused_optimizer is False:
         return (
-            "A CUDA graph cannot hold fp16 loss scaling without the fused optimizer. "
+            "A CUDA graph cannot capture fp16 loss scaling without the fused optimizer. "
             "Pass fused_optimizer=auto."
         )
-    return _between_ranks(spec) if spec.ranks > 1 else None
+    if spec.weights_dtype == spec.precision == "fp16" and spec.benchmark.kind in ("standard", "train"):
+        return (
+            "precision=fp16 scales the loss, which needs fp32 weights. "
+            "Pass weights_dtype=fp32, or train in plain fp16 with precision=fp32."
+        )
+    if spec.model.kind == "exported" and spec.weights_dtype != "fp32":
+        return "model=exported runs the file as it is. Remove weights_dtype, and export in that type."
+    if spec.benchmark.kind == "loader" and spec.dataset.kind == "custom":
+        return (
+            "benchmark=loader times the stages of Runner's own loaders. With dataset=custom, "
+            "benchmark=train and benchmark=test give the rate of the loader alone."
+        )
+    return _generate_conflict(spec) or (_multi_rank_conflict(spec) if spec.ranks > 1 else None)
 
 
-def _between_ranks(spec: RunSpec) -> str | None:
+def _generate_conflict(spec: RunSpec) -> str | None:
+    if spec.benchmark.kind != "generate":
+        return None
+    if spec.model.kind not in ("transformers", "custom"):
+        return "benchmark=generate needs a language model. Pass model=transformers model.name=NAME."
+    if spec.dataset.kind != "synthetic":
+        return "benchmark=generate makes its own prompts, of benchmark.prompt_tokens each. Remove dataset."
+    if spec.compile and spec.benchmark.cache == "dynamic":
+        return "A dynamic cache grows, so every token would compile anew. Pass benchmark.cache=static."
+    if spec.cuda_graphs:
+        return (
+            "cuda_graphs=true captures a whole step, and generation decides on the host after each token. "
+            "Pass compile=reduce-overhead, which captures the decoding of one token."
+        )
+    return None
+
+
+def _multi_rank_conflict(spec: RunSpec) -> str | None:
     kind = spec.benchmark.kind
     if kind not in ("standard", "train", "test"):
         return f"benchmark={kind} measures one device. To time each card in turn, sweep: -m gpu=0,1."
@@ -34,8 +63,8 @@ def _between_ranks(spec: RunSpec) -> str | None:
     return None
 
 
-def seating_conflict(spec: RunSpec, local_ranks: int) -> str | None:
-    """Why the GPUs named do not suit the ranks on one host."""
+def gpu_count_conflict(spec: RunSpec, local_ranks: int) -> str | None:
+    """Return an error message if `gpu` does not name one GPU for each rank on this host, or else None."""
     if spec.named_gpus and len(spec.named_gpus) != local_ranks:
         return (
             f"gpu names {len(spec.named_gpus)} GPU(s) for {local_ranks} rank(s) on this host. "

@@ -15,27 +15,35 @@ def _folder(path: Path) -> Path:
 
 
 Folder = Annotated[ExistingPath, AfterValidator(_folder)]
-Split = Annotated[str, Field(min_length=1)]
+SplitName = Annotated[str, Field(min_length=1)]
 Workers = Annotated[Natural, Field(le=1024)]
 
 
 class SyntheticSpec(Spec):
+    """`dataset=synthetic`: random data generated on the device."""
+
     kind: Literal["synthetic"]
 
 
-class _Stored(Spec):
+class _StoredDataset(Spec):
+    """The loader settings that every dataset on disk has."""
+
     loader: Literal["fast", "torch"]
     workers: Workers | Literal["auto"]
     prefetch: Annotated[Count, Field(le=64)]
 
 
-class FolderSpec(_Stored):
+class FolderSpec(_StoredDataset):
+    """`dataset=folder`: images in one folder for each class."""
+
     kind: Literal["folder"]
     path: Folder
-    split: Split
+    split: SplitName
 
 
-class ListSpec(_Stored):
+class ListSpec(_StoredDataset):
+    """`dataset=list`: images named by a file of `file label` lines."""
+
     kind: Literal["list"]
     path: Folder
     list: File
@@ -49,10 +57,12 @@ class ListSpec(_Stored):
         return self
 
 
-class LmdbSpec(_Stored):
+class LmdbSpec(_StoredDataset):
+    """`dataset=lmdb`: an LMDB database of Caffe's Datum records."""
+
     kind: Literal["lmdb"]
     path: ExistingPath
-    split: Split
+    split: SplitName
     mean_file: File | None
     mean_values: tuple[float, ...] | None
 
@@ -72,11 +82,33 @@ class LmdbSpec(_Stored):
         return self
 
 
-class VocSpec(_Stored):
+class VocSpec(_StoredDataset):
+    """`dataset=voc`: PASCAL VOC images and boxes."""
+
     kind: Literal["voc"]
     path: Folder
-    split: Split
+    split: SplitName
 
 
-StoredSpec = FolderSpec | ListSpec | LmdbSpec | VocSpec
-DatasetSpec = Annotated[SyntheticSpec | StoredSpec, Field(discriminator="kind")]
+class CocoSpec(_StoredDataset):
+    """`dataset=coco`: images, and their boxes in COCO's JSON format."""
+
+    kind: Literal["coco"]
+    path: Folder
+    split: SplitName
+    annotations: File | None
+    train_annotations: File | None
+
+
+class CustomDatasetSpec(Spec):
+    """`dataset=custom`: the user's own torch `Dataset`, made by the function or class that `target` names."""
+
+    kind: Literal["custom"]
+    target: str
+    args: dict[str, Any]
+    workers: Workers | Literal["auto"]
+    prefetch: Annotated[Count, Field(le=64)]
+
+
+StoredSpec = FolderSpec | ListSpec | LmdbSpec | VocSpec | CocoSpec
+DatasetSpec = Annotated[SyntheticSpec | StoredSpec | CustomDatasetSpec, Field(discriminator="kind")]

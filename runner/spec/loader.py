@@ -11,6 +11,8 @@ Side = Annotated[Count, Field(le=8192)]
 
 
 class LoaderSpec(Spec):
+    """The settings of the benchmark that times the input pipeline alone."""
+
     kind: Literal["loader"]
     items: Count
     input_size: tuple[Literal[1, 3], Side, Side] | Literal["model"]

@@ -1,14 +1,42 @@
 """The `model` config group."""
 
+from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import Field, ValidationError, WrapValidator, field_validator, model_validator
 
 from runner.spec.base import Count, File, NonNegative, Positive, Spec
 
+IN_MEMORY_BUILDER = "runner.models.in_memory.build"
+IN_MEMORY_FILE = "RUNNER_MODULE_FILE"
+"""The variable that tells a worker where `runner.run(module=...)` has saved the module."""
+
+DataType = Literal[
+    "float32", "float64", "float16", "bfloat16", "int64", "int32", "int16", "int8", "uint8", "bool"
+]
+INTEGER_RANGES = {"bool": (0, 2), "uint8": (0, 256)} | {
+    f"int{bits}": (-(2 ** (bits - 1)), 2 ** (bits - 1)) for bits in (8, 16, 32, 64)
+}
+TaskName = Literal[
+    "auto",
+    "feature-extraction",
+    "fill-mask",
+    "text-classification",
+    "token-classification",
+    "question-answering",
+    "text-generation",
+    "text2text-generation",
+    "image-classification",
+    "semantic-segmentation",
+    "object-detection",
+    "automatic-speech-recognition",
+    "audio-classification",
+]
+
 
 class Protocol(Spec):
-    """The work behind a model's reference figures."""
+    """A model's reference workload: its batch sizes, training iterations and number of test images."""
 
     batch_size: Count
     test_batch_size: Count
@@ -17,32 +45,91 @@ class Protocol(Spec):
     test_images: Count
 
 
-class Sgd(Spec):
+class Optimizer(Spec):
+    """The optimizer that training uses. It is given those of the settings that it takes."""
+
     lr: Positive
     momentum: NonNegative
     weight_decay: NonNegative
     caffe_biases: bool
-    """Biases get twice the rate and no decay."""
+    """Whether biases get twice the learning rate and no weight decay, as is usual in Caffe."""
+    name: str = "sgd"
+    """A class in `torch.optim`, in any letter case, or a dotted path."""
+    args: dict[str, Any] = Field(default_factory=dict)
+
+
+Sgd = Optimizer
+
+
+class TensorSpec(Spec):
+    """One input or target of a sample, and the range of its synthetic values."""
+
+    shape: tuple[Count, ...]
+    """Without the batch axis."""
+    dtype: DataType = "float32"
+    low: float = 0
+    high: float | None = None
+    """Values are below this. By default floats are below 1, and integers below 2."""
+
+    @property
+    def is_float(self) -> bool:
+        return "float" in self.dtype
+
+    @property
+    def limit(self) -> float:
+        return self.high if self.high is not None else 1 if self.is_float else 2
+
+    @model_validator(mode="after")
+    def _range_has_values(self) -> Self:
+        if self.low >= self.limit:
+            raise ValueError(f"low ({self.low:g}) must be below high ({self.limit:g})")
+        if self.is_float:
+            return self
+        if self.low % 1 or self.limit % 1:
+            raise ValueError(f"low and high must be whole numbers for {self.dtype}")
+        least, beyond = INTEGER_RANGES[self.dtype]
+        if self.low < least or self.limit > beyond:
+            raise ValueError(f"{self.dtype} holds only {least} to {beyond - 1}")
+        return self
+
+
+NamedInputs = Annotated[dict[str, TensorSpec], Field(min_length=1)]
+
+
+def _list_or_file(value: Any, validate: Callable[[Any], Any]) -> Any:
+    """Give one error, where pydantic would give one for each of the two forms."""
+    try:
+        return validate(value)
+    except ValidationError:
+        raise ValueError("it should be a list of names, or a file that exists") from None
 
 
 class _Model(Spec):
     builder: str
-    """Dotted name of a function from this spec to a `Network`."""
+    """The dotted name of a function that takes this spec and returns a `Network`."""
     weights: File | None
     input_size: tuple[Count, Count, Count] | None
     protocol: Protocol
-    optimizer: Sgd
+    optimizer: Optimizer
+    class_names: Annotated[tuple[str, ...] | File | None, WrapValidator(_list_or_file)] = None
+    """The classes in the order of the model's labels, or a file with one on each line."""
+    labels: TensorSpec | None = None
+    loss: str | None = None
+    """The dotted name of a function of the output and the target."""
 
 
 class NativeSpec(_Model):
+    """A model that Runner defines itself, such as CaffeNet, SSD or YOLOv2."""
+
     kind: Literal["native"]
     name: str
     input_size: tuple[Count, Count, Count]
     classes: Count
 
 
-class LibrarySpec(_Model):
-    kind: Literal["torchvision", "timm"]
+class _PublishedModel(_Model):
+    """A model that a library finds by its name, with or without its published weights."""
+
     name: str
     pretrained: bool
     args: dict[str, Any]
@@ -54,18 +141,70 @@ class LibrarySpec(_Model):
         return self
 
 
-class CustomSpec(_Model):
-    kind: Literal["custom"]
+class LibrarySpec(_PublishedModel):
+    """A model from torchvision or timm."""
+
+    kind: Literal["torchvision", "timm"]
+
+
+class OwnModelSpec(_Model):
+    """A model of the user's, who says what it takes: images, or named inputs."""
+
     name: str | None
-    target: str
-    args: dict[str, Any]
     input_size: Annotated[tuple[Count, ...], Field(min_length=1)]  # type: ignore[assignment]
     mean: Annotated[tuple[float, ...], Field(min_length=1)]
     std: Annotated[tuple[Positive, ...], Field(min_length=1)]
     crop_share: Annotated[Positive, Field(le=1)]
+    inputs: NamedInputs | None = None
+    unit: Literal["auto", "samples", "images", "tokens"] = "auto"
+
+
+class CustomSpec(OwnModelSpec):
+    """`model=custom`: the user's own module, created by the function or class that `target` names."""
+
+    kind: Literal["custom"]
+    target: str
+    args: dict[str, Any]
+
+
+class ExportedSpec(OwnModelSpec):
+    """`model=exported`: a file from `torch.export.save` or `torch.jit.save`."""
+
+    kind: Literal["exported"]
+    path: File
+    input_size: Annotated[tuple[Count, ...], Field(min_length=1)] | None  # type: ignore[assignment]
+    sequence_length: Count | None
+
+    @model_validator(mode="after")
+    def _weights_are_in_the_file(self) -> Self:
+        if self.weights:
+            raise ValueError("model=exported uses the weights in model.path; remove model.weights")
+        return self
+
+
+class TransformersSpec(_PublishedModel):
+    """`model=transformers`: a model from the Hugging Face Hub, or from a folder."""
+
+    kind: Literal["transformers"]
+    task: TaskName
+    sequence_length: Count
+    attention: Literal["auto", "eager", "sdpa", "flex_attention", "flash_attention_2", "flash_attention_3"]
+    audio_seconds: Positive
+    inputs: NamedInputs | None
+
+    @field_validator("name")
+    @classmethod
+    def _absolute_if_a_folder(cls, name: str) -> str:
+        if (path := Path(name).expanduser()).is_dir():
+            return str(path.absolute())
+        if name.startswith(("/", ".", "~")) or path.is_file():
+            raise ValueError(f"{name} is not a folder. Give a Hub id, or the folder that holds config.json")
+        return name
 
 
 class CaffeSpec(_Model):
+    """`model=caffe`: a network imported from a prototxt."""
+
     kind: Literal["caffe"]
     name: str | None
     prototxt: File
@@ -75,4 +214,7 @@ class CaffeSpec(_Model):
     bgr: bool
 
 
-ModelSpec = Annotated[NativeSpec | LibrarySpec | CustomSpec | CaffeSpec, Field(discriminator="kind")]
+ModelSpec = Annotated[
+    NativeSpec | LibrarySpec | CustomSpec | ExportedSpec | TransformersSpec | CaffeSpec,
+    Field(discriminator="kind"),
+]

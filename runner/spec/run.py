@@ -1,4 +1,4 @@
-"""The whole of one run's request."""
+"""The complete config of one run."""
 
 from typing import Annotated, Any, Literal
 
@@ -19,28 +19,40 @@ GRAPH_MODES = ("reduce-overhead", "max-autotune")
 Flag = Annotated[bool, Field(strict=True)]
 Indices = tuple[Natural, ...]
 
-BOOKKEEPING = ("tracking", "roofline", "resume", "fail_fast", "gpu_pool")
+BOOKKEEPING = ("tracking", "roofline", "resume", "fail_fast", "gpu_pool", "ranking")
 """Keys that do not change what a job measures."""
+LATER_MODEL_KEYS: dict[str, Any] = {"class_names": None, "labels": None, "loss": None}
+LATER_CUSTOM_KEYS: dict[str, Any] = {"inputs": None, "unit": "auto"}
+LATER_OPTIMIZER_KEYS: dict[str, Any] = {"name": "sgd", "args": {}}
+"""The keys under `model` that a stored config may lack, with their defaults."""
 
 
 class Cudnn(Spec):
+    """The flags to set in `torch.backends.cudnn`."""
+
     enabled: bool
     benchmark: bool
     deterministic: bool
 
 
 class Warmup(Spec):
+    """The minimum iterations and seconds of warm-up, and a time limit that cuts it short for slow models."""
+
     iterations: Count
     seconds: NonNegative
     limit_s: Positive
 
 
 class Roofline(Spec):
+    """Where the device's measured roofline is cached, and whether to measure it again."""
+
     cache: AnyPath
     refresh: bool
 
 
 class Tracking(Spec):
+    """The MLflow store and experiment that results are logged to."""
+
     uri: str | None
     experiment: Annotated[str, Field(min_length=1, max_length=250)]
 
@@ -57,6 +69,8 @@ class Tracking(Spec):
 
 
 class RunSpec(Spec):
+    """Every setting of one run. docs/configuration.md explains the keys."""
+
     model: ModelSpec
     dataset: DatasetSpec
     benchmark: BenchmarkSpec
@@ -84,6 +98,8 @@ class RunSpec(Spec):
     resume: Flag | Literal["retry"] = False
     fail_fast: bool = False
     gpu_pool: Indices | None = None
+    ranking: bool = True
+    weights_dtype: Literal["fp32", "bf16", "fp16"] = "fp32"
 
     @field_validator("gpu", "gpu_pool", mode="before")
     @classmethod
@@ -94,7 +110,7 @@ class RunSpec(Spec):
 
     @field_validator("gpu")
     @classmethod
-    def _one_alone(cls, value: Any) -> Any:
+    def _unwrap_single_gpu(cls, value: Any) -> Any:
         return value[0] if isinstance(value, tuple) and len(value) == 1 else value
 
     @property
@@ -103,18 +119,23 @@ class RunSpec(Spec):
 
     @property
     def ranks(self) -> int:
-        """The processes that share the work, on all hosts."""
+        """The number of processes that share the work, across all hosts."""
         return max(len(self.named_gpus), 1) if self.world_size == "auto" else self.world_size
 
     @property
-    def frozen(self) -> bool:
-        """Whether `freeze` has compiled inference to act on."""
+    def number_types(self) -> dict[str, str]:
+        """The keys that choose a type for the arithmetic, with their values."""
+        return {"precision": self.precision, "weights_dtype": self.weights_dtype}
+
+    @property
+    def freeze_applies(self) -> bool:
+        """Whether `freeze` takes effect, which needs `compile` and a benchmark that runs inference."""
         kind = self.benchmark.kind
         infers = kind in ("standard", "test", "latency") or (kind == "layers" and not self.benchmark.backward)  # type: ignore[union-attr]
         return self.freeze and bool(self.compile) and infers
 
     def batch(self, use: Literal["train", "test", "single"], on_gpu: bool) -> int:
-        """`batch_size` as a number, over all ranks."""
+        """Resolve `batch_size` to a number: the global batch size across all ranks."""
         protocol = self.model.protocol
         if isinstance(self.batch_size, int):
             return self.batch_size
@@ -125,7 +146,7 @@ class RunSpec(Spec):
         return protocol.batch_size if use == "train" else protocol.test_batch_size
 
     def gpus(self, visible: int, local_ranks: int) -> Indices:
-        """The GPU of each rank on a host that has `visible` of them; none for the CPU."""
+        """Return the GPU index of each rank on a host with `visible` GPUs, or () for a run on the CPU."""
         if self.gpu == "cpu" or (self.gpu == "auto" and not visible):
             return ()
         if self.gpu == "auto" and local_ranks > visible:
@@ -142,11 +163,28 @@ def no_gpu(indices: Indices, cause: str) -> str:
 
 
 def measured_settings(config: dict[str, Any]) -> dict[str, Any]:
-    """What decides the figures in a result's config, whichever release stored it."""
+    """Return the keys of a stored config that affect its measurements.
+
+    Keys that an older release did not store get their defaults, so configs from any release are comparable.
+    """
     defaults = {
         name: field.default for name, field in RunSpec.model_fields.items() if not field.is_required()
     }
     whole = defaults | config if "gpu" in config else config
     if whole.get("benchmark", {}).get("kind") == "layers":
         whole = whole | {"benchmark": {"force_backward": False} | whole["benchmark"]}
+    if model := whole.get("model"):
+        model = LATER_MODEL_KEYS | (LATER_CUSTOM_KEYS if model.get("kind") == "custom" else {}) | model
+        whole = whole | {"model": model | {"optimizer": LATER_OPTIMIZER_KEYS | model.get("optimizer", {})}}
     return {key: whole[key] for key in sorted(whole) if key not in BOOKKEEPING}
+
+
+def without_later_defaults(settings: dict[str, Any]) -> dict[str, Any]:
+    """Drop the keys newer than `sweep.json` that are at their defaults, so that its job keys stay valid."""
+
+    def without(values: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in values.items() if value != defaults.get(key, ...)}
+
+    model = without(settings["model"], LATER_MODEL_KEYS | LATER_CUSTOM_KEYS)
+    model["optimizer"] = without(model["optimizer"], LATER_OPTIMIZER_KEYS)
+    return without(settings, {"weights_dtype": "fp32"}) | {"model": model}

@@ -11,30 +11,33 @@ from runner.spec.base import Count, Natural, NonNegative, Positive, Spec
 
 MAX_FILE_BYTES = 1_000_000
 MAX_CASES = 2000
+SUFFIXES = (".yaml", ".yml")
 
 
-def _twice(value: Any) -> Any:
+def _as_pair(value: Any) -> Any:
     return (value, value) if isinstance(value, int) else value
 
 
-def _listed(value: Any) -> Any:
+def _as_list(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
 
 
-Pair = Annotated[tuple[Count, Count], BeforeValidator(_twice)]
-Padding = Annotated[tuple[Natural, Natural], BeforeValidator(_twice)]
+Pair = Annotated[tuple[Count, Count], BeforeValidator(_as_pair)]
+Padding = Annotated[tuple[Natural, Natural], BeforeValidator(_as_pair)]
 Image = tuple[Count, Count, Count]
 Precision = Literal["fp32", "tf32", "fp16", "bf16"]
 Layout = Literal["nchw", "channels_last"]
 
 
 class _Shape(Spec):
+    """One case of a shape set: an operator, its options, and its input size without the batch axis."""
+
     name: str
-    layers: Annotated[tuple[str, ...], BeforeValidator(_listed)] = ()
+    layers: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
     """The layers that share this shape."""
 
 
-class Convolution(_Shape):
+class ConvolutionShape(_Shape):
     operator: Literal["convolution", "deconvolution"]
     input: Image
     outputs: Count
@@ -56,15 +59,15 @@ class Convolution(_Shape):
         return self
 
 
-class Linear(_Shape):
+class LinearShape(_Shape):
     operator: Literal["linear"]
-    input: Annotated[tuple[Count, ...], BeforeValidator(_listed), Field(min_length=1)]
+    input: Annotated[tuple[Count, ...], BeforeValidator(_as_list), Field(min_length=1)]
     outputs: Count
     bias: bool = True
 
 
-class BatchNorm(_Shape):
-    """The inference form: given mean, variance, gamma and beta."""
+class BatchNormShape(_Shape):
+    """Batch normalisation in its inference form, with a given mean, variance, gamma and beta."""
 
     operator: Literal["batch_norm"]
     input: Annotated[tuple[Count, ...], Field(min_length=1)]
@@ -73,14 +76,14 @@ class BatchNorm(_Shape):
     affine: bool = True
 
 
-class Activation(_Shape):
+class ActivationShape(_Shape):
     operator: Literal["activation"]
     input: Annotated[tuple[Count, ...], Field(min_length=1)]
     function: Literal["relu", "leaky_relu", "relu6", "gelu", "silu", "hardswish", "sigmoid", "tanh", "linear"]
     slope: NonNegative = 0.1
 
 
-class Pooling(_Shape):
+class PoolingShape(_Shape):
     operator: Literal["pooling"]
     input: Image
     function: Literal["max", "average"] = "max"
@@ -90,7 +93,7 @@ class Pooling(_Shape):
     round_up: bool = False
 
 
-class Lrn(_Shape):
+class LrnShape(_Shape):
     operator: Literal["lrn"]
     input: Image
     size: Count = 5
@@ -101,21 +104,24 @@ class Lrn(_Shape):
 
 
 Shape = Annotated[
-    Convolution | Linear | BatchNorm | Activation | Pooling | Lrn, Field(discriminator="operator")
+    ConvolutionShape | LinearShape | BatchNormShape | ActivationShape | PoolingShape | LrnShape,
+    Field(discriminator="operator"),
 ]
 
 
 class OperatorsSpec(Spec):
+    """The settings of the benchmark that times single operators over a set of shapes."""
+
     kind: Literal["operators"]
     shapes: str
     cases: tuple[Shape, ...]
     """Filled in from the file that `shapes` names; empty for `shapes=model`."""
     tier: Literal["precommit", "nightly"]
     precisions: (
-        Literal["all"] | Annotated[tuple[Precision, ...], BeforeValidator(_listed), Field(min_length=1)]
+        Literal["all"] | Annotated[tuple[Precision, ...], BeforeValidator(_as_list), Field(min_length=1)]
     )
     layouts: (
-        Literal["auto", "all"] | Annotated[tuple[Layout, ...], BeforeValidator(_listed), Field(min_length=1)]
+        Literal["auto", "all"] | Annotated[tuple[Layout, ...], BeforeValidator(_as_list), Field(min_length=1)]
     )
     cache: Literal["warm", "cold"]
     backward: bool
@@ -124,13 +130,13 @@ class OperatorsSpec(Spec):
     @model_validator(mode="after")
     def _distinct_names(self) -> Self:
         names = [case.name for case in self.cases]
-        if twice := next((name for name in names if names.count(name) > 1), None):
-            raise ValueError(f"two cases of {self.shapes} are named {twice}; give each its own name")
+        if duplicate := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"two cases of {self.shapes} are named {duplicate}; give each its own name")
         return self
 
 
 def with_shape_set(config: dict[str, Any], roots: list[Path]) -> dict[str, Any]:
-    """The config with its shape set read in, so that a result holds the shapes that it timed."""
+    """Return the config with its shape set's cases filled in, so that a result records what it timed."""
     benchmark = config.get("benchmark")
     if not isinstance(benchmark, dict) or benchmark.get("kind") != "operators":
         return config
@@ -139,11 +145,12 @@ def with_shape_set(config: dict[str, Any], roots: list[Path]) -> dict[str, Any]:
 
 
 def _find(name: str, roots: list[Path]) -> Path:
-    if name.lower().endswith((".yaml", ".yml")):
+    if name.lower().endswith(SUFFIXES):
         if not Path(name).expanduser().is_file():
             raise InputError(f"benchmark.shapes: there is no file {name}.")
         return Path(name).expanduser()
-    files = [file for root in [*roots, Path("conf")] for file in sorted(root.glob("shapes/*.yaml"))]
+    files = [file for root in [*roots, Path("conf")] for file in sorted(root.glob("shapes/*"))]
+    files = [file for file in files if file.suffix.lower() in SUFFIXES]
     matches = {file.read_bytes(): file for file in files if file.stem == name}
     if len(matches) > 1:
         raise InputError(f"{' and '.join(map(str, matches.values()))} have the same name. Rename yours.")
@@ -156,11 +163,24 @@ def _find(name: str, roots: list[Path]) -> Path:
     return next(iter(matches.values()))
 
 
+class _UniqueKeyLoader(yaml.CSafeLoader):
+    """Refuses a repeated key, of which PyYAML would keep only the last value."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> Any:
+        seen = set()
+        for key in (key for key, _ in node.value if isinstance(key, yaml.ScalarNode)):
+            if key.value in seen:
+                where = f"{key.start_mark.name}, line {key.start_mark.line + 1}"
+                raise InputError(f"{where}: the key {key.value} is repeated. Merge the two, or remove one.")
+            seen.add(key.value)
+        return super().construct_mapping(node, deep)
+
+
 def _read(path: Path) -> list[Any]:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for a shape set. Split it.")
     with path.open("rb") as file:
-        data = yaml.load(file, yaml.CSafeLoader)
+        data = yaml.load(file, _UniqueKeyLoader)
     cases, common = (data.get("cases"), data.get("common") or {}) if isinstance(data, dict) else (None, {})
     if (
         not isinstance(cases, list)
@@ -168,8 +188,8 @@ def _read(path: Path) -> list[Any]:
         or not all(isinstance(each, dict) for each in [common, *cases])
     ):
         raise InputError(f"{path} needs `cases:`, a list of mappings. See docs/operators.md.")
-    if stray := data.keys() - {"cases", "common"}:
-        raise InputError(f"{path} has the key {stray.pop()}. A shape set has only `cases` and `common`.")
+    if unknown := data.keys() - {"cases", "common"}:
+        raise InputError(f"{path} has the key {unknown.pop()}. A shape set has only `cases` and `common`.")
     if len(cases) > MAX_CASES:
         raise InputError(f"{path} has {len(cases):,} cases; the limit is {MAX_CASES:,}. Split it.")
     return [{"name": f"case{number}"} | common | case for number, case in enumerate(cases, 1)]

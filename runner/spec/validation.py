@@ -40,7 +40,7 @@ def rocm_refusal(version: str) -> str:
 
 @functools.cache
 def _rocm_version() -> str | None:
-    """`torch.version.hip`, without the seconds that importing torch takes."""
+    """Return `torch.version.hip` without importing torch, which takes seconds."""
     package = importlib.util.find_spec("torch")
     assert package and package.origin
     return runpy.run_path(str(Path(package.origin).with_name("version.py"))).get("hip")
@@ -58,7 +58,7 @@ def parse(model: type[Model], data: Any, source: str = "") -> Model:
 
 
 def has_cuda_driver() -> bool:
-    """Spares the seconds that importing torch would take to say the same."""
+    """Return whether the NVIDIA driver can be loaded, without importing torch, which takes seconds."""
     try:
         ctypes.CDLL("libcuda.so.1")
     except OSError:
@@ -68,19 +68,24 @@ def has_cuda_driver() -> bool:
 
 def _explain(error: ValidationError, data: Any) -> str:
     problems: dict[str, list[str]] = defaultdict(list)
+    missing: dict[str, list[str]] = defaultdict(list)
     for detail in error.errors():
         key, message = _key(detail["loc"], data), detail["msg"].removeprefix("Value error, ")
         if detail["type"] == "extra_forbidden":
             problems[key].append("there is no such key")
+        elif detail["type"] == "missing" and isinstance(name := detail["loc"][-1], str):
+            missing[key].append(name)
         elif detail["type"] == "missing":
-            problems[key].append(
-                f"{detail['loc'][-1]} is missing" if isinstance(detail["loc"][-1], str) else "it is too short"
-            )
+            problems[key].append("it is too short")
         elif detail["type"] == "value_error":
             problems[key].append(message)
         else:
             value = "null" if detail["input"] is None else detail["input"]
+            if isinstance(value, str) and value.replace(".", "", 1).isdigit():
+                value = f"'{value}', which is text because of its quotes"
             problems[f"{key}={value}"].append(message.replace("Input should be", "it should be"))
+    for key, names in missing.items():
+        problems[key].append(f"{', '.join(names)} {'is' if len(names) == 1 else 'are'} missing")
     lines = [
         f"{key + ': ' if key else ''}{' or '.join(dict.fromkeys(found)).replace('or it should be', 'or')}."
         for key, found in problems.items()
@@ -89,7 +94,7 @@ def _explain(error: ValidationError, data: Any) -> str:
 
 
 def _key(location: tuple[int | str, ...], data: Any) -> str:
-    """The dotted key, without the names that pydantic adds for the members of a union."""
+    """Return the dotted config key, without the names that pydantic adds for the members of a union."""
     parts = []
     for part in location:
         if (isinstance(data, dict) and part in data) or (isinstance(data, list) and part in range(len(data))):

@@ -1,14 +1,16 @@
+import time
+
 import pytest
 import torch
 from PIL import Image
 
 from runner import models
-from runner.benchmarks.input_verdict import verdict
-from runner.execution import settings
-from runner.execution.device import select
-from runner.execution.steps import inference
+from runner.benchmarks.harness.input_bound import verdict
 from runner.inputs import Batch
 from runner.result import Samples
+from runner.runtime import settings
+from runner.runtime.devices import select
+from runner.runtime.engines.pytorch.steps import inference
 from tests.support import SHARED, TINY, codes, measured, needs_shared, run_spec
 
 FAULTY = (*TINY, "model.target=tests.toys.Faulty")
@@ -58,6 +60,7 @@ def test_the_budget_cuts_the_protocol_and_the_rest_is_projected(tmp_path):
 
 
 @pytest.mark.parametrize("loader", ["fast", "torch"])
+@pytest.mark.slow
 def test_accuracy_uses_the_loaded_weights_and_counts_the_partial_batch(tmp_path, colours, loader):
     found = measured(tmp_path, *colours, "batch_size=4", "benchmark.iterations=3", f"dataset.loader={loader}")
     metrics = found.metrics
@@ -103,6 +106,13 @@ def test_latency_is_at_batch_1_with_ordered_percentiles(tmp_path):
     )
 
 
+def test_a_real_delay_is_on_the_clock(tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.nn.Flatten, "forward", lambda self, x: time.sleep(0.01) or x.flatten(1))
+    found = measured(tmp_path, *TINY, "benchmark.iterations=3", "benchmark.images=24")
+    assert min(found.samples["train"].seconds + found.samples["test"].seconds) >= 0.01
+
+
+@pytest.mark.slow
 def test_compile_time_is_reported_apart_and_the_partial_batch_is_compiled_beforehand(tmp_path):
     found = measured(tmp_path, *TINY, "benchmark=test", "benchmark.images=20", "compile=true")
     assert 0 < found.metrics["test/compile_seconds"] < found.metrics["test/warmup_seconds"]
@@ -111,6 +121,7 @@ def test_compile_time_is_reported_apart_and_the_partial_batch_is_compiled_before
 
 @needs_shared
 @pytest.mark.parametrize("benchmark", ["test", "latency"])
+@pytest.mark.slow
 def test_a_detector_has_three_labelled_rates_and_a_warning_when_untrained(tmp_path, benchmark):
     size = "benchmark.images=3" if benchmark == "test" else "benchmark.iterations=3"
     model = ("model=yolov2", "model.input_size=[3,64,64]", "warmup.seconds=0", "warmup.iterations=1")
@@ -130,6 +141,7 @@ def thawed_afterwards():
     torch._inductor.config.freezing = False
 
 
+@pytest.mark.slow
 def test_freezing_makes_the_weights_constants_of_compiled_inference_only(tmp_path, thawed_afterwards):
     assert "no_effect" in codes(measured(tmp_path, *TINY, "benchmark=latency", "freeze=true"))
     spec = run_spec(*TINY, "gpu=cpu", "benchmark=latency", "compile=true", "freeze=true")

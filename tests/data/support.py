@@ -9,7 +9,7 @@ from hypothesis import HealthCheck, settings
 from PIL import Image
 from pydantic import TypeAdapter
 
-from runner.data.feed import Request
+from runner.data.feed import FeedRequest
 from runner.data.opening import open_feed
 from runner.inputs import Preprocess, Task
 from runner.spec.dataset import DatasetSpec
@@ -39,7 +39,7 @@ def dataset(kind, path, **keys):
 
 
 def feed(spec, preprocess=None, task=CLASSIFIER, batch=4, training=False, seed=0, last=False, device="cpu"):
-    request = Request(training, preprocess or plain(), task, batch, torch.device(device), last, seed, 2)
+    request = FeedRequest(training, preprocess or plain(), task, batch, torch.device(device), last, seed, 2)
     return open_feed(spec, request)
 
 

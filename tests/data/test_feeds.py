@@ -1,12 +1,17 @@
 import multiprocessing
 import threading
 
+import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as st
 
 from runner.data.files import FileSource
+from runner.data.order import sample_order
 from runner.errors import InputError
 from runner.inputs import Preprocess, Task
+from runner.result.accuracy import wilson_interval
 from tests.data.support import dataset, drain, feed, noise, plain, tree
 
 loaders = pytest.mark.parametrize("loader", ["fast", "torch"])
@@ -104,3 +109,20 @@ def test_a_detector_on_a_classification_set_has_stand_in_targets(images, loader)
 def test_a_model_that_takes_no_images_is_refused(images):
     with pytest.raises(InputError, match=r"size \[7\].*dataset=synthetic"):
         feed(dataset("folder", images), Preprocess((7,), "warp", (1, 1), (0.0,), (1.0,)))
+
+
+@given(st.integers(1, 3000), st.integers(0, 2**31))
+def test_a_test_s_order_has_each_record_once(records, seed):
+    assert sorted(sample_order(records, seed)) == list(range(records))
+
+
+@pytest.mark.parametrize("interleaved", [False, True])
+@pytest.mark.parametrize(
+    "part", [slice(50), slice(333), slice(0, 200, 2)], ids=["50", "333", "one of two ranks"]
+)
+def test_every_first_part_of_a_test_is_a_fair_sample(interleaved, part):
+    is_first_class = np.arange(1000) % 4 == 0 if interleaved else np.arange(1000) < 250
+    samples = np.array([is_first_class[sample_order(1000, seed)[part]] for seed in range(200)])
+    intervals = np.array([wilson_interval(sample.sum(), len(sample)) for sample in samples])
+    assert samples.mean() == pytest.approx(0.25, abs=0.015)
+    assert ((intervals[:, 0] < 0.25) & (intervals[:, 1] > 0.25)).mean() > 0.92

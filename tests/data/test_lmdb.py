@@ -7,7 +7,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.data import key_index, lmdb_source, pages
+from runner.data import key_index, lmdb_source, page_cache
 from runner.data.datum import BlobProto, Datum, encoded_datum, parse_datum, raw_datum
 from runner.data.source import BadImage
 from runner.errors import InputError
@@ -101,10 +101,10 @@ def test_the_index_is_kept_outside_and_follows_the_database(tmp_path, private_ca
 def test_pages_that_were_read_do_not_pile_up_in_the_process(tmp_path, monkeypatch):
     monkeypatch.setattr(lmdb_source, "RELEASE_BYTES", 2**20)
     file = database(tmp_path, [encoded_datum(b"x" * 30_000, 0)] * 1000, map_size=2**26) / "data.mdb"
-    before = pages.mapped_bytes()
+    before = page_cache.mapped_bytes()
     source = lmdb_source.LmdbSource(file, "")
     assert sum(source.read(index).stored_bytes for index in range(1000)) > 30e6
-    assert pages.mapped_bytes() - before < 8e6
+    assert page_cache.mapped_bytes() - before < 8e6
 
 
 def test_an_unwritable_cache_is_reported(tmp_path, monkeypatch):

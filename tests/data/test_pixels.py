@@ -113,6 +113,7 @@ def test_shrinking_suppresses_detail_too_fine_to_keep(cubic, side):
 
 @needs_shared
 @pytest.mark.parametrize("interpolation", ["bilinear", "bicubic"])
+@pytest.mark.slow
 def test_the_fast_loader_is_close_to_pillow_on_photos(interpolation):
     photos, preprocess = SHARED / "imagenet", plain(224, 235, interpolation=interpolation)
     specs = [dataset("list", photos / "images", list=photos / "val.txt", loader=x) for x in ("fast", "torch")]
@@ -123,6 +124,7 @@ def test_the_fast_loader_is_close_to_pillow_on_photos(interpolation):
 
 
 @needs_shared
+@pytest.mark.slow
 def test_the_fast_loader_keeps_a_pretrained_model_s_accuracy():
     weights = try_to_load_from_cache("timm/resnet18.a1_in1k", "model.safetensors")
     if not isinstance(weights, str):

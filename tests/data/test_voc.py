@@ -9,9 +9,10 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from runner.data.average_precision import Scorer, scorer
+from runner.data.class_names import VOC_CLASSES
 from runner.data.opening import open_source
 from runner.data.voc_annotation import read_annotation
-from runner.data.voc_classes import VOC_CLASSES
+from runner.data.voc_frame import fit_to_image
 from runner.errors import InputError
 from runner.inputs import Detections, Task
 from tests.data.support import CLASSIFIER, dataset, encoded, feed, plain, seeded, write
@@ -129,7 +130,11 @@ def test_the_evaluator_agrees_with_py_faster_rcnn(tmp_path):
         for _, kind, score, *box in (row for row in rows if row[0] == name):
             edges = torch.tensor([float(edge) for edge in box]) - torch.tensor([1, 1, 0, 0])
             boxes.append(
-                (VOC_CLASSES.index(kind), float(score), *edges.numpy() / opened.stored.source.extents[index])
+                (
+                    VOC_CLASSES.index(kind),
+                    float(score),
+                    *edges.numpy() / opened.split.source.boxes.extents[index],
+                )
             )
         evaluator.add([index], found(*boxes))
     result = evaluator.result()
@@ -160,7 +165,7 @@ def test_a_damaged_annotation_parses_or_is_refused(year, at, cut, damage):
     text = annotation(thing("cat", (1, 2, 30, 40)))
     path = write(year / "x.xml", text[:at] + damage + text[at + cut :])
     try:
-        width, height, objects = read_annotation(path, year / "JPEGImages/a.jpg")
+        (width, height, objects), _ = fit_to_image(read_annotation(path), year / "JPEGImages/a.jpg")
         assert min(width, height) > 0 and all(each.box[0] < each.box[2] for each in objects)
     except InputError as error:
         assert "x.xml" in str(error)

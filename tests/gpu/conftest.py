@@ -4,7 +4,7 @@ from unittest import mock
 import pytest
 import torch
 
-from runner.execution import settings
+from runner.runtime import torch_flags
 from tests.gpu.support import SharedLauncher, Workers, exclusive_mode
 from tests.simulated_gpu.settings import is_simulated
 
@@ -14,7 +14,7 @@ def _process_left_as_found():
     """A run changes settings for the whole process, and a compiled model keeps its CUDA graphs alive."""
     cudnn, threads = torch.backends.cudnn, torch.get_num_threads()
     flags = cudnn.enabled, cudnn.benchmark, cudnn.deterministic
-    with settings.tf32_allowed(False):
+    with torch_flags.tf32_allowed(False):
         yield
     cudnn.enabled, cudnn.benchmark, cudnn.deterministic = flags
     torch.set_num_threads(threads)
@@ -26,7 +26,7 @@ def _quick_collections():
     """Each phase collects garbage, and walking all that pytest and torch have imported takes 0.3 s."""
     gc.collect()
     gc.freeze()
-    with mock.patch("runner.benchmarks.phase.gc"):
+    with mock.patch("runner.benchmarks.harness.phase.gc"):
         yield
     gc.unfreeze()
 
@@ -50,6 +50,6 @@ def other_processes_allowed():
 def workers(_fork_servers, other_processes_allowed, tmp_path, monkeypatch):
     """Fresh workers for a test and the commands that it calls, from fork servers that all tests share."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("runner.station.Launcher", lambda *_: _fork_servers[0])
-    monkeypatch.setattr("runner.tuning.session.Launcher", lambda *_: _fork_servers[1])
+    monkeypatch.setattr("runner.workflows.executor.Launcher", lambda *_: _fork_servers[0])
+    monkeypatch.setattr("runner.workflows.tune.run.Launcher", lambda *_: _fork_servers[1])
     return Workers(_fork_servers)

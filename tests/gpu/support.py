@@ -10,18 +10,19 @@ from typing import NamedTuple
 import torch
 from torch import profiler
 
-from runner import compose, models
-from runner.duel import series
-from runner.duel.pairs import Arena
-from runner.execution import settings
-from runner.execution.device import select
-from runner.hardware.gpu import Card
+from runner import models
+from runner.config import compose
 from runner.inputs import Batch
-from runner.isolation.launch import Launcher
-from runner.messages import Check
-from runner.report.progress import ProgressLine
-from runner.station import Station
-from tests.support import TINY, child_environ, run_spec
+from runner.reporting.progress import ProgressLine
+from runner.runtime import settings
+from runner.runtime.devices import select
+from runner.runtime.hardware.gpu import Card
+from runner.workers.launcher import Launcher
+from runner.workers.messages import CheckSpecs
+from runner.workflows.ab import series
+from runner.workflows.ab.pairs import PairRunner
+from runner.workflows.executor import Executor
+from tests.support import HANG_S, TINY, child_environ, run_spec
 
 GPU, DEVICE = "gpu=0", "cuda"
 RESNET = (GPU, "model=torchvision", "model.name=resnet18", "cudnn.benchmark=false")
@@ -77,19 +78,19 @@ class Workers:
         return compose.plan([*overrides, f"hydra.run.dir={uuid.uuid4().hex}"]).jobs[0]
 
     def result(self, *overrides):
-        with Station([job := self.job(*overrides)], bool, ProgressLine(silent=True)) as station:
-            return station.measure(job, None, job.name)[0]
+        with Executor([job := self.job(*overrides)], bool, ProgressLine(silent=True)) as executor:
+            return executor.measure(job, None, job.name)[0]
 
     def check(self, spec):
-        return self.launchers[0].run(Check([spec]), {}, 60, print).ending
+        return self.launchers[0].run(CheckSpecs([spec]), {}, HANG_S, print).ending
 
     def ab(self, a, b):
         """The findings of the fewest pairs, and the series."""
         jobs = self.job(*a), self.job(*b)
-        arena = Arena(jobs, self.launchers, lambda progress: None)
-        done = series.run(arena, 0.1, 0.01, lambda number: None)
+        pair_runner = PairRunner(jobs, self.launchers, lambda progress: None)
+        done = series.run(pair_runner, 0.1, 0.01, lambda number: None)
         assert not done.stopped, done.stopped.ending
-        return series.findings(arena, done, ("a", "b"))[0], done
+        return series.findings(pair_runner, done, ("a", "b"))[0], done
 
 
 class Activity(NamedTuple):

@@ -6,14 +6,14 @@ from functools import partial
 import pytest
 import torch
 
-from runner.benchmarks import gpu_warmup
-from runner.benchmarks.context import Context
-from runner.benchmarks.standing import standing
-from runner.execution.convolution_shapes import ConvolutionShapes
+from runner.benchmarks.harness import gpu_warmup
+from runner.benchmarks.harness.block_timer import block_timers
+from runner.benchmarks.harness.context import Context
 from runner.result import Section
+from runner.runtime.convolution_shapes import ConvolutionWatcher
 from tests.gpu.support import in_force, toy
 from tests.models.builders import images, network, target
-from tests.support import TINY, codes, measured
+from tests.support import HANG_S, TINY, codes, measured
 
 pytestmark = pytest.mark.gpu
 
@@ -23,7 +23,7 @@ _KERNELS = itertools.count(1)
 
 @pytest.fixture(autouse=True)
 def _short_blocks(monkeypatch):
-    monkeypatch.setattr("runner.benchmarks.standing.GPU_BLOCK_S", 0.02)
+    monkeypatch.setattr("runner.benchmarks.harness.block_timer.GPU_BLOCK_S", 0.02)
 
 
 def shifting(**arguments):
@@ -49,7 +49,7 @@ def test_shapes_that_never_stop_changing_are_warned_of(tmp_path, benchmark):
 def test_a_few_shapes_are_all_met_before_the_clock_starts(tmp_path):
     found = measured(tmp_path, *shifting(shapes=12), *TRAIN)
     assert "autotuned" not in codes(found) and found.metrics["train/driver_allocations"] == 0
-    assert found.metrics["train/warmup_iterations"] >= 12 + gpu_warmup.QUIET_STEPS
+    assert found.metrics["train/warmup_iterations"] >= 12 + gpu_warmup.STABLE_STEPS
 
 
 def test_a_shape_that_first_comes_on_the_clock_is_counted(tmp_path):
@@ -76,15 +76,15 @@ def test_a_model_that_is_hard_to_watch_is_still_timed(tmp_path, feature):
 def test_mask_r_cnn_s_shapes_are_seen_to_depend_on_the_data_and_a_classifier_s_are_not():
     detector = "model=torchvision_detector", "model.name=maskrcnn_resnet50_fpn", "model.input_size=[3,64,64]"
     for overrides, expected in [((*detector, "+model.args.box_batch_size_per_image=4"), True), (TINY, False)]:
-        net, shapes = network(*overrides), ConvolutionShapes()
+        net, shapes = network(*overrides), ConvolutionWatcher()
         with torch.no_grad():
-            assert shapes.new_in(
+            assert shapes.count_new_shapes(
                 partial(net.loss, net.module.cuda(), images(net, 1).cuda(), target(net, 1, "cuda"))
             )
         assert shapes.may_depend_on_data == expected
 
 
-@pytest.mark.parametrize(("limit_s", "warned"), [(10, False), (1e-9, True)])
+@pytest.mark.parametrize(("limit_s", "warned"), [(HANG_S, False), (1e-9, True)])
 def test_shapes_that_depend_on_the_data_need_time_to_be_seen_to_settle(tmp_path, limit_s, warned):
     found = measured(tmp_path, *toy("Selecting"), *TRAIN, f"warmup.limit_s={limit_s:.9f}")
     assert ("autotuned" in codes(found)) == warned
@@ -109,17 +109,19 @@ def test_a_timed_phase_takes_no_memory_from_the_driver(tmp_path, overrides):
 def test_no_block_of_ab_or_tune_takes_memory_from_the_driver(tmp_path, graphs, trial):
     side = 16 + next(_KERNELS)
     model = *toy("Hungry", train=20, test=30), f"model.input_size=[3,{side},{side}]", "batch_size=4"
-    with standing(Context(*in_force(*model, f"cuda_graphs={graphs}"), tmp_path), Section(), trial) as cases:
+    with block_timers(
+        Context(*in_force(*model, f"cuda_graphs={graphs}"), tmp_path), Section(), trial
+    ) as cases:
         before = driver_allocations()
         assert all(case.block() > 0 for case in cases.values())
         assert driver_allocations() == before
 
 
 def test_a_block_that_took_memory_from_the_driver_is_timed_again(tmp_path, monkeypatch):
-    with standing(Context(*in_force(*TINY, *TRAIN), tmp_path), section := Section()) as cases:
+    with block_timers(Context(*in_force(*TINY, *TRAIN), tmp_path), section := Section()) as cases:
         (case,), kept = cases.values(), []
 
-        def block():
+        def block(at_least_s):
             kept.append(None if kept else torch.empty(10**9, dtype=torch.uint8, device="cuda"))
             return len(kept)
 
@@ -131,7 +133,7 @@ def test_a_block_that_took_memory_from_the_driver_is_timed_again(tmp_path, monke
 @pytest.mark.parametrize("trial", [False, True])
 def test_blocks_that_always_do_are_warned_of(tmp_path, trial):
     context = Context(*in_force(*toy("Planted", fault="empty_cache"), *TRAIN), tmp_path)
-    with standing(context, section := Section(), trial) as cases:
+    with block_timers(context, section := Section(), trial) as cases:
         assert ("driver_allocations" in codes(section)) == trial  # A trial's worker is never asked again.
-        cases["train/images_per_s"].block()
+        cases["train"].block()
     assert "driver_allocations" in codes(section) and "autotuned" not in codes(section)

@@ -7,11 +7,11 @@ import torch
 
 from runner import cli
 from runner.errors import InputError
-from runner.execution import availability
-from runner.isolation.warm import WarmWorker
+from runner.runtime.devices import availability
 from runner.spec import validation
+from runner.workers.warm_worker import WarmWorker
 from tests.gpu.support import GPU
-from tests.support import TINY, codes, measured, run_spec
+from tests.support import HANG_S, TINY, codes, measured, run_spec
 
 QUICK = (*TINY, "threads=1", "benchmark=latency", "benchmark.iterations=2")
 CUDA_12_8 = 12080
@@ -33,10 +33,18 @@ def test_with_an_old_driver_auto_warns_and_an_index_gives_the_cause(card, worker
 @pytest.mark.simulated_gpu
 def test_an_older_card_refuses_bf16_and_has_no_tf32(card, workers):
     card.set(capability=75)
-    assert "no bfloat16" in workers.result(GPU, *QUICK, "precision=bf16").error
+    for setting in ("precision=bf16", "weights_dtype=bf16"):
+        error = workers.result(GPU, *QUICK, setting).error
+        assert "no bfloat16" in error and setting in error
     asked, plain = (workers.result(GPU, *QUICK, f"precision={name}") for name in ("tf32", "fp32"))
     assert asked.environment["precision"] == "fp32" and "no_effect" in codes(asked)
     assert not any("TF32" in note for note in plain.notes)
+
+
+@pytest.mark.simulated_gpu
+def test_only_fp32_weights_get_the_note_that_tf32_is_off(workers):
+    plain, half = (workers.result(GPU, *QUICK, f"weights_dtype={name}") for name in ("fp32", "bf16"))
+    assert "TF32" in " ".join(plain.notes) and "TF32" not in " ".join(half.notes)
 
 
 @pytest.mark.simulated_gpu
@@ -52,7 +60,7 @@ def test_an_exclusive_card_that_is_taken_says_so_and_a_check_leaves_it_alone(car
     card.set(exclusive=True)
     holder = WarmWorker(workers.job(GPU, *QUICK), workers.launchers[1], lambda _: None)
     try:
-        holder.start(60)
+        holder.start(HANG_S)
         assert "EXCLUSIVE_PROCESS" in workers.result(GPU, *QUICK).error
         assert workers.check(holder.job.spec).status == "ok"
     finally:

@@ -5,8 +5,10 @@ from dataclasses import asdict
 import pytest
 from matplotlib.text import Text
 
-from runner.comparing.stored import compare
-from runner.report import comparison, figures, page, plots, sheets, verdicts
+from runner.reporting import key_figures, report_tables, sweep_table, verdicts
+from runner.reporting.html import page, plots
+from runner.reporting.report import Report
+from runner.result.compare.stored import compare
 from tests.gpu.support import toy
 from tests.support import codes, make_result
 
@@ -34,24 +36,24 @@ def test_auto_takes_each_phase_s_largest_halving_and_every_table_says_so(workers
 
     runs, remark = [(1, result)], "256 did not fit"
     tables = {
-        "terminal": list(figures.figures(result)),
-        "sweep": comparison.grid([result]),
-        "hardware": sheets.hardware(runs),
-        "runs": sheets.headlines(result),
-        "compare": verdicts.comparison_grid(compare([result], [result], ("a", "b")).comparisons),
+        "terminal": list(key_figures.figures(result)),
+        "sweep": sweep_table.text_table([result]),
+        "hardware": report_tables.hardware(runs),
+        "runs": report_tables.headlines(result),
+        "compare": verdicts.comparison_table(compare([result], [result], ("a", "b")).comparisons),
         "timelines": [text.get_text() for text in plots.timelines(runs).findobj(Text)],
-        "page": page.render([result], "title"),
+        "page": page.render(Report([result], "title")),
     }
     assert [name for name, table in tables.items() if remark not in str(table)] == []
-    for (row,) in (comparison.rows([result]), sheets.flat(runs)):
+    for (row,) in (sweep_table.rows([result]), report_tables.csv_rows(runs)):
         assert (row["train/batch_size"], row["train/reference_batch_size"]) == (64, 256)
-    assert "train/protocol_projected_seconds" in sheets.flat(runs)[0]
+    assert "train/protocol_projected_seconds" in report_tables.csv_rows(runs)[0]
 
 
 def test_a_reference_batch_that_fits_is_not_remarked_on(workers):
     result = workers.result(*toy("Hungry", train=3), *SHORT)
     assert batches(result) == [256, 256] and "batch_reduced" not in codes(result)
-    assert "did not fit" not in sheets.as_markdown([(1, result)], "title")
+    assert "did not fit" not in Report([result], "title").as_markdown()
 
 
 @pytest.mark.parametrize("given", ["256", "reference"])
@@ -96,4 +98,4 @@ def test_ab_halves_each_side_alone_and_says_so(workers):
     assert any(note.startswith("A: train: the reference batch") for note in found.notes)
     assert "A at batch 128" in verdicts.as_markdown(found, None).splitlines()[0]
     stored = make_result(metrics={"ab/ratio": 1.0}, tables={"comparisons": [asdict(found.comparisons[0])]})
-    assert "A at batch 128" in sheets.headlines(stored)[0]
+    assert "A at batch 128" in report_tables.headlines(stored)[0]

@@ -59,6 +59,7 @@ def test_stored_images_train_and_score_as_on_the_cpu(tmp_path, kind, setting):
         assert on_gpu[name] == on_cpu[name]
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_a_detector_trains_and_tests_on_photos_and_is_logged(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     data = "dataset=voc", f"dataset.path={voc_tree(tmp_path / 'voc', images=3)}", "batch_size=2"

@@ -6,7 +6,7 @@ import time
 import pytest
 import torch
 
-from runner.measure import Case, measure, repeated
+from runner.runtime.measure import Case, measure, repeated
 from tests.gpu.support import DEVICE, in_force
 
 pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("timing")]

@@ -5,7 +5,7 @@ import torch
 from torch._dynamo.utils import counters
 from torch._inductor.utils import fresh_cache
 
-from runner.execution.steps import inference
+from runner.runtime.engines.pytorch.steps import inference
 from tests.gpu.support import activity, batch_of, tiny
 
 pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("Triton")]

@@ -4,7 +4,7 @@ import pytest
 import torch
 from torch.nn import functional
 
-from runner.execution.steps import Training
+from runner.runtime.engines.pytorch.steps import Training
 from tests.gpu.support import DEVICE, activity, batch_of, in_force, tiny
 
 pytestmark = [pytest.mark.gpu, pytest.mark.real_gpu("cuDNN")]

@@ -4,8 +4,8 @@ import pytest
 import torch
 from torch.nn.utils import parameters_to_vector
 
-from runner.execution.graphs import WARMUP_STEPS
-from runner.execution.steps import Training, inference
+from runner.runtime.engines.pytorch.cuda_graphs import WARMUP_STEPS
+from runner.runtime.engines.pytorch.steps import Training, inference
 from tests.gpu.support import activity, batch_of, tiny
 
 pytestmark = pytest.mark.gpu
@@ -34,10 +34,10 @@ def test_a_graphed_step_trains_as_the_eager_one_does(precision):
         training = Training(network, spec, device)
         for _ in range(1 if graphs else 1 + WARMUP_STEPS):  # A capture begins with real steps.
             training.step(batches[0])
-        mark = training.mark()
+        mark = training.start_counting()
         for batch in batches[1:]:
             training.step(batch)
-        totals.append(training.since(mark))
+        totals.append(training.totals_since(mark))
         changes.append(parameters_to_vector(network.module.parameters()).detach() - start)
     eager, replayed = changes
     assert (replayed - eager).norm() < 0.02 * eager.norm()

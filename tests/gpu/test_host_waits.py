@@ -4,10 +4,10 @@ import pytest
 import torch
 
 from runner import models
-from runner.benchmarks.context import Context
-from runner.benchmarks.phase import resident
-from runner.execution.steps import Training, inference
+from runner.benchmarks.harness.batches import resident_batch
+from runner.benchmarks.harness.context import Context
 from runner.models.detection.nms import Nms
+from runner.runtime.engines.pytorch.steps import Training, inference
 from tests.data.support import voc_tree
 from tests.gpu.support import in_force, toy
 from tests.gpu.synchronisations import in_runner, synchronisations
@@ -23,7 +23,7 @@ def waits(*overrides, images=1):
     spec, device = in_force("cudnn.benchmark=false", *overrides)
     network = models.build(spec.model)
     device.place(network.module)
-    batch = resident(Context(spec, device, None).feed(network, images, training=True), images)
+    batch = resident_batch(Context(spec, device, None).feed(network, images, training=True), images)
     infer = inference(network, spec, device)
     output = infer(batch)  # The first pass may put constants, such as prior boxes, on the GPU.
     with synchronisations() as forward:

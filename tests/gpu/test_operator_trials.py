@@ -4,9 +4,9 @@ import pytest
 import torch
 from pydantic import TypeAdapter
 
-from runner.operators import calls
-from runner.operators.trial import Bench, Variant
-from runner.profiling import roofline
+from runner.benchmarks.operators import calls
+from runner.benchmarks.operators.trial import OperatorTimer, Variant
+from runner.runtime import roofline
 from runner.spec.shapes import Shape
 from tests.gpu.support import GPU, activity, in_force
 from tests.support import measured
@@ -30,7 +30,7 @@ def shape(fields):
 
 
 def bench(*overrides):
-    return Bench(in_force(*overrides)[1], cold=False, backward=True, iterations=9, budget_s=None)
+    return OperatorTimer(in_force(*overrides)[1], cold=False, backward=True, iterations=9, budget_s=None)
 
 
 @pytest.mark.real_gpu("timing")

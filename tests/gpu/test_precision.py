@@ -7,9 +7,9 @@ import pytest
 import torch
 from torch import nn
 
-from runner.execution import settings
-from runner.execution.steps import Training, inference
 from runner.inputs import Batch
+from runner.runtime import torch_flags
+from runner.runtime.engines.pytorch.steps import Training, inference
 from tests.gpu.support import DEVICE, batch_of, tiny
 
 pytestmark = pytest.mark.gpu
@@ -29,7 +29,7 @@ def precision(request):
 
 @pytest.mark.parametrize("layer", LAYERS)
 def test_inference_has_the_type_and_the_error_of_its_precision(precision, layer):
-    settings.allow_tf32(precision != "tf32")  # The run must undo this.
+    torch_flags.allow_tf32(precision != "tf32")  # The run must undo this.
     network, spec, device = tiny(f"precision={precision}", "cudnn.benchmark=false")
     module, images = LAYERS[layer]().to(DEVICE), torch.randn(8, 256, 16, 256, device=DEVICE)
     exact = copy.deepcopy(module).double()(images.double())
@@ -56,13 +56,13 @@ def test_training_computes_in_its_precision_and_keeps_float32_weights(precision)
 def test_a_training_step_never_makes_the_host_wait(precision):
     training, batch = Training(*tiny(f"precision={precision}")), batch_of(4)
     training.step(batch)
-    mark = training.mark()
+    mark = training.start_counting()
     torch.cuda.set_sync_debug_mode("error")
     try:
         training.step(batch)
     finally:
         torch.cuda.set_sync_debug_mode("default")
-    assert training.since(mark)[1] > 0
+    assert training.totals_since(mark)[1] > 0
 
 
 @pytest.mark.parametrize("graphs", [False, True])
@@ -70,9 +70,9 @@ def test_fp16_steps_that_overflow_are_counted_and_change_no_weight(graphs):
     network, spec, device = tiny("precision=fp16", f"cuda_graphs={graphs}")
     training, batch = Training(network, spec, device), batch_of(4)
     training.step(batch)
-    mark, weights = training.mark(), copy.deepcopy(network.module.state_dict())
+    mark, weights = training.start_counting(), copy.deepcopy(network.module.state_dict())
     for _ in range(3):
         training.step(batch._replace(images=1e9 * batch.images))
-    steps, _, skipped = training.since(mark)
+    steps, _, skipped = training.totals_since(mark)
     assert (steps, skipped) == (3, 3)
     torch.testing.assert_close(network.module.state_dict(), weights, atol=0, rtol=0)

@@ -5,11 +5,14 @@ import torch
 
 from runner import cli
 from tests.gpu.support import GPU, RESNET
+from tests.simulated_gpu.settings import is_simulated
 from tests.support import TINY, codes, measured, results_in
 
 pytestmark = pytest.mark.gpu
 
-FAULTS = {"clock_mismatch", "no_effect", "recompiled", "not_compiled", "nonfinite_loss", "nonfinite_output"}
+FAULTS = {"no_effect", "recompiled", "not_compiled", "nonfinite_loss", "nonfinite_output"}
+if not is_simulated():  # Its events read the host's clock, so only a stall of the host could part the two.
+    FAULTS.add("clock_mismatch")
 
 
 @pytest.mark.parametrize(

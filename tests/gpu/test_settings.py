@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from runner.execution import settings
-from runner.execution.device import select
+from runner.runtime import settings
+from runner.runtime.devices import select
 from tests.support import codes, run_spec
 
 pytestmark = pytest.mark.gpu
@@ -18,7 +18,7 @@ def applied(*overrides):
 @pytest.fixture
 def has_tf32():
     if torch.cuda.get_device_capability() < (8, 0):
-        pytest.skip("this card has no TF32")
+        pytest.skip("this card has no tf32")
 
 
 @pytest.mark.parametrize(("precision", "mode"), [("fp32", "ieee"), ("tf32", "tf32"), ("bf16", "ieee")])

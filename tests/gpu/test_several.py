@@ -3,8 +3,8 @@
 import pytest
 import torch
 
-from runner.execution.availability import visible_gpus
-from runner.hardware.inventory import installed_gpus
+from runner.runtime.devices.availability import visible_gpus
+from runner.runtime.hardware.inventory import installed_gpus
 from tests.gpu.support import RESNET
 from tests.simulated_gpu.settings import is_simulated
 from tests.support import TINY, command, measured, results_in
@@ -21,6 +21,7 @@ def two_cards(request, other_processes_allowed):
 
 
 @pytest.mark.real_gpu("NCCL")
+@pytest.mark.usefixtures("ready_store")
 def test_two_ranks_share_the_batch_over_nccl(tmp_path, two_cards):
     done = command(
         tmp_path, *TINY, "gpu=[0,1]", "+model.args.norm=true", "benchmark.images=1001", "budget_s=2"

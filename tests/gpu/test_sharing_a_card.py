@@ -5,9 +5,10 @@ import json
 import pytest
 
 from runner import cli
-from runner.tuning.judge import Judge
-from runner.tuning.trial import Limits, Trial
+from runner.workflows.tune.evaluator import Evaluator
+from runner.workflows.tune.trial import Limits, Trial
 from tests.gpu.support import toy
+from tests.support import HANG_S
 
 pytestmark = pytest.mark.simulated_gpu
 
@@ -24,11 +25,12 @@ def free_mb_at_each_start(diary):
 def judged(workers, diary, **arguments):
     """The judge, and its trial of channels_last, which is much the faster."""
     overrides = *toy("Hungry", diary=diary, saving=0.05, **arguments), *TEST
-    with Judge(workers.launchers, Limits(0.02), lambda progress: None) as judge:
-        judge(workers.job(*overrides), Trial({}, 4), 60)
-        report, won = judge(workers.job(*overrides, "channels_last=true"), trial := Trial({}, 4), 60)
+    with Evaluator(workers.launchers, Limits(0.02), lambda progress: None) as evaluate:
+        evaluate(workers.job(*overrides), Trial({}, 4), HANG_S)
+        challenger = workers.job(*overrides, "channels_last=true")
+        report, won = evaluate(challenger, trial := Trial({}, 4), HANG_S)
     assert won, (trial, report.ending)
-    return judge, trial
+    return evaluate, trial
 
 
 def test_ab_alternates_blocks_where_there_is_room(card, workers, tmp_path):
@@ -43,14 +45,15 @@ def test_ab_alternates_whole_processes_on_an_exclusive_card(card, workers):
     card.set(exclusive=True)
     found, series = workers.ab(*([*toy("Hungry", saving=seconds), *TEST] for seconds in (0, 0.05)))
     assert "EXCLUSIVE_PROCESS" in found.notes[0] and len(series.pairs) == 3
-    assert found.comparisons[0].ratio > 2
+    assert found.comparisons[0].ratio == pytest.approx(6, rel=0.01)
 
 
 def test_tune_alternates_whole_processes_on_an_exclusive_card(card, workers, tmp_path):
     card.set(exclusive=True)
-    judge, trial = judged(workers, tmp_path / "diary")
-    assert trial.verdict == "best so far; whole processes alternated" and trial.speedup > 2
-    assert len(free_mb_at_each_start(tmp_path / "diary")) == 1 + judge.starts_a_trial
+    evaluate, trial = judged(workers, tmp_path / "diary")
+    assert trial.verdict == "best so far; whole processes alternated"
+    assert trial.speedup == pytest.approx(6, rel=0.01)
+    assert len(free_mb_at_each_start(tmp_path / "diary")) == 1 + evaluate.processes_per_trial
 
 
 def test_the_best_so_far_gives_up_its_cache_while_the_challenger_autotunes(card, workers, tmp_path):
@@ -62,15 +65,15 @@ def test_the_best_so_far_gives_up_its_cache_while_the_challenger_autotunes(card,
 @pytest.mark.parametrize(("needs", "reason"), [({"kept": 300}, "workspace"), ({"test": 150}, "do not fit")])
 def test_a_challenger_that_would_lack_room_is_timed_alone(card, workers, tmp_path, needs, reason):
     card.set(memory_mb=1000)
-    judge, trial = judged(workers, tmp_path / "diary", **needs)
-    assert "whole processes" in trial.verdict and reason in min(judge.reasons_to_take_turns)
+    evaluate, trial = judged(workers, tmp_path / "diary", **needs)
+    assert "whole processes" in trial.verdict and reason in min(evaluate.reasons_not_shared)
     assert min(free_mb_at_each_start(tmp_path / "diary")[2:]) > 950
 
 
 @pytest.mark.usefixtures("workers")
 def test_tune_finds_confirms_and_warns_of_a_default_that_does_not_fit(card, tmp_path, monkeypatch, capsys):
     card.set(memory_mb=1000)
-    monkeypatch.setattr("runner.tuning.session.CONFIRMING_S", 1.0)
+    monkeypatch.setattr("runner.workflows.tune.run.CONFIRMING_S", 1.0)
     fixed = (
         "compile=false",
         "precision=fp32",
@@ -79,7 +82,7 @@ def test_tune_finds_confirms_and_warns_of_a_default_that_does_not_fit(card, tmp_
         "cudnn.benchmark=true",
     )
     model = *toy("Hungry", test=600, saving=0.05), "model.protocol.batch_size=2", "warmup.iterations=1"
-    assert cli.main(["tune", *model, *fixed, "--json", "--budget=300"]) == 0
+    assert cli.main(["tune", *model, *fixed, "--json", "--budget=3000"]) == 0
     found = json.loads(capsys.readouterr().out)
     assert (
         found["overrides"] == ["batch_size=1", "channels_last=true"]

@@ -1,14 +1,13 @@
 """Small models that behave in a known way on a GPU, for `model.target=tests.gpu.toys.NAME`."""
 
 import os
-import time
 from pathlib import Path
 
 import torch
 from torch import nn
 from torch.nn import functional
 
-from tests.toys import tiny
+from tests.toys import plant_clock, take, tiny
 
 
 def megabytes(count, like):
@@ -18,13 +17,16 @@ def megabytes(count, like):
 class Hungry(nn.Module):
     """Takes so many MB for each image while it runs, and `kept` MB for good.
 
-    Its first pass on a GPU writes the card's free MB in `diary`. channels_last saves it `saving` seconds.
+    Its first pass on a GPU writes the card's free MB in `diary`.
+    Given `saving`, a pass takes 0.01 s on the planted clock in channels_last, and that much more without.
     """
 
-    def __init__(self, train=0, test=0, kept=0, diary=os.devnull, saving=0.0):
+    def __init__(self, train=0, test=0, kept=0, diary=os.devnull, saving=None):
         super().__init__()
         self.inner, self.needs, self.saving = tiny(), {True: train, False: test}, saving
         self.kept_mb, self.kept, self.diary = kept, None, Path(diary)
+        if saving is not None:
+            plant_clock()
 
     def forward(self, x):
         if x.is_cuda:
@@ -33,7 +35,8 @@ class Hungry(nn.Module):
                     print(os.getpid(), torch.cuda.mem_get_info()[0] / 1e6, file=file)
                 self.kept = megabytes(self.kept_mb, x)
             megabytes(self.needs[self.training] * len(x), x)
-            time.sleep(self.saving * x.is_contiguous())
+            if self.saving is not None:
+                take(0.01 + self.saving * x.is_contiguous())
         return self.inner(x)
 
 

@@ -46,6 +46,7 @@ def ssd_deploy(threshold=0.01):
     )
 
 
+@pytest.mark.slow
 def test_trains_on_the_files_weighted_losses(tmp_path):
     losses = layer("SoftmaxWithLoss", "aux label", "l1", "loss_weight: 0.3") + layer(
         "SoftmaxWithLoss", "fc label", "", name="l2"
@@ -196,6 +197,7 @@ PUBLIC = {
 
 @needs_shared
 @pytest.mark.parametrize("name", PUBLIC)
+@pytest.mark.slow
 def test_public_networks(name):
     with (NETS / "SOURCES.tsv").open() as file:
         listed = {row["file"]: row["parameters"] for row in csv.DictReader(file, delimiter="\t")}[

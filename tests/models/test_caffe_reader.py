@@ -177,6 +177,7 @@ def damaged(draw):
 
 @settings(max_examples=300, derandomize=True, database=None, deadline=None)
 @given(text=damaged() | st.text(st.characters(codec="utf-8"), max_size=40))
+@pytest.mark.slow
 def test_a_damaged_file_loads_or_is_refused(tmp_path_factory, text):
     path = write(tmp_path_factory.getbasetemp(), text)
     with warnings.catch_warnings(action="ignore"), contextlib.suppress(InputError):

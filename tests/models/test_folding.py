@@ -3,12 +3,14 @@ import torch
 from torch import nn
 
 from runner import models
-from runner.benchmarks.fidelity import error
+from runner.benchmarks.harness.output_checks import error
 from runner.errors import Unsupported
-from runner.models.classifier import tensors
+from runner.inputs.trees import tensors
 from runner.models.folding import fold_batch_norm
 from runner.models.layers.normalization import Scale
 from tests.support import TINY, codes, measured, run_spec
+
+pytestmark = pytest.mark.slow
 
 
 def disturbed(module):

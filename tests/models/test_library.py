@@ -7,6 +7,8 @@ from runner import models
 from runner.errors import InputError
 from tests.support import run_spec
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _no_network(monkeypatch):
@@ -24,7 +26,7 @@ def build(kind, name, *more):
 @pytest.mark.parametrize(
     ("kind", "name", "size", "resize", "interpolation", "mean"),
     [
-        ("timm", "resnet18.a1_in1k", 224, 235, "bicubic", 0.485),
+        ("timm", "resnet18.a1_in1k", 288, 288, "bicubic", 0.485),
         ("timm", "vit_tiny_patch16_224", 224, 248, "bicubic", 0.5),
         ("torchvision", "ResNet18", 224, 256, "bilinear", 0.485),
         ("torchvision", "efficientnet_b2", 288, 288, "bicubic", 0.485),
@@ -71,3 +73,18 @@ def test_the_loss_reaches_every_parameter(kind, name, size):
 def test_a_wrong_request_says_what_to_do(arguments, message):
     with pytest.raises(InputError, match=message):
         build(*arguments)
+
+
+def test_timm_runs_at_the_size_that_its_weights_are_tested_at():
+    network = build("timm", "resnet10t.c3_in1k")
+    assert network.preprocess.size == (3, 224, 224) and "176x176" in network.notes[0]
+
+
+@pytest.mark.parametrize(("file", "published"), [("googlenet-1378be20.pth", True), ("mine.pth", False)])
+def test_googlenet_s_published_file_gets_torchvision_s_own_preprocessing(tmp_path, file, published):
+    from torchvision.models import googlenet
+
+    torch.save(googlenet(init_weights=False).state_dict(), tmp_path / file)
+    network = build("torchvision", "googlenet", f"model.weights={tmp_path / file}")
+    assert network.module.transform_input == published == (network.parameters == 6_624_904)
+    assert any("transform_input" in note for note in network.notes) != published

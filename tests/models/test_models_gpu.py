@@ -3,9 +3,9 @@
 import pytest
 import torch
 
-from runner.execution import graphs
-from runner.execution.graphs import Graphed
 from runner.inputs import Batch
+from runner.runtime.engines.pytorch import cuda_graphs
+from runner.runtime.engines.pytorch.cuda_graphs import GraphedStep
 from tests.models.builders import BUILT_IN, DETECTORS, images, small_network, target
 
 pytestmark = pytest.mark.gpu
@@ -13,7 +13,7 @@ pytestmark = pytest.mark.gpu
 
 @pytest.mark.parametrize("name", BUILT_IN)
 def test_a_cuda_graph_captures_the_loss_and_its_gradients(name, monkeypatch):
-    monkeypatch.setattr(graphs, "WARMUP_STEPS", 1)
+    monkeypatch.setattr(cuda_graphs, "WARMUP_STEPS", 1)
     net = small_network(name)
     module = net.module.cuda().train()
 
@@ -24,7 +24,7 @@ def test_a_cuda_graph_captures_the_loss_and_its_gradients(name, monkeypatch):
         return loss.detach(), torch.cat([p.grad.flatten() for p in module.parameters() if p.grad is not None])
 
     first = Batch(images(net, 1).cuda(), target(net, 1, "cuda"))
-    graphed = Graphed(step)
+    graphed = GraphedStep(step)
     graphed(first)
     moved = first.target._replace(boxes=first.target.boxes / 2) if name in DETECTORS else first.target + 2
     second = Batch(first.images.flip(3), moved)

@@ -8,6 +8,8 @@ from runner.models.caffe import prototxt
 from tests.models.builders import NETS, blobs_of, caffemodel, images, network, spec, target
 from tests.support import needs_shared
 
+pytestmark = pytest.mark.slow
+
 PARAMETERS = {
     "caffenet": 60_965_224,
     "vgg16_ssd": 26_285_486,

@@ -6,6 +6,8 @@ from runner.errors import InputError
 from runner.models.detection.names import VOC
 from tests.models.builders import images, network, target
 
+pytestmark = pytest.mark.slow
+
 SIDE = 96
 FEW_PROPOSALS = {"rpn_post_nms_top_n_test": 8, "box_batch_size_per_image": 8, "box_detections_per_img": 4}
 ARGS = {
@@ -41,7 +43,7 @@ def test_finds_torchvisions_own_boxes_and_trains(name):
             scorer.bias[::3] = -100
             scorer.weight.mul_(10)
         found = net.detect(net.module.eval()(batch))
-        expected = net.module._whole[0](batch)
+        expected = net.module._wrapped[0](batch)
     assert torch.equal(seen[0], batch)
     for index, theirs in enumerate(expected):
         count = len(theirs["scores"])

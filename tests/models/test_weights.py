@@ -1,11 +1,19 @@
+import argparse
 import os
+from collections import defaultdict
+from datetime import datetime
+from fractions import Fraction
+from pathlib import Path
 
+import numpy as np
 import pytest
 import safetensors.torch
 import torch
+from omegaconf import OmegaConf
 
 from runner.errors import InputError
 from runner.models.weights import load_state
+from tests.support import TINY, command
 from tests.toys import tiny
 
 
@@ -50,3 +58,53 @@ def test_a_damaged_file_is_named(tmp_path, name):
     (tmp_path / name).write_bytes(b"")
     with pytest.raises(InputError, match=f"{name} is damaged"):
         load_state(tiny(), tmp_path / name)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        argparse.Namespace(lr=0.1, data=Path("x")),
+        np.float64(0.7),
+        np.arange(3),
+        datetime(2020, 1, 1),
+        OmegaConf.create({"lr": 0.1, "sizes": [1, 2]}),
+        defaultdict(list, a=[1]),
+    ],
+    ids=lambda extra: type(extra).__name__,
+)
+def test_what_training_code_saves_beside_the_weights_is_skipped(tmp_path, extra):
+    source, target = tiny(), tiny()
+    torch.save({"model": source.state_dict(), "extra": extra}, tmp_path / "last.pth")
+    load_state(target, tmp_path / "last.pth")
+    torch.testing.assert_close(target.state_dict(), source.state_dict())
+
+
+def test_a_refused_object_is_named(tmp_path):
+    torch.save({"model": tiny().state_dict(), "share": Fraction(1, 2)}, tmp_path / "last.pth")
+    with pytest.raises(InputError, match=r"refers to fractions\.Fraction"):
+        load_state(tiny(), tmp_path / "last.pth")
+
+
+def test_the_network_is_found_inside_a_wrapper_unless_there_are_two(tmp_path):
+    source, target = tiny(), tiny()
+    wrapper = torch.nn.ModuleDict({"model": source, "loss": torch.nn.BCELoss(torch.ones(1))})
+    torch.save({"state_dict": wrapper.state_dict()}, tmp_path / "epoch=3.ckpt")
+    load_state(target, tmp_path / "epoch=3.ckpt")
+    torch.testing.assert_close(target.state_dict(), source.state_dict())
+    wrapper["average"] = tiny()
+    torch.save({"state_dict": wrapper.state_dict()}, tmp_path / "epoch=4.ckpt")
+    with pytest.raises(InputError, match="several copies"):
+        load_state(target, tmp_path / "epoch=4.ckpt")
+
+
+def loads_itself(path):
+    return torch.load(path, weights_only=False)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
+def test_a_factory_may_unpickle_its_own_module(tmp_path):
+    torch.save(tiny(), tmp_path / "whole.pt")
+    factory = (f"model.target={__name__}.loads_itself", "+model.args.path=whole.pt")
+    done = command(tmp_path, *TINY, *factory, "benchmark=latency", "benchmark.iterations=3")
+    assert done.returncode == 0, done.stdout + done.stderr

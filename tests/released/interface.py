@@ -40,7 +40,8 @@ def config_keys():
     """By choice: the keys that it has, with their defaults."""
     found = {f"{group}={choice}": {} for group in GROUPS for choice in choices(group)}
     with initialize_config_dir(str(CONF), version_base="1.3"):
-        top = OmegaConf.to_container(compose("config"))
+        top = OmegaConf.to_container(config := compose("config"))
+        top["tracking"] = OmegaConf.to_container(config.tracking, resolve=True)
         found["config"] = flattened({key: value for key, value in top.items() if key not in GROUPS})
         for group in GROUPS[:3]:
             for choice in choices(group):

@@ -1,18 +1,23 @@
 """Today's results have every metric, table column and MLflow tag that a release's had.
 
-tests/comparing/test_ab.py and tests/tuning/test_tune.py check those of `ab` and `tune`, on their own runs.
+test_ab.py and test_tune.py, in tests/workflows, check those of `ab` and `tune`, on their own runs.
 """
 
 import csv
 import sys
 from dataclasses import asdict
+from functools import partial
 
 import pytest
 
 import runner
+from runner.benchmarks.harness import multi_rank
+from tests.fakes import Time
 from tests.released import cases
 from tests.servers import local_uri, runs_at
-from tests.support import measured
+from tests.support import HANG_S, measured
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
@@ -30,7 +35,9 @@ def inputs(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     "case", [pytest.param(name, marks=[pytest.mark.simulated_gpu] * (name == "gpu")) for name in cases.NAMED]
 )
-def test_a_benchmark_gives_every_name_that_it_gave(inputs, case):
+def test_a_benchmark_gives_every_name_that_it_gave(inputs, case, monkeypatch):
+    # An interval needs three steps, so each step spends of the budget only what the model sleeps.
+    monkeypatch.setattr(multi_rank, "measure", partial(multi_rank.measure, now=Time(tick=0.03)))
     assert cases.missing_from(asdict(measured(inputs, *cases.NAMED[case])), case) == []
 
 
@@ -43,7 +50,7 @@ def test_a_sweep_gives_every_name_column_parameter_and_tag_that_it_gave(inputs, 
         with (folder / "outputs/sweep/comparison.csv").open(newline="") as file:
             return set(next(csv.reader(file)))
 
-    results = runner.sweep([*cases.SWEEP, "hydra.sweep.dir=outputs/sweep"])
+    results = runner.sweep([*cases.SWEEP, f"budget_s={HANG_S}", "hydra.sweep.dir=outputs/sweep"])
     assert cases.missing_from(asdict(results[-1]), "sweep") == []
     today = {run.info.run_name: logged(run) for run in runs_at(local_uri(inputs))}
     for release in cases.RELEASES:

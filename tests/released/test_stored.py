@@ -8,12 +8,13 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from runner import cli, compose, store
-from runner.comparing import explain
-from runner.result import SCHEMA
+from runner import cli
+from runner.config import compose
+from runner.result import SCHEMA, store
+from runner.result.compare import explain
 from runner.spec.run import RunSpec
 from runner.spec.validation import parse
-from runner.sweeping import conditions, resuming
+from runner.workflows.sweep import fingerprint, resume
 from tests.data.support import dataset, drain, feed, plain
 from tests.released import cases
 from tests.servers import local_uri, runs_at
@@ -58,6 +59,7 @@ def test_the_results_can_be_reported_and_compared(samples, capsys):
     assert cli.main(["compare", "outputs/ab", "outputs/run"]) == 2
 
 
+@pytest.mark.slow
 def test_a_moved_mlflow_store_gives_back_every_run_s_result(samples, capsys):
     cases.load_mlflow_store(samples)
     stored = {result.id: result for result in map(store.load, store.find(samples / "outputs"))}
@@ -76,10 +78,10 @@ def test_the_receipts_say_that_everything_is_uploaded(samples, capsys):
 
 def test_a_sweep_s_ledger_still_knows_its_jobs(samples, monkeypatch):
     """Only newer code, or another machine, keeps a resumed sweep from taking its results."""
-    monkeypatch.setattr(conditions, "conditions", lambda plan: {})
+    monkeypatch.setattr(fingerprint, "conditions", lambda plan: {})
     shutil.copy(samples / "outputs/sweep/sweep.json", before := samples / "before.json")
     plan = compose.plan(["-m", *cases.SWEEP, "resume=true", "hydra.sweep.dir=outputs/sweep"])
-    with resuming.opened(plan, print, bool) as (_, finished):
+    with resume.opened(plan, print, bool) as (_, finished):
         assert [result.name for result in finished.values()] == ["world_size=1", "world_size=2"]
     assert json.loads((samples / "outputs/sweep/sweep.json").read_text()) == json.loads(before.read_text())
 

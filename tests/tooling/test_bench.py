@@ -11,14 +11,17 @@ from benchmarks import __main__ as bench
 from benchmarks import gpu
 from benchmarks.gpu_steps import Step, steps
 from benchmarks.gpu_summary import beside_the_k40, summary
-from runner import cli, compose, store
+from runner import cli
+from runner.config import compose
+from runner.result import store
 from runner.spec import validation
 from tests.fakes import Time
 from tests.servers import local_uri, runs_at
-from tests.support import ROOT, TINY, make_result
+from tests.support import HANG_S, ROOT, TINY, make_result
 
 
 @pytest.mark.parametrize("rehearsal", [False, True])
+@pytest.mark.slow
 def test_the_main_command_is_first_and_every_run_is_valid(tmp_path, monkeypatch, rehearsal):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(validation, "has_cuda_driver", lambda: True)
@@ -45,16 +48,17 @@ def test_the_steps_keep_to_eight_minutes_however_long_they_take(tmp_path, monkey
     assert outcomes["tune_latency"] == "NO TIME LEFT"
 
 
+@pytest.mark.slow
 def test_it_goes_on_past_failures_and_leaves_a_folder_for_another_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.environ.get("PYTHONPATH", ""))
     (folder := tmp_path / "there").mkdir()
     slow = "from benchmarks.common import *; exit(exit_status([row('a ratio', '1.5x', '', '2x', False)]))"
     run = ["-m", "runner", "-m", *TINY, "gpu=cpu", "benchmark=train", f"hydra.sweep.dir={folder}/main"]
     plan = {
-        "hang": Step(0.25, ["-c", "import time; time.sleep(60)"]),
-        "fail": Step(30, ["-c", "exit(1)"]),
-        "slow": Step(30, ["-c", slow]),
-        "main": Step(200, run),
+        "hang": Step(0.25, ["-c", "import time; time.sleep(3600)"]),
+        "fail": Step(HANG_S, ["-c", "exit(1)"]),
+        "slow": Step(HANG_S, ["-c", slow]),
+        "main": Step(HANG_S, run),
     }
     outcomes = dict(gpu.run_all(plan, folder))
     assert list(outcomes.values()) == ["OUT OF TIME", "FAILED", "missed a target", "ok"]
@@ -73,8 +77,20 @@ def test_the_k40_s_figures_stand_beside_the_matching_run(tmp_path):
 
 
 def test_bench_runs_every_benchmark_and_reports_a_missing_peer_as_skipped(monkeypatch, capfd):
-    helpers = {"__init__", "__main__", "common", "workloads", "gpu", "gpu_kit", "gpu_steps", "gpu_summary"}
+    helpers = {"__init__", "__main__", "common", "workloads"}
+    helpers |= {"gpu", "gpu_kit", "gpu_name", "gpu_steps", "gpu_summary"}
     assert {file.stem for file in Path(ROOT, "benchmarks").glob("*.py")} - helpers == set(bench.NAMES)
     monkeypatch.setenv("CAFFE_PREFIX", "nowhere")
     monkeypatch.setattr(sys, "argv", ["bench", "caffe_time"])
     assert bench.main() == 0 and "| Caffe: skipped" in capfd.readouterr().out
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("has_card", [False, pytest.param(True, marks=pytest.mark.simulated_gpu)])
+def test_make_gpu_starts_by_naming_the_card(tmp_path, monkeypatch, capfd, has_card):
+    if not has_card:
+        monkeypatch.setenv("CUDA_VISIBLE_DEVICES", "")
+    monkeypatch.setattr(sys, "argv", ["gpu", str(tmp_path / "out")])
+    monkeypatch.setattr(gpu, "run_all", lambda plan, folder: iter([("main", "ok")]))
+    status, errors = gpu.main(), capfd.readouterr().err
+    assert (status == 2) == ("There is no GPU to test" in errors) == (not has_card)

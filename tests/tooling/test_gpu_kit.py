@@ -1,10 +1,12 @@
 """The kit for a GPU host without network, and what the project's own wheel holds."""
 
+import ast
 import os
 import subprocess
 import sys
 import tomllib
 import zipfile
+from importlib import metadata
 
 import pytest
 
@@ -37,6 +39,24 @@ def test_every_dependency_is_in_the_kit_or_on_the_host():
     assert f"pytest=={pytest.__version__}" in pinned and not any(pin.startswith("torch==") for pin in pinned)
 
 
+@pytest.mark.slow
+def test_a_gpu_host_can_import_every_test_file():
+    """pytest runs nothing once it has failed to collect a file."""
+    there = gpu_kit.ON_THE_HOST | set(map(gpu_kit.name_of, gpu_kit.requirements()))
+    there |= {"pyyaml", "huggingface-hub"}  # These come with Hydra and timm.
+    imported = set()
+    for file in (ROOT / "tests").rglob("test_*.py"):
+        for node in ast.parse(file.read_text()).body:
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.split(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module.split(".")[0])
+    packages = metadata.packages_distributions()
+    libraries = imported & packages.keys() - {"runner", "tests", "benchmarks"}
+    assert "torch" in libraries
+    assert [name for name in libraries if there.isdisjoint(map(gpu_kit.name_of, packages[name]))] == []
+
+
 def test_gathering_replaces_the_kit_and_leaves_out_what_the_host_has(kit, monkeypatch):
     def pip(action, *arguments):
         place = arguments[arguments.index("--wheel-dir" if action == "wheel" else "--dest") + 1]
@@ -49,6 +69,7 @@ def test_gathering_replaces_the_kit_and_leaves_out_what_the_host_has(kit, monkey
     assert sorted(file.name.split("-")[0] for file in kit.iterdir()) == ["antlr4_python3_runtime", "lmdb"]
 
 
+@pytest.mark.slow
 def test_the_steps_run_with_the_kit_before_what_was_on_the_path(kit, tmp_path, monkeypatch, capfd):
     wheel(kit, "carried", "WHERE = 'kit'")
     (tmp_path / "benchmarks").mkdir()

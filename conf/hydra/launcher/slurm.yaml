@@ -10,4 +10,4 @@ partition: null
 account: null
 array_parallelism: 16
 additional_parameters:
-  exclusive: true # A neighbour's job would change the times.
+  exclusive: true # Another job on the node would change the times.

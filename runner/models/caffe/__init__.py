@@ -1,4 +1,4 @@
-"""Caffe's files as PyTorch modules, with no Caffe installed."""
+"""Import Caffe's files as PyTorch modules, without needing Caffe installed."""
 
 from runner.models.caffe.importer import build, load
 

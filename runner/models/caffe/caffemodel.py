@@ -1,4 +1,4 @@
-"""Weights from a .caffemodel, by layer name."""
+"""Load weights from a .caffemodel, matching layers by name."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -17,12 +17,12 @@ from runner.models.weights import load_state
 MAX_BYTES = 2**31 - 1
 """Protobuf's own limit."""
 
-STATE_DICTS = (".safetensors", ".pt", ".pth", ".bin", ".ckpt", ".tar")
+STATE_DICT_SUFFIXES = (".safetensors", ".pt", ".pth", ".bin", ".ckpt", ".tar")
 
 
 def load_weights(graph: nn.Module, path: Path) -> None:
-    """Load a .caffemodel or a state dict. Stored layers that the graph lacks are passed over."""
-    if path.suffix.lower() in STATE_DICTS:
+    """Load a .caffemodel or a state dict. A .caffemodel's layers that the graph lacks are ignored."""
+    if path.suffix.lower() in STATE_DICT_SUFFIXES:
         load_state(graph, path)
         return
     stored = _stored_layers(path)
@@ -31,11 +31,11 @@ def load_weights(graph: nn.Module, path: Path) -> None:
     for layer in graph.children():
         if not layer.state_dict():
             continue
-        # Layers of one name take that name's entries in order, and then share the last.
+        # Layers with the same name take that name's entries in order; any extra layers reuse the last entry.
         if entries := stored.get(str(layer.layer_name)):
             _load_layer(layer, entries.pop(0) if len(entries) > 1 else entries[0], path)
             loaded.update(layer.parameters())
-        else:
+        elif not getattr(layer, "filled", False):
             absent.append(layer)
     for layer in absent:
         if isinstance(layer, BatchNorm) or not loaded.issuperset(layer.parameters()):
@@ -45,9 +45,9 @@ def load_weights(graph: nn.Module, path: Path) -> None:
             )
 
 
-def read_message(path: Path, title: str) -> Any:
-    """A binary protobuf file. Raises InputError if it is unreadable."""
-    message = schema.new(title)
+def read_message(path: Path, message_name: str) -> Any:
+    """Parse a binary protobuf file. Raise InputError if it cannot be read."""
+    message = schema.new(message_name)
     try:
         if path.stat().st_size > MAX_BYTES:
             raise InputError(f"{path} is over protobuf's limit of 2 GiB.")
@@ -60,7 +60,7 @@ def read_message(path: Path, title: str) -> Any:
 
 
 def blob_tensor(blob: Any) -> Tensor:
-    """Raises ValueError if the blob's values do not fill its shape."""
+    """Convert a stored blob to a tensor. Raise ValueError if its values do not match its shape."""
     shape = (
         list(blob.shape.dim) if blob.HasField("shape") else [blob.num, blob.channels, blob.height, blob.width]
     )
@@ -79,8 +79,8 @@ def _stored_layers(path: Path) -> dict[str, list[Any]]:
     return stored
 
 
-def _significant(shape: torch.Size) -> list[int]:
-    """Old files give every blob four axes, by putting ones in front."""
+def _without_leading_ones(shape: torch.Size) -> list[int]:
+    """Strip leading axes of length 1, which old files add to give every blob four axes."""
     dims = list(shape)
     while dims and dims[0] == 1:
         del dims[0]
@@ -97,7 +97,9 @@ def _load_layer(layer: Any, blobs: Any, path: Path) -> None:
         values = [blob_tensor(blob) for blob in blobs]
     except ValueError as error:
         raise InputError(f"{where}: a blob's values do not fill its shape. The file is damaged.") from error
-    if [_significant(value.shape) for value in values] != [_significant(target.shape) for target in targets]:
+    if [_without_leading_ones(value.shape) for value in values] != [
+        _without_leading_ones(target.shape) for target in targets
+    ]:
         raise InputError(
             f"{where}: it holds {[list(value.shape) for value in values]} and the layer needs "
             f"{[list(target.shape) for target in targets]}. Check the input size and the number of classes."

@@ -7,59 +7,63 @@ from torch import Tensor
 
 from runner.errors import InputError
 from runner.inputs import Target
-from runner.models.caffe.feeds import Feed
+from runner.models.caffe.input_blobs import InputBlob
 from runner.models.graph import Graph, Wiring
 
 
-class _Slot(NamedTuple):
-    """An input, and what stands in for it when it is not given."""
+class _InputSlot(NamedTuple):
+    """One input of the network, and the placeholder to use when the caller does not give it."""
 
     name: str
     shape: tuple[int, ...]
     batched: bool
     label: bool
     value: float | None
-    """None repeats the image."""
+    """The constant that fills the placeholder. None uses the images themselves."""
 
-    def sized(self, images: Tensor) -> tuple[int, ...]:
+    def shape_for(self, images: Tensor) -> tuple[int, ...]:
         return (len(images), *self.shape[1:]) if self.batched else self.shape
 
-    def stand_in(self, images: Tensor) -> Tensor:
-        return images if self.value is None else images.new_full(self.sized(images), self.value)
+    def placeholder(self, images: Tensor) -> Tensor:
+        return images if self.value is None else images.new_full(self.shape_for(images), self.value)
 
 
-def _slot(feed: Feed, image: Feed) -> _Slot:
-    label, boxes = feed.role == "label", feed.layer.type == "AnnotatedData"
-    if feed.role == "image":
+def _slot(blob: InputBlob, image: InputBlob) -> _InputSlot:
+    label, boxes = blob.role == "label", blob.layer.type == "AnnotatedData"
+    if blob.role == "image":
         value = None
-    elif feed.constant is not None:
-        value = feed.constant
+    elif blob.constant is not None:
+        value = blob.constant
     elif label:
         value = -1.0 if boxes else 0.0
     else:
-        value = None if feed.shape == image.shape else 1.0
-    return _Slot(feed.name, feed.shape, feed.shape[:1] == image.shape[:1] and not boxes, label, value)
+        value = None if blob.shape == image.shape else 1.0
+    return _InputSlot(blob.name, blob.shape, blob.shape[:1] == image.shape[:1] and not boxes, label, value)
 
 
-class _Fed(Graph):
-    def __init__(self, wirings: Mapping[str, Wiring], feeds: Mapping[str, Sequence[Feed]]) -> None:
+class _GraphWithInputs(Graph):
+    """A graph that fills in placeholders for the inputs that the caller leaves out."""
+
+    def __init__(self, wirings: Mapping[str, Wiring], input_blobs: Mapping[str, Sequence[InputBlob]]) -> None:
         super().__init__(wirings)
-        self._slots = {phase: tuple(_slot(feed, own[0]) for feed in own) for phase, own in feeds.items()}
+        self._slots = {
+            phase: tuple(_slot(blob, own[0]) for blob in own) for phase, own in input_blobs.items()
+        }
 
-    def _complete(self, phase: str, given: Mapping[str, Any], images: Tensor) -> dict[str, Any]:
+    def _fill_inputs(self, phase: str, given: Mapping[str, Any], images: Tensor) -> dict[str, Any]:
         needed = self._plans[phase].inputs
         return {
-            slot.name: given[slot.name] if slot.name in given else slot.stand_in(images)
+            slot.name: given[slot.name] if slot.name in given else slot.placeholder(images)
             for slot in self._slots[phase]
             if slot.name in needed
         }
 
 
-class Imported(_Fed):
-    """The whole file: its TRAIN phase in train mode, its TEST phase in eval mode."""
+class CaffeModule(_GraphWithInputs):
+    """The module that `load` returns. It runs the TRAIN phase in train mode, and TEST in eval mode."""
 
     def forward(self, /, *inputs: Tensor, **named: Tensor) -> dict[str, Tensor]:
-        """Takes the image first and the other inputs in the file's order, or any of them by blob name."""
+        """Run the network. Pass the image and then other inputs in the file's order, or any by blob name."""
         phase = "TRAIN" if self.training else "TEST"
         names = [slot.name for slot in self._slots[phase]]
         given = dict(zip(names, inputs, strict=False)) | named
@@ -71,23 +75,28 @@ class Imported(_Fed):
             raise InputError(
                 f"This network's inputs are {names}. Give each at most once, and always the first."
             )
-        return self.run(phase, self._complete(phase, given, given[names[0]]))
+        return self.run(phase, self._fill_inputs(phase, given, given[names[0]]))
 
 
-class Driven(_Fed):
-    """What benchmarks run: the network alone, or with a target its TRAIN phase, losses included."""
+class BenchmarkModule(_GraphWithInputs):
+    """The module that benchmarks run.
+
+    Without a target it runs the network alone. With one it runs the TRAIN phase, including the losses.
+    """
 
     def forward(self, images: Tensor, target: Target | None = None) -> dict[str, Tensor]:
         if target is None:
-            return self.run("TEST", self._complete("TEST", {}, images))
-        labels = {slot.name: _fitted(target, slot, images) for slot in self._slots["TRAIN"] if slot.label}
-        return self.run("TRAIN", self._complete("TRAIN", labels, images))
+            return self.run("TEST", self._fill_inputs("TEST", {}, images))
+        labels = {
+            slot.name: _expand_target(target, slot, images) for slot in self._slots["TRAIN"] if slot.label
+        }
+        return self.run("TRAIN", self._fill_inputs("TRAIN", labels, images))
 
 
-def _fitted(target: Target, slot: _Slot, images: Tensor) -> Target:
-    """One label an image, repeated to the shape that the file declares."""
+def _expand_target(target: Target, slot: _InputSlot, images: Tensor) -> Target:
+    """Broadcast one label per image to the shape that the file declares for the label input."""
     if not isinstance(target, Tensor):
         return target
     if not slot.batched:
-        return slot.stand_in(images)
-    return target.float().reshape(-1, *[1] * (len(slot.shape) - 1)).expand(slot.sized(images))
+        return slot.placeholder(images)
+    return target.float().reshape(-1, *[1] * (len(slot.shape) - 1)).expand(slot.shape_for(images))

@@ -1,4 +1,7 @@
-"""Where a prototxt's fields stand: protobuf's parser reports neither lines nor the fields that it skips."""
+"""List a prototxt's fields with their line numbers.
+
+Protobuf's own parser reports neither line numbers nor the unknown fields that it skips.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -10,6 +13,8 @@ MAX_NESTING = 16
 
 @dataclass
 class Field:
+    """One field of a prototxt: a scalar, or a block with child fields."""
+
     name: str
     line: int
     value: str = ""
@@ -35,7 +40,7 @@ class _Tokens(text_format.Tokenizer):
 
 
 def outline(text: str) -> list[Field]:
-    """The top-level fields. Raises protobuf's ParseError for bad syntax or deep nesting."""
+    """Return the top-level fields. Raise protobuf's ParseError for bad syntax or too deep nesting."""
     return _fields(_Tokens(text), "", 0)
 
 

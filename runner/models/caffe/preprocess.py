@@ -1,21 +1,29 @@
 """How images are prepared for an imported network."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from runner.errors import InputError
 from runner.inputs import Preprocess, Task
 from runner.models.caffe.caffemodel import blob_tensor, read_message
-from runner.models.caffe.feeds import Feed, stored_size, transform
-from runner.models.caffe.schema import choice
+from runner.models.caffe.input_blobs import InputBlob, stored_size, transform
+from runner.models.caffe.schema import enum_name
 
 IMAGENET_BGR_MEAN = (104.0, 117.0, 123.0)
 
 
 def preprocessing(
-    image: Feed, task: Task, mean: Sequence[float] | None = None, scale: float | None = None, bgr: bool = True
+    image: InputBlob,
+    task: Task,
+    mean: Sequence[float] | None = None,
+    scale: float | None = None,
+    bgr: bool = True,
 ) -> tuple[Preprocess, list[str]]:
-    """From transform_param, which `mean` and `scale` override; with notes on what was assumed."""
+    """Return the preprocessing that transform_param describes, and notes on any assumptions made.
+
+    `mean` and `scale` override the file's values.
+    """
     options, size = transform(image.layer), image.shape[1:]
     channels, notes = size[0], []
     mean = mean or list(options.mean_value)
@@ -43,9 +51,9 @@ def preprocessing(
     scale = scale or options.scale
     if not scale > 0:
         raise image.layer.error("its scale must be positive. Set model.scale.")
-    if choice(options.resize_param, "resize_mode") != "WARP":
+    if enum_name(options.resize_param, "resize_mode") != "WARP":
         notes.append(
-            f"Images are stretched, where the file says {choice(options.resize_param, 'resize_mode')}."
+            f"Images are stretched, where the file says {enum_name(options.resize_param, 'resize_mode')}."
         )
 
     crop = (size[-2], size[-1]) if len(size) > 2 else (1, size[-1])
@@ -56,11 +64,20 @@ def preprocessing(
     if task.kind == "detection" or stored[0] < crop[0] or stored[1] < crop[1]:
         stored = crop
     means = tuple(mean) * (channels // len(mean))
-    return Preprocess(size, "warp", stored, means, (1 / scale,) * channels, bgr and channels == 3), notes
+    preprocess = Preprocess(size, "warp", stored, means, (1 / scale,) * channels, bgr and channels == 3)
+    if task.kind != "detection" and crop == (options.crop_size,) * 2 and not stored_size(image.layer):
+        # A Data layer's database was resized when it was made, so image files still need that resize.
+        preprocess = replace(
+            preprocess, crop_as_stored="always" if image.layer.type == "ImageData" else "lmdb"
+        )
+    return preprocess, notes
 
 
 def _mean_file(name: str, folder: Path) -> tuple[list[float], tuple[int, int] | None]:
-    """Channel means and the mean image's size. Sought in the working directory, then by the prototxt."""
+    """Return the mean image's per-channel means and its size.
+
+    Look for the file in the working directory first, then in the prototxt's folder.
+    """
     path = next(
         (path for path in (Path(name), folder / name, folder / Path(name).name) if path.is_file()), None
     )

@@ -1,4 +1,4 @@
-"""Reads a prototxt, in today's or V1 syntax, into a list of layers."""
+"""Read a prototxt, in the current or the V1 syntax, into a list of layers."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -15,16 +15,16 @@ MAX_BYTES = 4 * 2**20
 MAX_LAYERS = 10_000
 
 # fmt: off
-_INERT = frozenset({
-    # Which kernel runs, and how memory is reused.
+_IGNORED_FIELDS = frozenset({
+    # These only choose the kernel that runs, or how memory is reused.
     "engine", "force_nd_im2col", "stable_prod_grad", "cudnn_math_override", "default_cudnn_math_override",
     "conv_algos_override", "default_conv_algos_override", "cudnn_convolution_algo_seeker", "mem_param",
     "conv_algorithm", "compile_net_state", "reduce_buckets", "cuda_stream", "device",
     # Logging and saved results.
     "debug_info", "debug", "save_output_param", "visualize", "visualize_threshold", "save_file",
 })
-_OPEN_BLOCKS = frozenset({
-    # How data is stored and augmented, and how training starts: none of it is part of the network.
+_UNCHECKED_BLOCKS = frozenset({
+    # Data storage, augmentation and weight initialisation, which do not change what the network computes.
     "data_param", "image_data_param", "hdf5_data_param", "window_data_param", "annotated_data_param",
     "transform_param", "weight_filler", "bias_filler", "scale_filler", "filler", "data_filler",
 })
@@ -33,13 +33,15 @@ _OPEN_BLOCKS = frozenset({
 
 @dataclass(frozen=True, eq=False)
 class Layer:
+    """One layer of a prototxt, with its location for error messages."""
+
     message: Any
-    """The layer's fields, in today's syntax."""
+    """The layer's protobuf message, in the current syntax."""
     path: Path
     line: int
     unknown_options: tuple[str, ...] = ()
     """Fields inside its parameter blocks that the schema lacks, each with its line."""
-    strays: tuple[Field, ...] = ()
+    unknown_fields: tuple[Field, ...] = ()
     """Unknown fields outside those blocks."""
 
     @property
@@ -58,16 +60,18 @@ class Layer:
 
 @dataclass(frozen=True)
 class Definition:
+    """A parsed prototxt: the network's own fields and its layers."""
+
     path: Path
     net: Any
     layers: tuple[Layer, ...]
     """Inputs declared at the top of the file come first, as an Input layer."""
-    strays: tuple[Field, ...]
+    unknown_fields: tuple[Field, ...]
 
-    def ignored(self, layers: Iterable[Layer]) -> list[str]:
-        """A note on each unknown field of the network itself or of these layers."""
+    def unknown_field_notes(self, layers: Iterable[Layer]) -> list[str]:
+        """Return a note for each unknown field of the network itself or of these layers."""
         lines: dict[str, int] = {}
-        for field in [*self.strays, *(field for layer in layers for field in layer.strays)]:
+        for field in [*self.unknown_fields, *(field for layer in layers for field in layer.unknown_fields)]:
             lines.setdefault(field.name, field.line)
         return [
             f"{self.path.name}, line {line}: the field {name} is unknown and was ignored; the figures assume "
@@ -97,9 +101,9 @@ def read(path: Path) -> Definition:
     layers = list(_declared_inputs(net, fields, path))
     for block, message in zip(blocks, net.layer or net.layers, strict=True):
         options = tuple(_unknown_options(block.children, message.DESCRIPTOR))
-        current = message if net.layer else _upgraded(message, block, path)
-        layers.append(Layer(current, path, block.line, options, _strays(block.children, message)))
-    return Definition(path, net, tuple(layers), _strays(fields, net))
+        current = message if net.layer else _upgrade_v1_layer(message, block, path)
+        layers.append(Layer(current, path, block.line, options, _unknown_fields(block.children, message)))
+    return Definition(path, net, tuple(layers), _unknown_fields(fields, net))
 
 
 def _text(path: Path) -> str:
@@ -121,15 +125,15 @@ def _text(path: Path) -> str:
         ) from error
 
 
-def _strays(fields: list[Field], message: Any) -> tuple[Field, ...]:
-    known = {*message.DESCRIPTOR.fields_by_name, *_INERT, *_OPEN_BLOCKS, "type"}
+def _unknown_fields(fields: list[Field], message: Any) -> tuple[Field, ...]:
+    known = {*message.DESCRIPTOR.fields_by_name, *_IGNORED_FIELDS, *_UNCHECKED_BLOCKS, "type"}
     return tuple(field for field in fields if field.name not in known)
 
 
 def _unknown_options(fields: list[Field], descriptor: Any, block: str = "") -> Iterator[str]:
     for field in fields:
         known = descriptor.fields_by_name.get(field.name)
-        if field.name in _INERT or field.name in _OPEN_BLOCKS:
+        if field.name in _IGNORED_FIELDS or field.name in _UNCHECKED_BLOCKS:
             continue
         if known is not None and known.message_type:
             yield from _unknown_options(field.children, known.message_type, f"{block}{field.name}.")
@@ -152,7 +156,7 @@ def _declared_inputs(net: Any, fields: list[Field], path: Path) -> Iterator[Laye
     yield Layer(message, path, line)
 
 
-def _upgraded(old: Any, block: Field, path: Path) -> Any:
+def _upgrade_v1_layer(old: Any, block: Field, path: Path) -> Any:
     if any(field.name == "layer" for field in block.children):
         raise InputError(
             f"{path}, line {block.line}: this is the V0 syntax of 2013. "

@@ -1,7 +1,7 @@
-"""The messages of Caffe's two file formats, built at run time.
+"""The protobuf messages of Caffe's two file formats, built at run time.
 
-A field is `name:type`, with `*` after the type if it repeats, `=default` and, where the binary format
-is read, `@number`. A type with bars is an enumeration.
+A field is written `name:type`. It may be followed by `*` if it repeats, by `=default`, and by `@number` if it
+is read from the binary format. A type written `A|B|C` is an enumeration.
 """
 
 import functools
@@ -115,7 +115,7 @@ _MESSAGES = _PARAMETERS | {
     "Filler": "type:string=constant value:float",
     "Nms": "nms_threshold:float=0.3 top_k:int32=-1 eta:float=1",
     "Resize": "resize_mode:WARP|FIT_SMALL_SIZE|FIT_LARGE_SIZE_AND_PAD height:uint32 width:uint32",
-    # Floats are read as their packed bytes, so that NumPy takes them without a Python object for each.
+    # Floats are read as their packed bytes, so that NumPy can load them without a Python object for each.
     "Blob": "num:int32@1 channels:int32@2 height:int32@3 width:int32@4 data:bytes*@5 shape:Shape@7 "
     "double_data:bytes*@8",
     "Stored": "name:string@1 blobs:Blob*@7",
@@ -130,8 +130,8 @@ _Field = descriptor_pb2.FieldDescriptorProto
 
 def _describe(messages: Mapping[str, str]) -> descriptor_pb2.FileDescriptorProto:
     file = descriptor_pb2.FileDescriptorProto(name="caffe.proto", package="caffe")
-    for title, fields in messages.items():
-        message = file.message_type.add(name=title)
+    for message_name, fields in messages.items():
+        message = file.message_type.add(name=message_name)
         for position, (name, kind, repeats, default, number) in enumerate(_FIELD.findall(fields), 1):
             label = _Field.LABEL_REPEATED if repeats else _Field.LABEL_OPTIONAL
             field = message.field.add(name=name, number=int(number or position), label=label)
@@ -139,7 +139,7 @@ def _describe(messages: Mapping[str, str]) -> descriptor_pb2.FileDescriptorProto
                 values = message.enum_type.add(name=name.upper() + "_VALUES")
                 for index, value in enumerate(kind.split("|")):
                     values.value.add(name=value, number=index)
-                field.type, field.type_name = _Field.TYPE_ENUM, f".caffe.{title}.{values.name}"
+                field.type, field.type_name = _Field.TYPE_ENUM, f".caffe.{message_name}.{values.name}"
             elif kind in messages:
                 field.type, field.type_name = _Field.TYPE_MESSAGE, f".caffe.{kind}"
             else:
@@ -156,11 +156,11 @@ def _pool() -> Any:
     return pool
 
 
-def new(title: str) -> Any:
-    """An empty message."""
-    return message_factory.GetMessageClass(_pool().FindMessageTypeByName(f"caffe.{title}"))()
+def new(message_name: str) -> Any:
+    """Return an empty message of the named type."""
+    return message_factory.GetMessageClass(_pool().FindMessageTypeByName(f"caffe.{message_name}"))()
 
 
-def choice(message: Any, field: str) -> str:
-    """An enumerated field's value, by name."""
+def enum_name(message: Any, field: str) -> str:
+    """Return the name of an enumerated field's value."""
     return message.DESCRIPTOR.fields_by_name[field].enum_type.values_by_number[getattr(message, field)].name

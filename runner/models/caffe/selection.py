@@ -1,19 +1,19 @@
-"""Which of a file's layers run in a phase."""
+"""Select the layers of a prototxt that run in each phase."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from runner.errors import InputError, suggest
-from runner.models.caffe.feeds import DATA_TYPES
+from runner.models.caffe.converters import CONVERTERS
+from runner.models.caffe.input_blobs import DATA_TYPES
 from runner.models.caffe.prototxt import Definition, Layer
-from runner.models.caffe.recipes import RECIPES
-from runner.models.caffe.schema import choice
+from runner.models.caffe.schema import enum_name
 
 PHASES = ("TEST", "TRAIN")
 
 
 def select(definition: Definition, phases: Sequence[str], stop_at: str | None) -> dict[str, list[Layer]]:
-    """Each phase's layers. A phase that has no input, or not the blob to stop at, is left out."""
+    """Return each phase's layers. Leave out a phase that has no input or lacks the blob `stop_at`."""
     chosen = {
         phase: [layer for layer in definition.layers if _included(layer, phase, definition.net.state)]
         for phase in phases
@@ -23,7 +23,7 @@ def select(definition: Definition, phases: Sequence[str], stop_at: str | None) -
         for layer in definition.layers:
             _require_support(layer)
         raise InputError(
-            f"{definition.path} has no input in the {' or '.join(phases)} phase. Add an Input layer."
+            f"{definition.path} has no input in the {' or '.join(phases)} phase. {_input_remedy(definition)}"
         )
     if stop_at is not None:
         tops = {phase: {top for x in layers for top in x.message.top} for phase, layers in chosen.items()}
@@ -37,6 +37,18 @@ def select(definition: Definition, phases: Sequence[str], stop_at: str | None) -
     return chosen
 
 
+def _input_remedy(definition: Definition) -> str:
+    rules = [rule for x in definition.layers if x.type in DATA_TYPES for rule in x.message.include]
+    if stages := list(dict.fromkeys(stage for rule in rules for stage in rule.stage)):
+        return (
+            f"Its data layers need a stage: {', '.join(stages)}. "
+            f'Choose one at the top of the file, as in: state {{ stage: "{stages[-1]}" }}'
+        )
+    if levels := [rule.min_level for rule in rules if rule.min_level]:
+        return f"Its data layers need a level. Set it at the top of the file: state {{ level: {levels[0]} }}"
+    return "Add an Input layer."
+
+
 def _included(layer: Layer, phase: str, state: Any) -> bool:
     include, exclude = layer.message.include, layer.message.exclude
     if include and exclude:
@@ -47,7 +59,7 @@ def _included(layer: Layer, phase: str, state: Any) -> bool:
 
 def _meets(rule: Any, phase: str, state: Any) -> bool:
     return (
-        (not rule.HasField("phase") or choice(rule, "phase") == phase)
+        (not rule.HasField("phase") or enum_name(rule, "phase") == phase)
         and (not rule.HasField("min_level") or state.level >= rule.min_level)
         and (not rule.HasField("max_level") or state.level <= rule.max_level)
         and set(rule.stage) <= set(state.stage)
@@ -65,7 +77,7 @@ def _leading_to(blob: str, layers: list[Layer]) -> list[Layer]:
 
 
 def _require_support(layer: Layer) -> None:
-    if layer.type in DATA_TYPES or layer.type in RECIPES:
+    if layer.type in DATA_TYPES or layer.type in CONVERTERS:
         if layer.unknown_options:
             raise layer.error(
                 f"the field {layer.unknown_options[0]} is unknown and may change what the layer computes. "

@@ -7,7 +7,7 @@ _TINY = 1e-12
 
 
 def iou(first: Tensor, second: Tensor) -> Tensor:
-    """Overlaps (..., M, N) of boxes (..., M, 4) and (..., N, 4); 0 for an empty box."""
+    """Return the pairwise IoU (..., M, N) of boxes (..., M, 4) and (..., N, 4). An empty box has IoU 0."""
     ax1, ay1, ax2, ay2 = first.movedim(-1, 0).contiguous().unsqueeze(-1)
     bx1, by1, bx2, by2 = second.movedim(-1, 0).contiguous().unsqueeze(-2)
     width = torch.minimum(ax2, bx2).sub_(torch.maximum(ax1, bx1)).clamp_(min=0)
@@ -26,7 +26,7 @@ def corners(centre: Tensor, size: Tensor) -> Tensor:
 
 
 def decode(offsets: Tensor, priors: Tensor, coding: str = "CENTER_SIZE") -> Tensor:
-    """Boxes from offsets that are already multiplied by their variances."""
+    """Apply offsets to priors and return the boxes. The offsets must already be scaled by their variances."""
     if coding == "CORNER":
         return priors + offsets
     centre, size = centre_and_size(priors)
@@ -36,7 +36,7 @@ def decode(offsets: Tensor, priors: Tensor, coding: str = "CENTER_SIZE") -> Tens
 
 
 def encode(boxes: Tensor, priors: Tensor, coding: str = "CENTER_SIZE") -> Tensor:
-    """The inverse of `decode`; finite for empty boxes too."""
+    """Return the offsets of `boxes` from `priors`, inverting `decode`. Empty boxes give finite offsets."""
     if coding == "CORNER":
         return boxes - priors
     prior_centre, prior_size = centre_and_size(priors)
@@ -50,5 +50,5 @@ def encode(boxes: Tensor, priors: Tensor, coding: str = "CENTER_SIZE") -> Tensor
 
 
 def pick(boxes: Tensor, indices: Tensor) -> Tensor:
-    """Rows `indices` (B, K) of `boxes` (B, N, 4)."""
+    """Gather the rows `indices` (B, K) from `boxes` (B, N, 4)."""
     return boxes.gather(1, indices.unsqueeze(2).expand(-1, -1, 4))

@@ -1,4 +1,4 @@
-"""DetectionOutput and MultiBoxLoss as layers that speak Caffe's blobs."""
+"""DetectionOutput and MultiBoxLoss as layers whose inputs and outputs use Caffe's blob formats."""
 
 import torch
 from torch import Tensor, nn
@@ -8,7 +8,11 @@ from runner.models.detection.multibox import MultiBoxDecoder, MultiBoxLoss
 
 
 class DetectionOutput(nn.Module):
-    """Gives (1, 1, N, 7): image, class, score, x1, y1, x2, y2. With nothing found, a row of -1 an image."""
+    """Caffe's DetectionOutput layer: box decoding followed by NMS.
+
+    The output is (1, 1, N, 7), with rows of image, class, score, x1, y1, x2, y2. If nothing is detected, each
+    image gets one row that holds its index and then -1s.
+    """
 
     def __init__(self, decoder: MultiBoxDecoder, classes: int) -> None:
         super().__init__()
@@ -31,7 +35,11 @@ class DetectionOutput(nn.Module):
 
 
 class MultiBoxLossLayer(nn.Module):
-    """Its label is a `Truth`, or AnnotatedData's blob: rows of image, class, instance, box, difficult."""
+    """Caffe's MultiBoxLoss layer.
+
+    Its label is a `Truth`, or an AnnotatedData blob with rows of image, class, instance, box and difficult
+    flag.
+    """
 
     def __init__(self, loss: MultiBoxLoss, classes: int, use_difficult: bool) -> None:
         super().__init__()

@@ -14,12 +14,14 @@ from runner.models.detection.priors import split
 
 @dataclass(frozen=True)
 class BoxCoding:
+    """How a network's predicted offsets describe boxes relative to their priors."""
+
     kind: str = "CENTER_SIZE"
     variances: bool = True
-    """False where the network's offsets already include them."""
+    """Whether to multiply the offsets by the priors' variances. False if they already include them."""
 
     def anchors(self, priors: Tensor, arm_loc: Tensor | None) -> tuple[Tensor, Tensor | float]:
-        """The boxes that offsets refer to, (1 or B, P, 4), and the offsets' scale."""
+        """Return the boxes that the offsets are relative to, (1 or B, P, 4), and the offsets' scale."""
         corners, variances = split(priors)
         scale = variances if self.variances else 1.0
         if arm_loc is None:
@@ -31,8 +33,8 @@ def _by_prior(blob: Tensor, priors: int) -> Tensor:
     return blob.float().reshape(len(blob), priors, -1)
 
 
-def at_least_one(truth: Truth) -> Truth:
-    """Reductions over objects need an object axis that is not empty."""
+def pad_if_empty(truth: Truth) -> Truth:
+    """Add one padding object if the batch has none, because reductions over an empty axis fail."""
     if truth.labels.shape[1]:
         return truth
     return Truth(F.pad(truth.boxes, (0, 0, 0, 1)), F.pad(truth.labels, (0, 1), value=-1))
@@ -40,18 +42,21 @@ def at_least_one(truth: Truth) -> Truth:
 
 @dataclass(frozen=True)
 class MultiBoxLoss:
-    """Static shapes and no reads on the host, so a CUDA graph can capture it. Class 0 is the background."""
+    """SSD's training loss. Class 0 is the background.
+
+    It has static shapes and never synchronises with the host, so a CUDA graph can capture it.
+    """
 
     coding: BoxCoding = BoxCoding()
     overlap: float = 0.5
     per_prediction: bool = True
-    """False matches only each object's best prior."""
+    """Whether every prior that reaches `overlap` is matched. If False, only each object's best prior is."""
     negatives_per_match: float | None = 3.0
-    """None trains on every negative."""
+    """The ratio for hard negative mining. None trains on every negative."""
     negative_overlap: float = 0.5
     loc_weight: float = 1.0
     smooth: bool = True
-    """Smooth L1 on the offsets, or else L2."""
+    """Whether the offsets' loss is smooth L1, rather than L2."""
     objectness: float = 0.01
     normalization: str = "VALID"
 
@@ -64,8 +69,11 @@ class MultiBoxLoss:
         arm_conf: Tensor | None = None,
         arm_loc: Tensor | None = None,
     ) -> Tensor:
-        """`conf` holds logits and `arm_conf` probabilities. With two classes, every object is class 1."""
-        truth = at_least_one(truth)
+        """Return the loss. `conf` holds logits, and `arm_conf` holds probabilities.
+
+        If there are only two classes, every object counts as class 1.
+        """
+        truth = pad_if_empty(truth)
         anchors, scale = self.coding.anchors(priors, arm_loc)
         count = anchors.shape[1]
         logits = _by_prior(conf, count)
@@ -78,7 +86,9 @@ class MultiBoxLoss:
             negative = negative & (_by_prior(arm_conf, count)[..., 1] >= self.objectness)
         if self.negatives_per_match is not None:
             quota = (matched.sum(1, keepdim=True) * self.negatives_per_match).long()
-            negative = _hardest(entropy.detach(), negative & (overlaps < self.negative_overlap), quota)
+            negative = _hardest_negatives(
+                entropy.detach(), negative & (overlaps < self.negative_overlap), quota
+            )
 
         wanted = boxes.encode(boxes.pick(truth.boxes, objects), anchors, self.coding.kind) / scale
         error = torch.where(matched.unsqueeze(2), _by_prior(loc, count) - wanted, 0)
@@ -92,16 +102,16 @@ class MultiBoxLoss:
         return total / {"FULL": matched.numel(), "BATCH_SIZE": len(matched), "NONE": 1}[self.normalization]
 
     def _match(self, truth: Truth, anchors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """For each anchor: whether it has an object, which, and its best overlap with any."""
+        """Return, for each anchor, whether it is matched, its object's index, and its highest IoU."""
         overlaps = torch.where(truth.labels.unsqueeze(2) >= 0, boxes.iou(truth.boxes, anchors), 0)
         positions = torch.arange(overlaps.shape[2], device=overlaps.device)
-        favourite = (positions == overlaps.argmax(2, keepdim=True)) & (overlaps > 1e-6)
-        # An object's claim on its best anchor outranks any overlap, which is at most 1.
-        claims, objects = (overlaps + 2 * favourite).max(1)
-        return claims >= (max(self.overlap, 1e-6) if self.per_prediction else 2), objects, overlaps.amax(1)
+        best_anchor = (positions == overlaps.argmax(2, keepdim=True)) & (overlaps > 1e-6)
+        # Adding 2 gives each object priority for its best anchor, since an IoU is at most 1.
+        priority, objects = (overlaps + 2 * best_anchor).max(1)
+        return priority >= (max(self.overlap, 1e-6) if self.per_prediction else 2), objects, overlaps.amax(1)
 
 
-def _hardest(losses: Tensor, eligible: Tensor, quota: Tensor) -> Tensor:
+def _hardest_negatives(losses: Tensor, eligible: Tensor, quota: Tensor) -> Tensor:
     order = torch.where(eligible, losses, -1).argsort(dim=1, descending=True)
     within = torch.arange(losses.shape[1], device=losses.device) < quota
     return eligible & torch.zeros_like(eligible).scatter(1, order, within)
@@ -109,12 +119,14 @@ def _hardest(losses: Tensor, eligible: Tensor, quota: Tensor) -> Tensor:
 
 @dataclass(frozen=True)
 class MultiBoxDecoder:
+    """Turns SSD's or RefineDet's outputs into detections, by box decoding and NMS."""
+
     nms: Nms
     coding: BoxCoding = BoxCoding()
     background: int | None = 0
     objectness: float = 0.01
     clip: bool = False
-    """Whether boxes are cut to the image before NMS."""
+    """Whether boxes are clipped to the image before NMS."""
 
     def __call__(
         self,
@@ -124,7 +136,10 @@ class MultiBoxDecoder:
         arm_conf: Tensor | None = None,
         arm_loc: Tensor | None = None,
     ) -> Detections:
-        """Both `conf` blobs hold probabilities. The labels returned leave the background out."""
+        """Return the detections, with labels that skip the background class.
+
+        Both `conf` and `arm_conf` hold probabilities.
+        """
         anchors, scale = self.coding.anchors(priors, arm_loc)
         count = anchors.shape[1]
         scores = self._foreground(_by_prior(conf, count))

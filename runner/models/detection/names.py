@@ -30,7 +30,7 @@ _VOC_SPELLING = {
 
 
 def as_in_voc(names: tuple[str, ...]) -> tuple[str, ...]:
-    """COCO's names, with the six that VOC spells otherwise in VOC's spelling, so the two match by name."""
+    """Respell the six COCO class names that differ in VOC, so that the two datasets match by name."""
     return tuple(_VOC_SPELLING.get(name, name) for name in names)
 
 

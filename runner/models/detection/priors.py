@@ -12,14 +12,14 @@ VARIANCES = (0.1, 0.1, 0.2, 0.2)
 def cell_sizes(
     min_sizes: Sequence[float], max_sizes: Sequence[float], ratios: Sequence[float], flip: bool = True
 ) -> list[tuple[float, float]]:
-    """(width, height) in pixels of the priors of one cell, in Caffe's order."""
+    """Return the (width, height) in pixels of each prior in one cell, in Caffe's order."""
     distinct = [1.0]
     for ratio in ratios:
         if all(abs(ratio - seen) >= 1e-6 for seen in distinct):
             distinct += [ratio, 1 / ratio] if flip else [ratio]
     sizes: list[tuple[float, float]] = []
     for index, size in enumerate(min_sizes):
-        small = int(size)  # Caffe cuts both sizes to integers.
+        small = int(size)  # Caffe truncates both sizes to integers.
         sizes.append((small, small))
         if max_sizes:
             between = math.sqrt(small * int(max_sizes[index]))
@@ -29,7 +29,10 @@ def cell_sizes(
 
 
 class PriorBox(nn.Module):
-    """Gives (1, 2, 4 x priors): corners, then variances. They are computed again only when a size changes."""
+    """Generates the prior (anchor) boxes of a feature map, and caches them until an input size changes.
+
+    The output is (1, 2, 4 x priors): the corners, then the variances.
+    """
 
     priors: Tensor
 
@@ -50,9 +53,11 @@ class PriorBox(nn.Module):
 
     def forward(self, features: Tensor, image: Tensor) -> Tensor:
         geometry = (*features.shape[2:], *(self.image_size or image.shape[2:]))
-        if geometry != self.made_for:
+        # Half precision would move a corner by up to a pixel, so priors do not follow the weights into it.
+        dtype = torch.promote_types(self.priors.dtype, torch.float32)
+        if geometry != self.made_for or dtype != self.priors.dtype:
             with torch.inference_mode(False):
-                self.priors = self._make(*geometry).to(self.priors)
+                self.priors = self._make(*geometry).to(self.priors.device, dtype)
             self.made_for = geometry
         return self.priors
 
@@ -70,6 +75,6 @@ class PriorBox(nn.Module):
 
 
 def split(blob: Tensor) -> tuple[Tensor, Tensor]:
-    """The corners and the variances of a PriorBox blob, each (priors, 4)."""
+    """Return the corners and the variances in a PriorBox blob, each of shape (priors, 4)."""
     corners, variances = blob[0].float().reshape(2, -1, 4)
     return corners, variances

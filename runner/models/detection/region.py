@@ -6,7 +6,7 @@ from torch import Tensor
 
 from runner.inputs import Truth
 from runner.models.detection import boxes
-from runner.models.detection.multibox import at_least_one
+from runner.models.detection.multibox import pad_if_empty
 
 OBJECT_WEIGHT = 5.0
 PRIOR_WEIGHT = 0.01
@@ -14,7 +14,7 @@ IGNORE_OVERLAP = 0.6
 
 
 def _predictions(output: Tensor, anchors: Tensor) -> Tensor:
-    """(B, A, H, W, 5 + classes): x, y, w, h, objectness, class logits."""
+    """Reshape the output to (B, A, H, W, 5 + classes): x, y, w, h, objectness and the class logits."""
     return output.float().unflatten(1, (len(anchors), -1)).permute(0, 1, 3, 4, 2)
 
 
@@ -28,13 +28,13 @@ def _boxes(raw: Tensor, anchors: Tensor) -> Tensor:
 
 
 def decode(output: Tensor, anchors: Tensor) -> tuple[Tensor, Tensor]:
-    """Boxes (B, N, 4) and their scores (B, N, classes)."""
+    """Return the boxes (B, N, 4) and their scores (B, N, classes)."""
     raw = _predictions(output, anchors)
     return _boxes(raw, anchors), (raw[..., 4:5].sigmoid() * raw[..., 5:].softmax(-1)).flatten(1, 3)
 
 
 def _assign(truth: Truth, anchors: Tensor, rows: int, columns: int) -> tuple[Tensor, Tensor]:
-    """For each object, the prediction that answers for it, and the x, y, w, h that it should give."""
+    """Return, for each object, the index of the prediction responsible for it and the target x, y, w, h."""
     centre, size = boxes.centre_and_size(truth.boxes)
     x, y = centre[..., 0] * columns, centre[..., 1] * rows
     column, row = x.long().clamp(0, columns - 1), y.long().clamp(0, rows - 1)
@@ -48,8 +48,11 @@ def _assign(truth: Truth, anchors: Tensor, rows: int, columns: int) -> tuple[Ten
 
 
 def loss(output: Tensor, anchors: Tensor, truth: Truth) -> Tensor:
-    """The loss an image, with Darknet's gradients. Static shapes and no reads on the host."""
-    truth = at_least_one(truth)
+    """Return the mean loss per image, whose gradients match Darknet's.
+
+    It has static shapes and never synchronises with the host.
+    """
+    truth = pad_if_empty(truth)
     raw = _predictions(output, anchors)
     slots, wanted = _assign(truth, anchors, *raw.shape[2:4])
     present = truth.labels >= 0
@@ -57,7 +60,7 @@ def loss(output: Tensor, anchors: Tensor, truth: Truth) -> Tensor:
     raw = raw.flatten(1, 3)
     claimed = (slots.unsqueeze(2) == torch.arange(raw.shape[1], device=raw.device)) & present.unsqueeze(2)
     free = ~claimed.any(1)
-    # Of two objects with one slot, the later wins.
+    # If two objects are assigned to the same prediction, keep only the later one.
     present = present & ~((slots.unsqueeze(2) == slots.unsqueeze(1)) & present.unsqueeze(1)).triu(1).any(2)
 
     background = raw[..., 4].sigmoid().square() * (overlaps.amax(1) <= IGNORE_OVERLAP)

@@ -1,4 +1,4 @@
-"""Batched decoding and NMS that give the boxes of torchvision's own per-image post-processing."""
+"""Batched decoding and NMS that give the same boxes as torchvision's per-image post-processing."""
 
 from collections.abc import Callable
 from functools import cache
@@ -28,14 +28,14 @@ def has_instance_heads(model: Any) -> bool:
 def decoder(model: Any, height: int, width: int) -> Callable[[Any], Detections]:
     decoding = _Decoding(model, height, width)
     if has_instance_heads(model):
-        return decoding.finished
+        return decoding.already_decoded
     if hasattr(model, "roi_heads"):
         return decoding.two_stage
     return decoding.ssd if isinstance(model, SSD) else decoding.by_level
 
 
 class _Decoding:
-    """torchvision's class 0 is the background; labels here leave it out."""
+    """The decoders for each family of detector. Labels skip torchvision's class 0, the background."""
 
     def __init__(self, model: Any, height: int, width: int) -> None:
         self._model, self._height, self._width = model, height, width
@@ -68,19 +68,19 @@ class _Decoding:
         return nms(boxes, head["cls_logits"].float().softmax(2)[..., 1:])
 
     def by_level(self, output: tuple[dict[str, Tensor], Grids]) -> Detections:
-        """RetinaNet and FCOS take the best candidates of each pyramid level."""
+        """Decode RetinaNet's or FCOS's output, taking the top candidates from each pyramid level."""
         model, (head, grids) = self._model, output
         scores = head["cls_logits"][..., 1:].float().sigmoid()
         if "bbox_ctrness" in head:
             scores = (scores * head["bbox_ctrness"].float().sigmoid()).sqrt_()
         cells, classes = [rows * columns for rows, columns in grids], scores.shape[2]
-        best, places, start = [], [], 0
+        best, positions, start = [], [], 0
         for level in scores.flatten(1).split([count * scores[0].numel() // sum(cells) for count in cells], 1):
             values, indices = level.topk(min(model.topk_candidates, level.shape[1]), dim=1, sorted=False)
             best.append(values)
-            places.append(indices + start)
+            positions.append(indices + start)
             start += level.shape[1]
-        chosen = torch.cat(places, 1)
+        chosen = torch.cat(positions, 1)
         rows = chosen // classes
         boxes = self._boxes(pick(head["bbox_regression"], rows), self._anchors(grids, rows.device)[rows])
         nms = Nms(model.score_thresh, model.nms_thresh, None, model.detections_per_img)
@@ -94,15 +94,15 @@ class _Decoding:
         scores = torch.where((sides >= _SMALLEST_SIDE).all(2), logits.float().softmax(1)[:, 1:], -1)
         counts = [len(own) for own in proposals]
         nms = Nms(heads.score_thresh, heads.nms_thresh, None, heads.detections_per_img)
-        return nms(_stacked(boxes.split(counts), 0), _stacked(scores.split(counts), -1))
+        return nms(_pad_and_stack(boxes.split(counts), 0), _pad_and_stack(scores.split(counts), -1))
 
-    def finished(self, output: list[dict[str, Tensor]]) -> Detections:
+    def already_decoded(self, output: list[dict[str, Tensor]]) -> Detections:
         boxes, scores, labels = (
-            _stacked([x[key] for x in output], 0) for key in ("boxes", "scores", "labels")
+            _pad_and_stack([x[key] for x in output], 0) for key in ("boxes", "scores", "labels")
         )
         return Detections(self._fractions(boxes), scores.float(), labels - 1, None)
 
 
-def _stacked(rows: Any, padding: int) -> Tensor:
-    """Padded to the longest, and to at least one."""
+def _pad_and_stack(rows: Any, padding: int) -> Tensor:
+    """Stack the rows, padded to the length of the longest and to a length of at least 1."""
     return pad_sequence([*rows, rows[0].new_empty(1, *rows[0].shape[1:])], True, padding)[:-1]

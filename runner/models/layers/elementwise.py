@@ -10,7 +10,7 @@ class AbsVal(nn.Module):
 
 
 class Power(nn.Module):
-    """(shift + scale * x) ** power."""
+    """Computes (shift + scale * x) ** power."""
 
     def __init__(self, power: float, scale: float, shift: float) -> None:
         super().__init__()
@@ -25,7 +25,11 @@ class Power(nn.Module):
 
 
 class Dropout(nn.Dropout):
-    """`active` overrides the mode. Without `scale_train`, the test pass is the one scaled."""
+    """Caffe's Dropout layer.
+
+    `active`, if set, turns it on or off regardless of train or eval mode. If `scale_train` is false, outputs
+    are scaled down at test time instead of up in training.
+    """
 
     def __init__(self, ratio: float, active: bool | None, scale_train: bool) -> None:
         super().__init__(ratio)
@@ -37,7 +41,7 @@ class Dropout(nn.Dropout):
 
 
 class ReflectingReLU(nn.Module):
-    """A negative slope loses the input's sign, so it cannot work in place."""
+    """A leaky ReLU with a slope below 0. The output loses the input's sign, so it cannot run in place."""
 
     def __init__(self, slope: float) -> None:
         super().__init__()

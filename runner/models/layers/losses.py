@@ -1,6 +1,6 @@
-"""Caffe's losses and Accuracy, in float32, with static shapes and no reads on the host.
+"""Caffe's loss layers and Accuracy. They use float32 and static shapes, and never synchronise with the host.
 
-A target with one value an image stands for that value at every position.
+A target with one value per image is broadcast to every position in that image.
 """
 
 import math
@@ -10,7 +10,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 
-def _spread(target: Tensor, shape: tuple[int, ...]) -> Tensor:
+def _broadcast_target(target: Tensor, shape: tuple[int, ...]) -> Tensor:
     if target.numel() == math.prod(shape):
         return target.reshape(shape)
     if target.numel() != shape[0]:
@@ -19,8 +19,11 @@ def _spread(target: Tensor, shape: tuple[int, ...]) -> Tensor:
 
 
 def _by_class(scores: Tensor, labels: Tensor, axis: int, ignore: int | None) -> tuple[Tensor, Tensor, Tensor]:
-    """Scores as (outer, classes, inner); labels, and whether each counts, as (outer, 1, inner)."""
-    labels = _spread(labels, (*scores.shape[:axis], *scores.shape[axis + 1 :])).long()
+    """Return the scores as (outer, classes, inner), and the labels and their mask as (outer, 1, inner).
+
+    The mask is false where the label is `ignore`.
+    """
+    labels = _broadcast_target(labels, (*scores.shape[:axis], *scores.shape[axis + 1 :])).long()
     scores = scores.float().reshape(math.prod(scores.shape[:axis]), scores.shape[axis], -1)
     labels = labels.reshape(len(scores), 1, -1)
     counted = torch.ones_like(labels, dtype=torch.bool) if ignore is None else labels != ignore
@@ -35,6 +38,8 @@ def _normalised(losses: Tensor, counted: Tensor, normalization: str) -> Tensor:
 
 
 class SoftmaxWithLoss(nn.Module):
+    """Softmax followed by cross-entropy. It can also output the probabilities."""
+
     def __init__(self, axis: int, ignore: int | None, normalization: str, with_probabilities: bool) -> None:
         super().__init__()
         self.axis, self.ignore, self.normalization = axis, ignore, normalization
@@ -48,12 +53,16 @@ class SoftmaxWithLoss(nn.Module):
 
 
 class MultinomialLogisticLoss(nn.Module):
+    """Cross-entropy on inputs that are already probabilities."""
+
     def forward(self, probabilities: Tensor, labels: Tensor) -> Tensor:
         scores, labels, _ = _by_class(probabilities.flatten(1), labels, 1, None)
         return -scores.gather(1, labels).clamp(min=1e-20).log().mean()
 
 
 class HingeLoss(nn.Module):
+    """The one-versus-all hinge loss, optionally squared."""
+
     def __init__(self, squared: bool) -> None:
         super().__init__()
         self.squared = squared
@@ -70,7 +79,7 @@ class SigmoidCrossEntropyLoss(nn.Module):
         self.ignore, self.normalization = ignore, normalization
 
     def forward(self, logits: Tensor, target: Tensor) -> Tensor:
-        target = _spread(target, tuple(logits.shape)).float()
+        target = _broadcast_target(target, tuple(logits.shape)).float()
         counted = (
             torch.ones_like(target, dtype=torch.bool) if self.ignore is None else target.long() != self.ignore
         )
@@ -79,11 +88,15 @@ class SigmoidCrossEntropyLoss(nn.Module):
 
 
 class EuclideanLoss(nn.Module):
+    """Half the sum of squared errors, averaged over the batch."""
+
     def forward(self, x: Tensor, target: Tensor) -> Tensor:
-        return (x.float() - _spread(target, tuple(x.shape)).float()).square().sum() / (2 * len(x))
+        return (x.float() - _broadcast_target(target, tuple(x.shape)).float()).square().sum() / (2 * len(x))
 
 
 class ContrastiveLoss(nn.Module):
+    """The loss of a Siamese network: it pulls similar pairs together and pushes others `margin` apart."""
+
     def __init__(self, margin: float, legacy: bool) -> None:
         super().__init__()
         self.margin, self.legacy = margin, legacy
@@ -98,6 +111,8 @@ class ContrastiveLoss(nn.Module):
 
 
 class Accuracy(nn.Module):
+    """Top-k accuracy. It can also output the accuracy of each class."""
+
     def __init__(self, top_k: int, axis: int, ignore: int | None, by_class: bool) -> None:
         super().__init__()
         self.top_k, self.axis, self.ignore, self.by_class = top_k, axis, ignore, by_class

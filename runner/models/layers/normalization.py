@@ -22,7 +22,10 @@ def _inverse_power(x: Tensor, beta: float) -> Tensor:
 
 
 class _AcrossChannels(torch.autograd.Function):
-    """Autograd's own derivative would allocate and add a whole blob for each shifted slice."""
+    """Cross-channel LRN with a hand-written backward pass.
+
+    Autograd's own would allocate and add a whole blob for each shifted slice.
+    """
 
     @staticmethod
     def forward(ctx: Any, x: Tensor, size: int, alpha: float, beta: float, k: float) -> Tensor:
@@ -40,18 +43,20 @@ class _AcrossChannels(torch.autograd.Function):
         return torch.addcmul(direct, x, through_scale, value=ctx.slope), None, None, None, None
 
 
-def _widened(x: Tensor) -> Tensor:
-    """Squares of activations overflow float16."""
+def _at_least_float32(x: Tensor) -> Tensor:
+    """Convert a 16-bit tensor to float32, because squared activations overflow float16."""
     return x.float() if x.element_size() < 4 else x
 
 
 class LRN(nn.Module):
+    """Local response normalisation, across channels or within each channel."""
+
     def __init__(self, size: int, alpha: float, beta: float, k: float = 1.0, across: bool = True) -> None:
         super().__init__()
         self.size, self.alpha, self.beta, self.k, self.across = size, alpha, beta, k, across
 
     def forward(self, x: Tensor) -> Tensor:
-        wide = _widened(x)
+        wide = _at_least_float32(x)
         if self.across:
             return _AcrossChannels.apply(wide, self.size, self.alpha, self.beta, self.k).to(x.dtype)
         # Within a channel Caffe ignores k.
@@ -60,7 +65,7 @@ class LRN(nn.Module):
 
 
 class Normalize(nn.Module):
-    """Unit length over the channels (or the whole image), times a learnt scale."""
+    """L2-normalises over the channels (or the whole image), then multiplies by a learnt scale."""
 
     def __init__(self, scales: int, start: float, across_spatial: bool = False, eps: float = 1e-10) -> None:
         super().__init__()
@@ -68,14 +73,18 @@ class Normalize(nn.Module):
         self.across_spatial, self.eps = across_spatial, eps
 
     def forward(self, x: Tensor) -> Tensor:
-        wide = _widened(x)
+        wide = _at_least_float32(x)
         axes = list(range(1, x.dim())) if self.across_spatial else [1]
         inverse_length = torch.rsqrt((wide * wide).sum(axes, keepdim=True) + self.eps)
         return (wide * inverse_length * self.weight.view(-1, *[1] * (x.dim() - 2))).to(x.dtype)
 
 
 class BatchNorm(nn.modules.batchnorm._BatchNorm):
-    """Gamma and beta belong to a Scale layer, except in NVIDIA's fork (`affine`)."""
+    """Caffe's BatchNorm layer. Gamma and beta are in a separate Scale layer, except in NVIDIA's fork.
+
+    `affine` selects that fork's form. `stored_in_train` and `stored_in_test` say whether each mode uses the
+    running statistics instead of the batch's.
+    """
 
     def __init__(
         self, channels: int, eps: float = 1e-5, momentum: float = 0.001, affine: bool = False
@@ -87,7 +96,7 @@ class BatchNorm(nn.modules.batchnorm._BatchNorm):
         x = input if input.dim() > 1 else input.unsqueeze(1)
         from_batch = not (self.stored_in_train if self.training else self.stored_in_test)
         if from_batch and x.numel() == x.shape[1]:
-            # One value a channel is its own mean. PyTorch refuses that and Caffe does not.
+            # Caffe accepts a batch with one value per channel but PyTorch does not, so duplicate it.
             x = torch.cat([x, x])
         mean, variance = (
             (None, None) if from_batch and not self.training else (self.running_mean, self.running_var)
@@ -98,8 +107,8 @@ class BatchNorm(nn.modules.batchnorm._BatchNorm):
         return y if y.shape == input.shape else y[: len(input)].reshape(input.shape)
 
 
-def _along(factor: Tensor, x: Tensor, axis: int) -> Tensor:
-    """`factor`, ready to broadcast over `x` with its first axis at `axis`."""
+def _aligned_at_axis(factor: Tensor, x: Tensor, axis: int) -> Tensor:
+    """Reshape `factor` to broadcast over `x`, with its first axis aligned with `axis`."""
     if factor.dim() and factor.shape != x.shape[axis : axis + factor.dim()]:
         raise ValueError(f"shape {tuple(factor.shape)} does not match {tuple(x.shape)} from axis {axis}")
     return factor.to(x.dtype).reshape([*factor.shape] + [1] * (x.dim() - axis - factor.dim()))
@@ -108,7 +117,7 @@ def _along(factor: Tensor, x: Tensor, axis: int) -> Tensor:
 class Scale(nn.Module):
     """Multiplies by a learnt weight, or else by a second bottom, and may add a bias."""
 
-    _EPS = 2.0**-10
+    _EPS = 2.0**-8  # 1 - _EPS is exact even in bf16.
     zeros: Tensor
     ones_less_eps: Tensor
 
@@ -124,12 +133,12 @@ class Scale(nn.Module):
 
     def forward(self, x: Tensor, factor: Tensor | None = None) -> Tensor:
         if self.by_channel and not x.is_meta:
-            # With these statistics batch_norm is x * weight + bias, in one pass each way.
+            # With these statistics, batch_norm computes x * weight + bias in one pass forward and one back.
             return F.batch_norm(x, self.zeros, self.ones_less_eps, self.weight, self.bias, eps=self._EPS)
         factor = self.weight if factor is None else factor
         assert factor is not None
-        y = x * _along(factor, x, self.axis)
-        return y if self.bias is None else y + _along(self.bias, x, self.axis)
+        y = x * _aligned_at_axis(factor, x, self.axis)
+        return y if self.bias is None else y + _aligned_at_axis(self.bias, x, self.axis)
 
 
 class Bias(nn.Module):
@@ -143,4 +152,4 @@ class Bias(nn.Module):
     def forward(self, x: Tensor, term: Tensor | None = None) -> Tensor:
         term = self.bias if term is None else term
         assert term is not None
-        return x + _along(term, x, self.axis)
+        return x + _aligned_at_axis(term, x, self.axis)

@@ -1,4 +1,4 @@
-"""Pooling with Caffe's output size and edges."""
+"""Pooling layers that follow Caffe's rules for output size and edge handling."""
 
 import torch
 import torch.nn.functional as F
@@ -7,18 +7,22 @@ from torch import Tensor, nn
 Pair = tuple[int, int]
 
 
-def _windows(size: int, kernel: int, stride: int, pad: int, round_up: bool, trim: bool) -> int:
+def _window_count(size: int, kernel: int, stride: int, pad: int, round_up: bool, trim: bool) -> int:
     count = (size + 2 * pad - kernel + (stride - 1 if round_up else 0)) // stride + 1
     return count - 1 if trim and (count - 1) * stride >= size + pad else count
 
 
 def _needs_only_values(x: Tensor) -> bool:
-    """PyTorch's CPU kernel for this layout is scalar, and finds indices that only a backward pass needs."""
+    """Return whether max pooling can use `_strided_max` instead of PyTorch's kernel.
+
+    PyTorch's CPU kernel for this layout is not vectorised, and it computes indices that only a backward pass
+    needs.
+    """
     return x.is_cpu and not x.requires_grad and not torch.compiler.is_compiling() and x.is_contiguous()
 
 
 def _strided_max(x: Tensor, axis: int, kernel: int, stride: int, count: int) -> Tensor:
-    """The maximum of each window along one axis; the last window may be cut short."""
+    """Return the maximum of each window along one axis. The last window may be partial."""
     before = (slice(None),) * axis
     taps = [x[(*before, slice(start, start + count * stride, stride))] for start in range(kernel)]
     best = taps[0].clone(memory_format=torch.contiguous_format)
@@ -29,7 +33,10 @@ def _strided_max(x: Tensor, axis: int, kernel: int, stride: int, count: int) -> 
 
 
 class Pooling(nn.Module):
-    """Max or average pooling. The average counts the padding, but not what rounding up adds beyond it."""
+    """Max or average pooling.
+
+    The average includes the padding, but not the overhang beyond it that comes from rounding the size up.
+    """
 
     def __init__(self, average: bool, kernel: Pair, stride: Pair, pad: Pair, round_up: bool = True) -> None:
         super().__init__()
@@ -38,14 +45,14 @@ class Pooling(nn.Module):
 
     def _size(self, x: Tensor, trim: bool) -> list[int]:
         return [
-            _windows(
+            _window_count(
                 x.shape[2 + axis], self.kernel[axis], self.stride[axis], self.pad[axis], self.round_up, trim
             )
             for axis in (0, 1)
         ]
 
     def forward(self, x: Tensor) -> Tensor:
-        # Caffe drops a last window that starts outside the image only when there is padding; PyTorch always.
+        # PyTorch always drops a last window that starts outside the image; Caffe does so only with padding.
         size = self._size(x, trim=self.pad != (0, 0))
         narrow = 2 * self.pad[0] <= self.kernel[0] and 2 * self.pad[1] <= self.kernel[1]
         if narrow and size == self._size(x, trim=True):
@@ -64,6 +71,8 @@ class Pooling(nn.Module):
 
 
 class GlobalPooling(nn.Module):
+    """Max or average pooling over the whole height and width."""
+
     def __init__(self, average: bool) -> None:
         super().__init__()
         self.average = average
@@ -73,7 +82,7 @@ class GlobalPooling(nn.Module):
 
 
 class MaskedPooling(nn.Module):
-    """Max pooling that also gives where each maximum was, for SegNet's Upsample."""
+    """Max pooling that also outputs the index of each maximum, for SegNet's Upsample."""
 
     def __init__(self, kernel: Pair, stride: Pair, pad: Pair, round_up: bool) -> None:
         super().__init__()
@@ -84,14 +93,14 @@ class MaskedPooling(nn.Module):
 
 
 class StochasticPooling(Pooling):
-    """Draws from each window in proportion to its values; in eval mode gives the draw's expectation."""
+    """Samples each window with probability proportional to value. Eval mode returns the expected value."""
 
     def forward(self, x: Tensor) -> Tensor:
         wide = x.float()
         if not self.training:
             mean = super().forward(wide).clamp(min=torch.finfo(wide.dtype).tiny)
             return (super().forward(wide * wide) / mean).to(x.dtype)
-        # The largest of value / Exp(1) falls on each element in proportion to its value.
-        race = wide.detach() / torch.empty_like(wide).exponential_()
-        _, drawn = F.max_pool2d_with_indices(race, self.kernel, self.stride, ceil_mode=self.round_up)
+        # The argmax of value / Exp(1) picks each element with probability proportional to its value.
+        keys = wide.detach() / torch.empty_like(wide).exponential_()
+        _, drawn = F.max_pool2d_with_indices(keys, self.kernel, self.stride, ceil_mode=self.round_up)
         return x.flatten(2).gather(2, drawn.flatten(2)).reshape(drawn.shape)

@@ -1,4 +1,4 @@
-"""Layers that divide, select from or spread out a blob."""
+"""Layers that split, crop, select from or upsample a blob."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,8 @@ from torch import Tensor, nn
 
 
 class Slice(nn.Module):
+    """Splits a blob along `axis`, at `points` or else into equal parts."""
+
     def __init__(self, axis: int, points: Sequence[int], parts: int) -> None:
         super().__init__()
         self.axis, self.points, self.parts = axis, tuple(points), parts
@@ -23,7 +25,7 @@ class Slice(nn.Module):
 
 
 class Split(nn.Module):
-    """Gives its bottom to each top. With no tops it is Silence."""
+    """Passes its bottom unchanged to each top. With no tops, it serves as Caffe's Silence layer."""
 
     def __init__(self, copies: int) -> None:
         super().__init__()
@@ -34,7 +36,7 @@ class Split(nn.Module):
 
 
 class Crop(nn.Module):
-    """Cuts the axes from `axis` on to the second bottom's sizes."""
+    """Crops the axes from `axis` onwards to the sizes of the second bottom."""
 
     def __init__(self, axis: int, offsets: Sequence[int]) -> None:
         super().__init__()
@@ -47,6 +49,11 @@ class Crop(nn.Module):
 
 
 class ArgMax(nn.Module):
+    """Outputs the indices of the `top_k` largest values, or with `values` set, the values.
+
+    Without an `axis` it flattens each image, and `values` gives both indices and values.
+    """
+
     def __init__(self, top_k: int, values: bool, axis: int | None) -> None:
         super().__init__()
         self.top_k, self.values, self.axis = top_k, values, axis
@@ -71,6 +78,8 @@ class ArgMax(nn.Module):
 
 
 class ShuffleChannel(nn.Module):
+    """ShuffleNet's channel shuffle, which interleaves the channels of the groups."""
+
     def __init__(self, groups: int) -> None:
         super().__init__()
         self.groups = groups
@@ -80,7 +89,7 @@ class ShuffleChannel(nn.Module):
 
 
 class Upsample(nn.Module):
-    """Nearest-neighbour enlargement, as in the YOLO forks."""
+    """Nearest-neighbour upsampling, as in the YOLO forks of Caffe."""
 
     def __init__(self, scale: tuple[int, int]) -> None:
         super().__init__()

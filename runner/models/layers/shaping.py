@@ -20,6 +20,8 @@ class Concat(nn.Module):
 
 
 class Eltwise(nn.Module):
+    """The elementwise weighted sum, product or maximum of its bottoms."""
+
     def __init__(self, operation: str = "SUM", coefficients: Sequence[float] = ()) -> None:
         super().__init__()
         self.operation, self.coefficients = operation, tuple(coefficients)
@@ -54,7 +56,7 @@ class Permute(nn.Module):
 
 
 class Reshape(nn.Module):
-    """Replaces axes `start` to `end` by `dims`, in which 0 copies an axis and -1 takes what is left."""
+    """Replaces axes `start` to `end` with `dims`, where 0 keeps an axis's size and -1 is inferred."""
 
     def __init__(self, dims: Sequence[int], start: int = 0, end: int | None = None) -> None:
         super().__init__()
@@ -72,7 +74,7 @@ class Reshape(nn.Module):
 
 
 class Reorg(nn.Module):
-    """Darknet's reorg: the shape of `pixel_unshuffle`, in another order."""
+    """Darknet's reorg layer. Its output has the shape of `pixel_unshuffle`'s, but another element order."""
 
     def __init__(self, stride: int, reverse: bool = False) -> None:
         super().__init__()
@@ -90,7 +92,10 @@ class Reorg(nn.Module):
 
 
 class Interp(nn.Module):
-    """Bilinear resizing with aligned corners, to `size`, to a second bottom's, or by shrink then zoom."""
+    """Bilinear resizing with aligned corners.
+
+    The output size is the second bottom's, or else `size`, or else the input's after `shrink` and `zoom`.
+    """
 
     def __init__(
         self,
@@ -112,7 +117,7 @@ class Interp(nn.Module):
 
 
 class Softmax(nn.Module):
-    """In float32 whatever the precision, so that scores do not tie."""
+    """A softmax that runs in at least float32, so that rounding does not make scores tie."""
 
     def __init__(self, axis: int = 1) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""Convolutions and inner products. Their weights start unset: the model's builder fills them."""
+"""Convolutions and inner products. Their weights start uninitialised; the model's builder fills them."""
 
 import math
 from collections.abc import Sequence
@@ -9,17 +9,21 @@ from torch import Tensor, nn
 
 
 class Convolution(nn.Conv2d):
+    """A `Conv2d` that skips PyTorch's weight initialisation."""
+
     def reset_parameters(self) -> None:
         pass
 
 
 class Deconvolution(nn.ConvTranspose2d):
+    """A `ConvTranspose2d` that skips PyTorch's weight initialisation."""
+
     def reset_parameters(self) -> None:
         pass
 
 
 class AxisConvolution(nn.modules.conv._ConvNd):
-    """A convolution or deconvolution over the one to three axes after `axis`; those before it are batch."""
+    """A 1-D to 3-D convolution or deconvolution with channels at `axis`. Earlier axes count as the batch."""
 
     def __init__(
         self, inputs: int, outputs: int, *geometry: Any, axis: int, transposed: bool, **more: Any
@@ -50,7 +54,10 @@ class AxisConvolution(nn.modules.conv._ConvNd):
 
 
 class InnerProduct(nn.Linear):
-    """Flattens the axes from `axis` on. With `transpose` the weight is stored (inputs, outputs)."""
+    """A fully connected layer that first flattens the axes from `axis` onwards.
+
+    With `transpose`, the weight is stored as (inputs, outputs).
+    """
 
     def __init__(
         self, bottom: Sequence[int], outputs: int, bias: bool = True, axis: int = 1, transpose: bool = False
@@ -70,7 +77,7 @@ class InnerProduct(nn.Linear):
 
 
 def fan_in(layer: nn.Module) -> float:
-    """How many inputs add up in one output."""
+    """Return the number of inputs that are summed into one output."""
     if isinstance(layer, nn.Linear):
         return layer.in_features
     assert isinstance(layer, nn.modules.conv._ConvNd)
@@ -78,8 +85,8 @@ def fan_in(layer: nn.Module) -> float:
     return max(taps / math.prod(layer.stride), 1) if layer.transposed else taps
 
 
-def fill(layer: nn.Module, gain: float) -> None:
-    """Uniform weights that multiply the input's root mean square by `gain`, and no bias."""
+def fill_uniform(layer: nn.Module, gain: float) -> None:
+    """Zero the bias, and draw uniform weights that multiply the input's root mean square by `gain`."""
     assert isinstance(layer, nn.Linear | nn.modules.conv._ConvNd)
     bound = gain * math.sqrt(3 / fan_in(layer))
     nn.init.uniform_(layer.weight, -bound, bound)

@@ -1,0 +1,172 @@
+"""`benchmark=generate`: a language model's time to first token, and its time per output token."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+from runner.benchmarks.harness import output_checks
+from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness.context import Context
+from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.workload import TimedStep, Workload
+from runner.errors import Unsupported
+from runner.inputs.batches import AnyBatch
+from runner.models.transformers import inputs, text
+from runner.result import Samples, Section, metrics, summary
+from runner.runtime import roofline
+from runner.runtime.engines.base import Step
+from runner.runtime.settings import HALF_TYPES
+from runner.spec.benchmark import GenerateSpec
+
+if TYPE_CHECKING:
+    from runner.runtime.engines.pytorch.generation import Generation, Work
+
+EXPERT_COUNTS = ("num_local_experts", "num_experts", "n_routed_experts")
+
+
+@dataclass(frozen=True, kw_only=True)
+class GenerateStep(TimedStep):
+    """One request: the prompt, and then every new token."""
+
+    forward: Step
+    generation: "Generation"
+    new_tokens: int
+
+    def seconds(self, samples: Samples) -> float:
+        return 1 / samples.rate / self.new_tokens
+
+    def other_seconds(self, phase: Phase, samples: Samples) -> dict[str, float]:
+        return {name: statistics.median(each.seconds) for name, each in self.token_times(samples).items()}
+
+    def token_times(self, samples: Samples) -> dict[str, Samples]:
+        """Return each request's time to first token, and its mean time for each later token."""
+        requests = self.generation.token_seconds
+        times = {"generate/ttft_ms": [each[0] for each in requests]}
+        if self.new_tokens > 1:
+            times["generate/tpot_ms"] = [statistics.fmean(each[1:]) for each in requests]
+        return {name: Samples(seconds, samples.items, [], sum(seconds)) for name, seconds in times.items()}
+
+    def reset(self) -> None:
+        self.generation.token_seconds.clear()
+
+
+def load(phase: Phase) -> Workload:
+    context, asked = phase.context, _asked(phase.context)
+    network = context.network(phase.section, inference=True)
+    module: Any = network.module
+    if not (
+        hasattr(module, "can_generate") and module.can_generate() and module.main_input_name == "input_ids"
+    ):
+        raise Unsupported(
+            f"{network.name} does not generate text from text. Choose a causal or sequence-to-sequence "
+            "language model from transformers, or set model.task=text-generation."
+        )
+    if module.config.is_encoder_decoder:
+        length, keys = max(asked.prompt_tokens, asked.new_tokens), "benchmark.prompt_tokens or new_tokens"
+    else:
+        length, keys = asked.prompt_tokens + asked.new_tokens, "benchmark.prompt_tokens plus new_tokens"
+    text.check_length(network.name, length, text.max_length(module.config, module), keys)
+    network = replace(network, signature=inputs.prompts(module, asked.prompt_tokens))
+    phase.section.model |= {"prompt_tokens": asked.prompt_tokens, "new_tokens": asked.new_tokens}
+    batch_size = context.batch_size("single", network)
+    return Workload(network, context.feed(network, batch_size, training=False), batch_size)
+
+
+def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> GenerateStep:
+    context, new_tokens = phase.context, _asked(phase.context).new_tokens
+    generation = context.engine.generation(workload.network)
+    phase.new_tokens = new_tokens
+    phase.warm_up(generation.step, [batch])
+    return GenerateStep(
+        workload=workload,
+        step=generation.step,
+        clock=context.device.latency_clock(),
+        forward=generation.inspect,
+        generation=generation,
+        new_tokens=new_tokens,
+    )
+
+
+def run(context: Context) -> Iterator[Section]:
+    asked, spec, notes = _asked(context), context.spec, list[str]()
+    context.progress("measuring the device's ceilings", 0, None)
+    precision = (
+        spec.precision if spec.precision in HALF_TYPES or spec.weights_dtype == "fp32" else spec.weights_dtype
+    )
+    roof = roofline.ceilings(context.device, precision, spec.roofline, notes.append)
+    phase = Phase(context, "generate", Section(notes=notes))
+    network, feed, batch_size = workload = load(phase)
+    batch = phase.first_batch(network, feed, batch_size)
+    timed = build_step(phase, workload, batch)
+
+    timed.reset()
+    with timed_batches(feed, asked.iterations * batch_size) as batches:
+        samples = phase.time(timed.case(batches), timed.clock, asked.iterations * batch_size)
+
+    section, generation = phase.section, timed.generation
+    _record_times(phase, timed, samples)
+    phase.record(prompt_tokens=asked.prompt_tokens, new_tokens=asked.new_tokens, batch_size=batch_size)
+    if (done := len(samples.seconds)) < asked.iterations:
+        section.warnings.append(summary.cut_short("generate", done, asked.iterations, "requests"))
+    cache = f"{'static' if generation.static_cache else 'dynamic'} KV cache"
+    section.scopes["generate"] = (
+        f"new tokens over the whole request: {asked.prompt_tokens:,} in, {asked.new_tokens:,} out, greedy, "
+        f"{cache}{', decoding compiled' * bool(spec.compile)}{context.engine.scope_suffix(inference=False)}"
+    )
+    context.progress("generate: counting FLOPs and bytes", 0, None)
+    logits, cache_bytes = generation.inspect(batch)
+    output_checks.check_values(phase, logits)
+    if (in_force := section.environment.get("precision", precision)) != precision and in_force in HALF_TYPES:
+        roof = roofline.ceilings(context.device, in_force, spec.roofline, section.notes.append)
+    _record_shares(phase, timed, generation.work(batch), cache_bytes, roof)
+    yield section
+
+
+def _asked(context: Context) -> GenerateSpec:
+    assert isinstance(context.spec.benchmark, GenerateSpec)
+    return context.spec.benchmark
+
+
+def _record_times(phase: Phase, timed: GenerateStep, samples: Samples) -> None:
+    section, times = phase.section, timed.token_times(samples)
+    section.metrics |= summary.rate_in_tokens("generate/tokens_per_s", samples, timed.new_tokens)
+    section.metrics |= summary.median_ms("generate/request_ms", samples)
+    section.samples["generate"] = samples
+    section.warnings += summary.timing_warnings("generate", samples)
+    phase.record(iterations=len(samples.seconds))
+    for name, each in times.items():
+        section.metrics |= summary.median_ms(name, each)
+        section.samples[name.removesuffix("_ms")] = each
+        for rank in metrics.PERCENTILES.values():
+            section.metrics |= summary.percentile_ms(f"{name.removesuffix('_ms')}_p{rank}_ms", each, rank)
+    if decoding := times.get("generate/tpot_ms"):
+        section.metrics |= summary.rate("generate/decode_tokens_per_s", decoding)
+    section.notes += summary.too_few_for_percentiles("generate", len(samples.seconds))
+
+
+def _record_shares(
+    phase: Phase, timed: GenerateStep, work: "Work", cache_bytes: int, roof: roofline.Ceilings
+) -> None:
+    """Record the KV cache's size, prefill's share of the compute ceiling, and decoding's of the bandwidth."""
+    section = phase.section
+    section.metrics |= {"roofline/gflop_per_s": roof.gflop_per_s, "roofline/gb_per_s": roof.gb_per_s}
+    section.environment["roofline"] = {roof.precision: asdict(roof)}
+    section.notes += work.caveats
+    prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
+    phase.record(kv_cache_mb=cache_bytes / 1e6, prefill_gflop_per_s=prefill)
+    if not work.caveats:
+        phase.record(prefill_compute_share=prefill / roof.gflop_per_s)
+    if "generate/tpot_ms" not in section.metrics:
+        return
+    config: Any = timed.workload.network.module.config
+    if any((getattr(config.get_text_config(), key, 0) or 0) > 1 for key in EXPERT_COUNTS):
+        section.notes.append("generate: no share of the bandwidth, as the experts that a token reads vary.")
+        return
+    cache_read = cache_bytes if timed.generation.static_cache else (work.first_cache_bytes + cache_bytes) / 2
+    decoding = (work.weight_bytes + cache_read) / 1e6 / section.metrics["generate/tpot_ms"]
+    phase.record(decode_gb_per_s=decoding, decode_bandwidth_share=decoding / roof.gb_per_s)
+    if decoding > roof.gb_per_s:
+        section.notes.append(
+            "generate: decoding passes the memory ceiling, as some weights stay in the cache."
+        )

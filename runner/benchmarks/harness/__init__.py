@@ -1,0 +1,1 @@
+"""What the benchmarks share: warm-up, timing, ranks, scoring and FLOP counts."""

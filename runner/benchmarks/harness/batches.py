@@ -1,0 +1,43 @@
+"""Take batches from a feed, so that the time measured includes their loading and no other overhead."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+
+from runner.data.feed import Feed
+from runner.inputs.batches import AnyBatch, cloned, head
+
+
+def resident_batch(feed: Feed, items: int) -> AnyBatch:
+    """Return the feed's first batch, in device memory that the loader will not reuse."""
+    with contextlib.closing(feed.batches(items)) as batches:
+        first = next(batches)
+        return first if feed.records is None else cloned(first)
+
+
+@contextlib.contextmanager
+def timed_batches(feed: Feed, items: int) -> Iterator[Iterator[tuple[AnyBatch, int]]]:
+    """Yield the inputs for a `Case`. The loader starts empty, so nothing is prefetched before the timing."""
+    with contextlib.closing(feed.batches(items)) as batches:
+        if feed.records is not None:
+            yield _counted(batches, items)
+            return
+        # A synthetic feed repeats one batch. Repeating it here saves microseconds in each timed step.
+        first = next(batches)
+        full, rest = divmod(items, first.size)
+        last = [(head(first, rest), rest)] if rest else []
+        yield itertools.chain(itertools.repeat((first, first.size), full), last)
+
+
+def _counted(batches: Iterator[AnyBatch], items: int) -> Iterator[tuple[AnyBatch, int]]:
+    """Yield each batch with its size.
+
+    It stops after the last item without asking for another batch, because asking would shut the loader down
+    inside the timed loop.
+    """
+    count = 0
+    for batch in batches:
+        count = min(count or batch.size, items)  # Every batch is full but the last.
+        yield batch, count
+        if (items := items - count) <= 0:
+            return

@@ -1,0 +1,181 @@
+"""What the worker hands to a benchmark."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal
+
+import torch
+
+from runner import models
+from runner.benchmarks.harness import weight_checks
+from runner.data import custom
+from runner.data.feed import Feed, FeedRequest
+from runner.data.opening import open_feed
+from runner.data.synthetic import SyntheticFeed
+from runner.errors import Unsupported
+from runner.models.folding import fold_batch_norm
+from runner.models.network import BuildOptions, Network
+from runner.result import Caution, Section
+from runner.runtime import engines, model_code, switches
+from runner.runtime.clocks import HostClock
+from runner.runtime.devices import Device
+from runner.runtime.engines.base import Engine
+from runner.runtime.hardware.gpu import Card
+from runner.runtime.measure import time_once
+from runner.runtime.process_group import RankGroup
+from runner.runtime.settings import WEIGHT_TYPES
+from runner.runtime.torch_flags import cudnn_off
+from runner.spec.attempt import BUILDING, Attempt
+from runner.spec.run import RunSpec
+
+Progress = Callable[[str, int, int | None], None]
+"""Called with a label, the number of items done, and their total if it is known. It does not draw."""
+
+
+@dataclass(frozen=True)
+class Context:
+    """A run's settings, device and ranks, from which a benchmark builds its network and its feed."""
+
+    spec: RunSpec
+    device: Device
+    folder: Path
+    """The run's folder, for the files named in `Section.artifacts`."""
+    progress: Progress = field(default=lambda label, done, total: None)
+    card: Card | None = None
+    """The GPU's NVML interface. None on a CPU, or if NVML cannot read the GPU."""
+    group: RankGroup = field(default_factory=RankGroup)
+    attempt: Attempt = field(default_factory=Attempt)
+    wanted_switches: switches.Switches = field(default_factory=switches.read)
+    """PyTorch's switches as the settings left them, before any of the model's code ran."""
+
+    @cached_property
+    def engine(self) -> Engine:
+        return engines.select(self.spec, self.device)
+
+    def network(self, section: Section, inference: bool = False) -> Network:
+        """Build a new network on the device, the same at every call, and describe it in `section`."""
+        self.progress(BUILDING, 0, None)
+        built: list[Network] = []
+        generates = self.spec.benchmark.kind == "generate"
+        options = BuildOptions(self.device.torch, WEIGHT_TYPES[self.spec.weights_dtype], generates=generates)
+        if (dataset := self.spec.dataset).kind == "custom":
+            options = replace(options, example=custom.example(dataset, not inference, self._input_names))
+        torch.manual_seed(self.spec.seed)
+        seconds = time_once(lambda: built.append(models.build(self.spec.model, options)), HostClock())
+        network = built[0]
+        self.enforce_settings(section)
+        section.add(weight_checks.check(network.module, self.spec, self.device))
+        self.device.place(network.module)
+        section.metrics["model/build_seconds"] = seconds
+        section.notes.extend(network.notes)
+        section.environment |= model_code.describe(self.spec.model)
+        section.model.update(
+            name=network.name,
+            parameters=network.parameters,
+            total_parameters=network.total_parameters,
+            input_size=list(network.preprocess.size),
+            task=network.task.kind,
+            loss=network.loss_name,
+            trained=network.trained,
+            **network.details,
+        )
+        section.model |= {"own_preprocessing": True} if network.own_preprocessing else {}
+        if self.spec.fold_batch_norm:
+            self._fold(network, section, inference)
+        return network
+
+    @property
+    def _input_names(self) -> tuple[str, ...]:
+        return tuple(getattr(self.spec.model, "inputs", None) or ())
+
+    def sample_inputs(self, network: Network) -> Any:
+        """Return synthetic inputs, at the smallest batch size that the network takes."""
+        size = network.signature.smallest_batch()
+        return next(SyntheticFeed(self.request(network, size, training=False)).batches(size)).inputs
+
+    def enforce_settings(self, section: Section) -> None:
+        """Undo any change that the model's code has made to the run's settings, and say so in a note."""
+        if found := switches.changed(self.wanted_switches):
+            switches.restore(self.wanted_switches)
+            note = (
+                f"The model's code set {switches.as_text(found)}. Runner set that back to the run's settings."
+            )
+            section.add(Section(notes=[note]))
+
+    def read_back_settings(self, section: Section) -> None:
+        """Call after timed steps. If they changed the settings, record those that were in force, and warn."""
+        if found := switches.changed(self.wanted_switches):
+            message = f"The model sets {switches.as_text(found)} as it runs, so that is what was timed."
+            warning = Caution("settings_changed", message, "Remove that from its forward pass.")
+            environment = switches.as_environment(found, self.device.is_gpu)
+            section.add(Section(environment=environment, warnings=[warning]))
+            section.notes[:] = [note for note in section.notes if not note.startswith("The model's code set")]
+
+    def _fold(self, network: Network, section: Section, inference: bool) -> None:
+        if not inference:
+            if self.spec.benchmark.kind != "standard":
+                remedy = "It applies to test, latency, and layers with benchmark.backward=false."
+                section.warnings.append(Caution("no_effect", "No effect here: fold_batch_norm=true.", remedy))
+            return
+        with cudnn_off():
+            folded = fold_batch_norm(network.module, self.sample_inputs(network))
+        section.metrics["model/folded_layers"] = folded
+        section.environment["fold_batch_norm"] = bool(folded)
+        if not folded:
+            message = f"No effect: {network.name} has no batch norm that is a convolution's only consumer."
+            section.warnings.append(Caution("no_effect", message, "Pass fold_batch_norm=false."))
+
+    def batch_size(self, use: Literal["train", "test", "single"], network: Network) -> int:
+        """Return the batch size over all ranks. Unless it is a number, it is one that the network takes."""
+        size = self.attempt.batch_sizes.get(use) or self.spec.batch(use, self.device.is_gpu)
+        allowed, ranks = network.signature.batch_sizes, self.group.size
+        if max(size // ranks, 1) in allowed and math.ceil(size / ranks) in allowed:
+            return size
+        least, most = ranks * allowed[0], ranks * allowed[-1]
+        if not isinstance(self.spec.batch_size, int):
+            return min(max(size, least), most)
+        takes = (
+            f"only {least}" if least == most else f"at least {least}" if size < least else f"at most {most}"
+        )
+        raise Unsupported(f"batch_size={size}: {network.name} takes {takes}. Pass batch_size=auto.")
+
+    def rank_share(self, items: int, what: str = "batch_size") -> int:
+        """Return this rank's share of `items`. `what` is the config key to name if there are too few."""
+        if items < self.group.size:
+            raise Unsupported(f"{items} image(s) cannot be shared by {self.group.size} ranks. Raise {what}.")
+        return self.group.share(items)
+
+    def request(self, network: Network, batch_size: int, training: bool) -> FeedRequest:
+        return FeedRequest(
+            training=training,
+            preprocess=network.preprocess,
+            task=network.task,
+            batch_size=batch_size,
+            device=self.device.torch,
+            channels_last=self.spec.channels_last,
+            seed=self.spec.seed,
+            threads=torch.get_num_threads(),
+            rank=self.group.rank,
+            ranks=self.group.size,
+            signature=network.signature,
+            input_names=self._input_names,
+            dtype=WEIGHT_TYPES[self.spec.weights_dtype],
+        )
+
+    def feed(
+        self,
+        network: Network,
+        batch_size: int,
+        training: bool,
+        on_demand: bool = False,
+        sampled: bool = False,
+    ) -> Feed:
+        """Open the dataset's feed. With `on_demand`, batches load only on request, with no prefetching."""
+        self.progress("opening the dataset", 0, None)
+        dataset = self.spec.dataset
+        if on_demand and dataset.kind != "synthetic":
+            dataset = dataset.model_copy(update={"workers": 0})
+        return open_feed(dataset, replace(self.request(network, batch_size, training), sampled=sampled))

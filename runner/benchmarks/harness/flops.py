@@ -1,0 +1,63 @@
+"""Count a step's FLOPs, from which its achieved GFLOP/s is computed."""
+
+from collections.abc import Callable
+
+import torch
+
+from runner.benchmarks.harness.phase import Phase
+from runner.errors import first_line
+from runner.inputs.batches import AnyBatch, head
+from runner.inputs.trees import call
+from runner.models.network import Network
+from runner.runtime.cost import CostCounter
+from runner.runtime.settings import autocast
+from runner.runtime.torch_flags import cudnn_off
+
+COUNTED_ITEMS = 2
+"""The batch size for counting: the smallest that batch normalisation can train on."""
+
+
+def training_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:
+    """Return the FLOPs per item of a forward and backward pass, or None if counting failed."""
+
+    def step(small: AnyBatch) -> None:
+        with autocast(phase.context.spec, phase.context.device)():
+            loss = network.loss(network.module.train(), small.inputs, small.target)
+        loss.backward()
+        network.module.zero_grad()
+
+    return _count(phase, step, head(batch, network.signature.smallest_batch(COUNTED_ITEMS)))
+
+
+def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:
+    def step(small: AnyBatch) -> None:
+        with torch.no_grad(), autocast(phase.context.spec, phase.context.device)():
+            call(network.module.eval(), small.inputs)
+
+    return _count(phase, step, head(batch, network.signature.smallest_batch(COUNTED_ITEMS)))
+
+
+def _count(phase: Phase, step: Callable[[AnyBatch], None], small: AnyBatch) -> float | None:
+    phase.context.progress(f"{phase.name}: counting FLOPs", 0, None)
+    fused_attention = torch.backends.mha.get_fastpath_enabled()
+    torch.backends.mha.set_fastpath_enabled(False)  # The fused operator hides its matrix products.
+    try:
+        with cudnn_off(), CostCounter() as counter:
+            step(small)
+    except (RuntimeError, ValueError) as error:
+        # If the model itself is broken, the warm-up raises the error again and ends the run.
+        reason = first_line(error)
+        phase.section.notes.append(
+            f"{phase.name}: no FLOP count, as a batch of {small.size} failed: {reason}."
+        )
+        return None
+    finally:
+        torch.backends.mha.set_fastpath_enabled(fused_attention)
+    phase.section.notes += counter.caveats()
+    return counter.total.flops / small.size
+
+
+def record(phase: Phase, flops: float | None, items_per_s: float) -> None:
+    if flops is not None:
+        per_item = {f"gflop_per_{phase.unit.removesuffix('s')}": flops / 1e9}
+        phase.record(**per_item, gflop_per_s=flops / 1e9 * items_per_s)

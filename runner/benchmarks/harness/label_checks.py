@@ -1,0 +1,50 @@
+"""Warn when a test's accuracy may say more about the labels than about the model."""
+
+from runner.benchmarks.harness.phase import Phase
+from runner.data.annotated_files import AnnotatedFiles
+from runner.data.class_names import ClassMatch
+from runner.data.feed import Feed
+from runner.data.opened_split import OpenedSplit
+from runner.models.network import Network
+
+NEAR_CHANCE = 0.1
+"""Top-1 is near chance if it is less than this share of the way from chance to 1."""
+NEAR_CHANCE_MAP = 0.05
+
+
+def check_labels(phase: Phase, network: Network, feed: Feed) -> bool:
+    """Warn of every doubt about the labels. Return whether an accuracy may be reported."""
+    split = getattr(feed, "split", None)
+    match = split.targets.match if isinstance(split, OpenedSplit) else ClassMatch(None)
+    if split and isinstance(split.source, AnnotatedFiles) and (assumed := split.source.assumptions):
+        more = f" {len(assumed) - 1:,} more image(s) do not fit their annotations." * (len(assumed) > 1)
+        phase.warn(
+            "annotation_size",
+            f"{assumed[0]}.{more}",
+            "Correct the annotated sizes, or save the images upright.",
+        )
+    if not match.doubt or network.trained is False:
+        return True
+    withheld = match.unlikely and network.trained
+    remedy = "List the model's classes in order in model.class_names"
+    remedy += ", or give the labels with dataset=list." if network.scores else "."
+    phase.warn("class_order", f"{match.doubt}.{' No accuracy is reported.' if withheld else ''}", remedy)
+    return not withheld
+
+
+def check_accuracy(phase: Phase, network: Network) -> None:
+    metrics = phase.section.metrics
+    if network.trained is False:
+        phase.section.notes.append("test: no weights were loaded, so expect chance-level accuracy.")
+        return
+    if "test/top1" in metrics:
+        chance = 1 / network.task.classes
+        if metrics["test/top1"] >= chance + NEAR_CHANCE * (1 - chance):
+            return
+        found = f"top-1 is {metrics['test/top1']:.3f}, where guessing gives {chance:.3f}"
+    elif (precision := metrics.get("test/map", metrics.get("test/coco_ap", 1.0))) < NEAR_CHANCE_MAP:
+        found = f"{'mAP' if 'test/map' in metrics else 'AP'} is {precision:.3f}"
+    else:
+        return
+    remedy = "If the model is trained, check its class order (model.class_names), preprocessing and weights."
+    phase.warn("near_chance", f"{found}.", remedy)

@@ -1,0 +1,75 @@
+"""Check a network's outputs for values that distort its timing, and compare them with an fp32 reference."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from runner.benchmarks.harness.context import Context
+from runner.benchmarks.harness.phase import Phase
+from runner.inputs.batches import AnyBatch
+from runner.inputs.trees import call, map_tensors, tensors
+from runner.result import Section
+from runner.runtime.settings import WEIGHT_TYPES
+from runner.runtime.torch_flags import cudnn_off, tf32_allowed
+
+
+def check_values(phase: Phase, output: Any) -> None:
+    """Warn if the output is not finite or is almost zero, since such values change the timing."""
+    for tensor in (t for t in tensors(output) if t.is_floating_point() and t.numel()):
+        if not tensor.isfinite().all():
+            remedy = "Load model.weights, or use bf16 in place of fp16."
+            return phase.warn("nonfinite_output", "the network's output is not finite.", remedy)
+        if 0 < tensor.abs().max().item() < 1e-30:
+            if phase.context.device.is_gpu:
+                message = "the output is almost zero; zeros draw less power, so the GPU may run faster."
+                return phase.warn("denormals", message, "Load model.weights.")
+            message = "the output is almost zero; denormal numbers make a CPU several times slower."
+            return phase.warn("denormals", message, "Load model.weights, or pass flush_denormals=true.")
+    return None
+
+
+def fp32_outputs(context: Context, batch: AnyBatch) -> list[Tensor]:
+    """Return the reference outputs, from a second copy of the network.
+
+    The copy runs eagerly in IEEE fp32, with no batch norm folding and in the contiguous memory layout.
+    """
+    spec = context.spec.model_copy(update={"fold_batch_norm": False, "compile": False, "precision": "fp32"})
+    plain = replace(context, spec=spec, device=replace(context.device, channels_last=False))
+    network = plain.network(Section())  # Build first, since building restores the run's switches.
+    with torch.no_grad(), tf32_allowed(False), cudnn_off():
+        module = network.module.eval()
+        inputs = map_tensors(Tensor.contiguous, batch.inputs)
+        if (dtype := WEIGHT_TYPES[spec.weights_dtype]) != torch.float32:
+            module.float()
+            inputs = map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
+        if spec.benchmark.kind == "generate":
+            expected = _floats(plain.engine.generation(network).inspect(batch).logits)
+        else:
+            expected = _floats(call(module, inputs))
+        del network, module
+    context.device.release_memory()
+    context.device.reset_peak_memory()
+    return expected
+
+
+def record_error(phase: Phase, output: Any, expected: list[Tensor]) -> None:
+    phase.record(output_error=error(_floats(output), expected))
+
+
+def error(found: list[Tensor], expected: list[Tensor]) -> float:
+    """Return the largest relative L2 error of any output: `norm(found - expected) / norm(expected)`."""
+    if [each.shape for each in found] != [each.shape for each in expected]:
+        return math.inf
+    worst = 0.0
+    for got, wanted in zip(found, expected, strict=True):
+        distance = (got.double() - wanted.double()).norm()
+        if distance != 0:
+            worst = max(worst, (distance / wanted.double().norm()).nan_to_num(math.inf, math.inf).item())
+    return worst
+
+
+def _floats(output: Any) -> list[Tensor]:
+    return [each.cpu() for each in tensors(output) if each.is_floating_point()]

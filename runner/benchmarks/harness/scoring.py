@@ -1,0 +1,160 @@
+"""Measure accuracy during the test pass: top-1 and top-5 for a classifier, mAP for a detector."""
+
+import itertools
+import math
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from runner.benchmarks.harness import label_checks
+from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.workload import Workload
+from runner.data import average_precision
+from runner.data.coco import CocoSource
+from runner.inputs import Detections
+from runner.inputs.batches import AnyBatch
+from runner.result import accuracy, summary
+from runner.runtime.devices import Device
+
+if TYPE_CHECKING:
+    from runner.data.coco_precision import CocoScorer
+
+
+class TopK:
+    """Keeps each image's top-5 hits on the device, so that the host never waits for it."""
+
+    def __init__(
+        self, scores: Callable[[Any], Tensor], records: int, batch_size: int, device: Device
+    ) -> None:
+        self._scores, self._records = scores, records
+        self._hits = torch.zeros(records + batch_size, 5, dtype=torch.bool, device=device.torch)
+        self._indices: list[int] = []
+        self._count = 0
+
+    def reset(self) -> None:
+        self._indices.clear()
+        self._count = 0
+
+    def add(self, batch: AnyBatch, output: Any) -> None:
+        assert isinstance(batch.target, Tensor)
+        if self._count > self._records:  # Only a warm-up, `ab` or `tune` goes round the set again.
+            self.reset()
+        scores, start = self._scores(output), self._count
+        ranks = min(5, scores.shape[1])
+        best = scores.topk(ranks).indices
+        self._hits[start : start + batch.size, :ranks] = best == batch.target[:, None]
+        self._indices += batch.indices
+        self._count += batch.size
+
+    def record(self, phase: Phase) -> str:
+        """Record the accuracy over all ranks, and return `Result.scored`."""
+        hits, group = self._hits[: self._count].cpu().numpy(), phase.context.group
+        # If the batches do not name their records, number them as they were dealt to the ranks.
+        mine = self._indices or range(group.rank, group.size * self._count, group.size)
+        marks = np.full(self._records, accuracy.NOT_REACHED, "S1")
+        for indices, ranks in group.gather((mine, hits @ np.arange(1, 6))):
+            marks[indices] = ranks
+        scored = marks.tobytes().decode()
+        for name in accuracy.TOP_RANKS:
+            found = accuracy.top_k(scored, name)
+            phase.section.metrics |= summary.with_interval(name, found.value, found.interval)
+        return scored
+
+
+class MeanAveragePrecision:
+    """Collects the detections, and computes VOC's mAP or COCO's AP after the timed steps."""
+
+    def __init__(self, evaluator: "average_precision.Scorer | CocoScorer") -> None:
+        self._evaluator = evaluator
+        self._found: list[tuple[tuple[int, ...], Detections]] = []
+
+    def reset(self) -> None:
+        self._found.clear()
+
+    def add(self, batch: AnyBatch, found: Detections) -> None:
+        # Copy them as one tensor, because each copy makes the host wait for the GPU.
+        columns = [found.boxes, found.scores.unsqueeze(2), found.labels.unsqueeze(2)]
+        copied = torch.cat([each.float() for each in columns], dim=2).cpu()
+        kept = Detections(copied[..., :4], copied[..., 4], copied[..., 5].long(), None)
+        self._found.append((batch.indices, kept))
+
+    def record(self, phase: Phase) -> str:
+        """Record the mAP over all ranks, and return `Result.scored`, which is empty if there is no mAP."""
+        phase.context.progress("test: scoring detections", 0, None)
+        for indices, found in itertools.chain(*phase.context.group.gather(self._found)):
+            self._evaluator.add(indices, found)
+        if isinstance(self._evaluator, average_precision.Scorer):
+            recorded = _record_voc(phase, self._evaluator)
+        else:
+            recorded = _record_coco(phase, self._evaluator)
+        if not recorded:
+            phase.section.notes.append("test: the images hold no object to find, so there is no mAP.")
+        return "".join(np.where(self._evaluator.seen, "0", accuracy.NOT_REACHED)) if recorded else ""
+
+
+def _record_voc(phase: Phase, evaluator: average_precision.Scorer) -> bool:
+    if math.isnan((score := evaluator.result()).map_area):
+        return False
+    eleven, area = (None, None) if evaluator.seen.all() else evaluator.intervals(phase.context.spec.seed)
+    phase.section.metrics |= _with_interval("test/map", score.map_11_point, eleven, evaluator.seen)
+    phase.section.metrics |= _with_interval("test/map_area", score.map_area, area, evaluator.seen)
+    phase.section.tables["average_precision"] = score.rows
+    return True
+
+
+def _record_coco(phase: Phase, evaluator: "CocoScorer") -> bool:
+    if not (figures := evaluator.evaluate()):
+        return False
+    phase.record(**{f"coco_{name}": value for name, value in figures.items()})
+    interval = None if evaluator.seen.all() else evaluator.interval()
+    phase.section.metrics |= _with_interval("test/coco_ap", figures["ap"], interval, evaluator.seen)
+    phase.section.tables["average_precision"] = evaluator.rows()
+    return True
+
+
+def _with_interval(
+    name: str, value: float, interval: tuple[float, float] | None, seen: np.ndarray
+) -> dict[str, float]:
+    """Resampling images that all score alike gives an interval of no width, so Wilson's replaces it."""
+    if interval and math.isclose(*interval, abs_tol=1e-9):
+        images = int(seen.sum())
+        interval = accuracy.wilson_interval(min(value, 1.0) * images, images)
+    return summary.with_interval(name, value, interval)
+
+
+Scorer = TopK | MeanAveragePrecision
+
+
+def scorer(workload: Workload, device: Device) -> Scorer | None:
+    """Return a scorer, or None if the feed has no real labels for what the network predicts."""
+    network, feed, batch_size = workload
+    if not feed.labelled or feed.records is None:
+        return None
+    if network.scores:
+        return TopK(network.scores, feed.records, batch_size, device)
+    split = getattr(feed, "split", None)
+    if network.detect and split and isinstance(split.source, CocoSource):
+        from runner.data.coco_precision import CocoScorer  # pycocotools is slow to import.
+
+        return MeanAveragePrecision(CocoScorer(split.source, split.targets.match.labels))
+    evaluator = average_precision.scorer(feed) if network.detect else None
+    return MeanAveragePrecision(evaluator) if evaluator else None
+
+
+def report(phase: Phase, workload: Workload, scorer: Scorer) -> None:
+    """Record the accuracy and the images that it covers, unless the labels cannot be the model's."""
+    if not label_checks.check_labels(phase, workload.network, workload.feed):
+        return
+    if not (scored := scorer.record(phase)):
+        return
+    section, images = phase.section, len(scored) - scored.count(accuracy.NOT_REACHED)
+    section.scored[phase.name] = scored
+    phase.record(**{f"scored_{phase.unit}": images, f"set_{phase.unit}": len(scored)})
+    if images < len(scored):
+        section.notes.append(
+            f"test: accuracy is for a random sample, {images:,} of {len(scored):,} {phase.unit}."
+        )
+    label_checks.check_accuracy(phase, workload.network)

@@ -1,0 +1,65 @@
+"""Look in a network's weights for what changes its speed: their type, and denormal numbers."""
+
+from collections import Counter
+
+import torch
+from torch import Tensor, nn
+
+from runner.result import Caution, Section
+from runner.runtime.devices import Device
+from runner.runtime.settings import HALF_TYPES
+from runner.spec.run import RunSpec
+
+TYPE_NAMES = {torch.float64: "fp64", torch.float32: "fp32"} | {
+    dtype: name for name, dtype in HALF_TYPES.items()
+}
+NOTABLE_TYPE_SHARE = 0.05
+"""A type with a smaller share of the weights, such as that of fp32 norms in a bf16 model, is not named."""
+DENORMAL_SHARE = 0.001
+"""A tensor with a larger share of denormal numbers gets a warning."""
+RUNNING_STATISTICS = ("running_mean", "running_var")
+SAMPLED = 2**14
+"""About this many values of each tensor are looked at."""
+
+
+def check(module: nn.Module, spec: RunSpec, device: Device) -> Section:
+    section = _check_types(module, spec)
+    if not device.is_gpu and not spec.flush_denormals:
+        # Trained networks often have denormal running statistics, which are used once for each channel.
+        buffers = (each for each in module.named_buffers() if not each[0].endswith(RUNNING_STATISTICS))
+        tensors = (*module.named_parameters(), *buffers)
+        if names := [name for name, tensor in tensors if _denormal_share(tensor) > DENORMAL_SHARE]:
+            more = f" and {len(names) - 1} more tensor(s)" if len(names) > 1 else ""
+            message = f"There are denormal numbers in {names[0]}{more}. They can make a CPU 100 times slower."
+            section.warnings.append(Caution("denormals", message, "Pass flush_denormals=true."))
+    return section
+
+
+def _check_types(module: nn.Module, spec: RunSpec) -> Section:
+    counts = Counter[str]()
+    for tensor in filter(torch.is_floating_point, module.parameters()):
+        counts[TYPE_NAMES.get(tensor.dtype, str(tensor.dtype).removeprefix("torch."))] += tensor.numel()
+    types = "+".join(
+        name for name, count in counts.most_common() if count > NOTABLE_TYPE_SHARE * counts.total()
+    )
+    if types in ("", "fp32"):
+        return Section()
+    section = Section(model={"weight_type": types})
+    # Autocast converts any weights but fp64 ones.
+    if spec.precision not in HALF_TYPES or "fp64" in types:
+        section.environment |= {"precision": types, "tf32_unused": False}
+        if spec.weights_dtype != "fp32":
+            return section
+        message = f"The model's weights are {types}, and precision={spec.precision} does not convert them."
+        remedy = f"Quote the figures as {types}, or have the factory return module.float()."
+        section.warnings.append(Caution("weight_type", message, remedy))
+    return section
+
+
+def _denormal_share(tensor: Tensor) -> float:
+    # fp16 is computed in fp32, where its smallest numbers are normal.
+    plain = type(tensor) in (Tensor, nn.Parameter) and tensor.layout == torch.strided
+    if not plain or tensor.dtype not in (torch.float32, torch.float64, torch.bfloat16) or not tensor.numel():
+        return 0.0
+    sizes = tensor.detach().flatten()[:: tensor.numel() // SAMPLED | 1].abs()
+    return ((sizes > 0) & (sizes < torch.finfo(tensor.dtype).tiny)).float().mean().item()

@@ -1,0 +1,91 @@
+"""The command line: subcommands, and the exit status."""
+
+import pkgutil
+import sys
+
+from runner.config import credentials
+from runner.errors import InputError, suggest
+from runner.reporting.formats import fitted
+
+COMMANDS = {
+    "list": ("listing", "show the models, datasets, benchmarks, shape sets and experiments"),
+    "ui": ("ui", "open the runs in MLflow's UI, on localhost"),
+    "sync": ("sync", "upload results that MLflow has not received"),
+    "ab": ("ab", "measure two configurations against each other"),
+    "tune": ("tune", "find the fastest setting, and write it as an experiment"),
+    "compare": ("compare", "compare stored results, and optionally fail on a slowdown"),
+    "report": ("report", "write results as an HTML page, CSV or Markdown"),
+    "pack": ("pack", "pack images into an LMDB"),
+}
+
+HELP = """\
+Time a neural network from YAML, on GPU or CPU, into MLflow.
+
+  python -m runner [KEY=VALUE ...]          one run
+  python -m runner -m KEY=A,B [...]         a sweep over every combination
+  python -m runner COMMAND [--help]
+
+Commands:
+{commands}
+
+Main keys, default first:
+  model=caffenet|vgg16_ssd|torchvision|timm|transformers|custom|exported|caffe|...
+  dataset=synthetic|folder|list|lmdb|voc|coco|custom
+  benchmark=standard|train|test|latency|generate|layers|operators|loader
+  gpu=auto|cpu|INDEX|[0,1]   batch_size=auto|N   precision=fp32|tf32|fp16|bf16
+  channels_last=false   compile=false   cuda_graphs=false   cudnn.enabled=true
+  weights_dtype=fp32|bf16|fp16   model.optimizer.name=sgd|adamw|...
+  budget_s=30|null   repeats=1   experiment=NAME   tracking.uri=URI
+
+For sweeps:
+  resume=false|true|retry   fail_fast=false   gpu_pool=[0,1]   hydra/launcher=slurm
+
+Options:
+  --cfg job            print every key's value and stop
+  --config-dir DIR     also take models, shape sets and experiments from DIR
+  --version            print Runner's version and stop
+
+Exit status: 0 done, 1 a run, saving it or a --fail-above check failed, 2 bad input, 130 interrupted."""
+
+
+def main(argv: list[str]) -> int:
+    try:
+        return _dispatch(argv)
+    except InputError as error:
+        print(fitted(f"error: {credentials.masked(str(error))}"), file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("Interrupted.", file=sys.stderr)
+        return 130
+
+
+def _dispatch(argv: list[str]) -> int:
+    if argv and argv[0] in COMMANDS:
+        return pkgutil.resolve_name(f"{__name__}.{COMMANDS[argv[0]][0]}:main")(argv[1:])
+    if "--help" in argv or "-h" in argv or argv == ["help"]:
+        print(HELP.format(commands="\n".join(f"  {name:<9}{text}" for name, (_, text) in COMMANDS.items())))
+        return 0
+    if "--version" in argv or argv == ["version"]:
+        from importlib import metadata
+
+        print(f"Runner {metadata.version('runner')}")
+        return 0
+    if argv and argv[0].isidentifier():
+        hint = suggest(argv[0], COMMANDS) or " Settings are KEY=VALUE; see --help."
+        raise InputError(f"There is no command {argv[0]}.{hint}")
+
+    from runner.workflows import planning
+
+    plan = planning.plan(argv)
+    if plan is None:
+        return 0
+
+    from runner.workflows import run
+
+    outcome = run.execute(plan)
+    if outcome.interrupted:
+        return 130
+    if outcome.refusal:
+        raise InputError(outcome.refusal)
+    failed = any(result.status not in ("ok", "skipped") for result in outcome.results)
+    return int(failed or bool(outcome.unsaved))

@@ -1,0 +1,38 @@
+"""`python -m runner compare`."""
+
+import argparse
+
+from runner.cli import tracking_options, verdict_options
+from runner.errors import InputError
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        prog="python -m runner compare",
+        usage="%(prog)s A B [tracking.uri=URI] [options]",
+        description="Compare B with the baseline A. Each is a result.json, a run or sweep folder, an MLflow "
+        "run id, or a `caffe time` log. A ratio is B's time over A's.",
+    )
+    parser.add_argument("arguments", nargs="+", help=argparse.SUPPRESS)
+    parser.add_argument(
+        "--drift",
+        type=verdict_options.percentage,
+        metavar="PERCENT",
+        help="how much the machine's speed may vary between runs (default: 20%% on a CPU, 5%% on a GPU)",
+    )
+    verdict_options.add(parser)
+    options = parser.parse_intermixed_args(argv)
+    tracking = tracking_options.parse(options.arguments)
+    if len(tracking.rest) != 2:
+        raise InputError(f"compare takes two things to compare, A and B, not {len(tracking.rest)}.")
+
+    from runner.reporting import sources
+    from runner.result.compare import stored
+
+    a, b = (sources.load(source, tracking.uri) for source in tracking.rest)
+    return verdict_options.print_findings(
+        stored.compare(
+            a, b, (tracking.rest[0], tracking.rest[1]), options.drift, list(dict.fromkeys(options.metric))
+        ),
+        options,
+    )

@@ -1,0 +1,102 @@
+"""`python -m runner tune`."""
+
+import argparse
+import json
+import math
+import os
+import shlex
+import sys
+from dataclasses import asdict
+from pathlib import Path
+
+from runner.cli import verdict_options
+from runner.errors import InputError
+
+
+def _positive(text: str) -> float:
+    if not 0 < float(text) < math.inf:
+        raise argparse.ArgumentTypeError(f"give a number above 0, not {text}")
+    return float(text)
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="python -m runner tune",
+        description="Find the fastest setting, confirm it with ab, and write it as an experiment. "
+        "A key that you give, such as precision=fp32 or batch_size=64, is held fixed.",
+    )
+    add = parser.add_argument
+    add("overrides", nargs="*", metavar="KEY=VALUE", help="benchmark is test (the default), train or latency")
+    add(
+        "--budget",
+        type=_positive,
+        metavar="SECONDS",
+        help="total time for tuning (default: budget_s if given, else 600)",
+    )
+    add("--max-latency-ms", type=_positive, metavar="MS", help="limit on the median time for one batch")
+    add("--max-p99-ms", type=_positive, metavar="MS", help="limit on p99 latency; benchmark is then latency")
+    add("--max-memory-mb", type=_positive, metavar="MB", help="limit on peak memory")
+    add(
+        "--tolerance",
+        type=verdict_options.percentage,
+        default=0.02,
+        metavar="PERCENT",
+        help="limit on the outputs' relative L2 error against fp32 (default: 2%%)",
+    )
+    add("--output", "-o", type=Path, metavar="DIR/experiment/NAME.yaml", help="also write the winner here")
+    add("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")
+    add("--json", action="store_true", help="print JSON, and nothing else, on standard output")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    options = _parser().parse_intermixed_args(argv)
+    if file := options.output:
+        _prepare_output(file)
+
+    from runner.reporting.terminal import Terminal
+    from runner.workflows.tune import run
+    from runner.workflows.tune.trial import Limits
+
+    arguments = options.overrides + (["--config-dir", options.config_dir] if options.config_dir else [])
+    limits = Limits(options.tolerance, options.max_latency_ms, options.max_memory_mb, options.max_p99_ms)
+    command = shlex.join(["python", "-m", "runner", "tune", *argv])
+    outcome = run.execute(arguments, options.budget, limits, file, command)
+    result, rerun = outcome.result, None
+    if outcome.file:
+        folder = os.path.relpath(outcome.file.absolute().parents[1])
+        rerun = shlex.join(
+            ["python", "-m", "runner", "--config-dir", folder, f"experiment={outcome.file.stem}"]
+        )
+    if options.json:
+        found: dict[str, object] = {
+            "status": result.status,
+            "error": result.error,
+            "overrides": outcome.overrides,
+        }
+        found |= {"experiment": outcome.file and str(outcome.file), "command": rerun}
+        confirmations = [asdict(outcome.confirmation)] if outcome.confirmation else []
+        print(json.dumps(found | {"comparisons": confirmations, "trials": result.tables["trials"]}, indent=1))
+        print(*filter(None, [outcome.unsaved, outcome.upload_status]), sep="\n", file=sys.stderr)
+    else:
+        terminal = Terminal()
+        terminal.result(result)
+        if rerun:
+            terminal.command(f"Run it: {rerun}", "bold")
+        terminal.footer(
+            outcome.file.absolute() if outcome.file else outcome.folder,
+            outcome.upload_status,
+            outcome.unsaved,
+        )
+    return {"ok": int(bool(outcome.unsaved)), "interrupted": 130}.get(result.status, 1)
+
+
+def _prepare_output(file: Path) -> None:
+    if file.absolute().parent.name != "experiment" or file.suffix != ".yaml":
+        raise InputError(f"--output {file}: Hydra finds an experiment only at DIR/experiment/NAME.yaml.")
+    if file.exists():
+        raise InputError(f"--output {file} exists. Remove it, or choose another name.")
+    try:
+        file.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"--output {file}: {error}. Choose another place.") from None

@@ -1,0 +1,73 @@
+"""The options and final output that `compare` and `ab` share."""
+
+import argparse
+import math
+from typing import TYPE_CHECKING
+
+from runner.errors import suggest
+
+if TYPE_CHECKING:
+    from runner.result.compare.findings import Findings
+
+
+def percentage(text: str) -> float:
+    """Parse `5%` as 0.05. Reject a bare number other than 0, which could be a fraction or a percentage."""
+    try:
+        value = float(text.strip().removesuffix("%"))
+    except ValueError:
+        value = math.nan
+    if not 0 <= value < math.inf or (value and not text.strip().endswith("%")):
+        raise argparse.ArgumentTypeError(f"write a percentage with its sign, such as 5%, not {text!r}")
+    return value / 100
+
+
+def metric(name: str) -> str:
+    """Accept the name of a metric of which more is better or worse."""
+    from runner.result import metrics
+
+    if not (found := metrics.find(name)) or "*" in name or metrics.is_interval_end(name):
+        known = [each.name for each in metrics.METRICS if each.better and "*" not in each.name]
+        near = next((f" Did you mean '{each}'?" for each in known if name in each), suggest(name, known))
+        raise argparse.ArgumentTypeError(f"there is no metric {name!r}.{near}")
+    if not found.better:
+        raise argparse.ArgumentTypeError(f"{name} describes a run, so neither more nor less of it is better")
+    return name
+
+
+def add(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--fail-above",
+        type=percentage,
+        metavar="PERCENT",
+        help="exit with status 1 if B is worse by more than this (as in 5%%), or a case is missing "
+        "or incomparable",
+    )
+    parser.add_argument(
+        "--metric",
+        type=metric,
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="judge by this metric, such as latency/p99_ms, test/peak_memory_mb or test/top1; may be "
+        "repeated, and the first is the headline (default: the benchmark's times)",
+    )
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print JSON, and nothing else, on standard output")
+    form.add_argument("--markdown", action="store_true", help="print Markdown")
+
+
+def print_findings(findings: "Findings", options: argparse.Namespace) -> int:
+    """Print the findings, and return the exit status."""
+    from runner.reporting import verdicts
+    from runner.reporting.terminal import Terminal
+    from runner.result.compare.verdicts import gate_failures
+
+    if options.json:
+        print(verdicts.as_json(findings, options.fail_above))
+    elif options.markdown:
+        print(verdicts.as_markdown(findings, options.fail_above))
+    else:
+        Terminal().findings(findings, options.fail_above)
+    return int(
+        options.fail_above is not None and bool(gate_failures(findings.comparisons, options.fail_above))
+    )

@@ -1,1 +1,0 @@
-"""Subcommands. Each module has `main(argv)`, and imports nothing heavy before it parses."""

@@ -1,0 +1,1 @@
+"""From a command line, through Hydra, to a plan of validated jobs."""

@@ -1,0 +1,176 @@
+"""Have Hydra compose jobs without launching them, printing errors or saving their configs.
+
+docs/private-interfaces.md says why each replaced function has no public alternative.
+"""
+
+import contextlib
+import inspect
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import hydra
+from hydra._internal.core_plugins.basic_launcher import BasicLauncher
+from hydra._internal.sources_registry import SourcesRegistry
+from hydra.core import utils as core_utils
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.hydra_config import HydraConfig
+from hydra.core.plugins import Plugins
+from hydra.plugins.sweeper import Sweeper
+from hydra.types import HydraContext, TaskFunction
+from omegaconf import DictConfig, OmegaConf
+
+from runner.config import credentials
+from runner.config.file_source import ConfigFileSource
+from runner.config.plan import Cluster
+from runner.errors import InputError
+
+FULL_ERROR = "HYDRA_FULL_ERROR"
+"""When this variable is 1, Hydra raises an error instead of printing it and exiting."""
+
+
+@dataclass
+class Capture:
+    """Records the sweep's config, and the launcher that Hydra would have used."""
+
+    cluster: Cluster | None = None
+    """Set if the command line chose a submitit launcher."""
+    sweep_config: DictConfig | None = None
+    """Set if the command line asked for a sweep."""
+    callers_python_path: str = field(default_factory=lambda: os.environ.get("PYTHONPATH", ""))
+    """As it was before Hydra applied any job's `env_set`."""
+    derive: Callable[[Sequence[str], int], bool] = lambda overrides, number: False
+    """Is offered each job of a sweep, and returns whether it has made that job without Hydra."""
+    _callers_full_error: str | None = field(default_factory=lambda: os.environ.get(FULL_ERROR))
+
+    def job_environ(self) -> dict[str, str]:
+        """Return the current job's environment: the caller's, with `hydra.job.env_set` applied."""
+        with variable(FULL_ERROR, HydraConfig.get().job.env_set.get(FULL_ERROR, self._callers_full_error)):
+            return dict(os.environ)
+
+    def instantiate_launcher(
+        self, hydra_context: HydraContext, task_function: TaskFunction, config: DictConfig
+    ) -> BasicLauncher:
+        """Record the launcher that was chosen, and return the one that calls the task in this process."""
+        target = OmegaConf.select(config, "hydra.launcher._target_", default="")
+        if ".hydra_submitit_launcher." in target:
+            self.cluster = Cluster(config)
+        elif not is_basic_launcher(config.hydra.launcher):
+            raise InputError(
+                "This launcher would time jobs side by side. Use hydra/launcher=slurm, or gpu_pool=[0,1]."
+            )
+        _mask_tracking_uri(config)
+        self.sweep_config = config
+        launcher = _ComposingLauncher(self.derive)
+        launcher.setup(hydra_context=hydra_context, task_function=task_function, config=config)
+        return launcher
+
+
+class _ComposingLauncher(BasicLauncher):
+    """Has Hydra compose only the jobs that `derive` does not take."""
+
+    def __init__(self, derive: Callable[[Sequence[str], int], bool]) -> None:
+        super().__init__()
+        self._derive = derive
+
+    def launch(self, job_overrides: Sequence[Sequence[str]], initial_job_idx: int) -> list[Any]:
+        for number, overrides in enumerate(job_overrides, initial_job_idx):
+            if not self._derive(overrides, number):
+                super().launch([overrides], number)
+        return []
+
+
+def masked_yaml(config: DictConfig) -> str:
+    return OmegaConf.to_yaml(credentials.masked_config(OmegaConf.to_container(config)))
+
+
+def is_basic_launcher(settings: Any) -> bool:
+    return not settings or settings["_target_"].endswith(".BasicLauncher")
+
+
+@contextlib.contextmanager
+def isolated() -> Iterator[None]:
+    """Clear Hydra's global instance, and restore it afterwards for a caller that uses Hydra itself."""
+    callers = GlobalHydra.instance().hydra
+    GlobalHydra.instance().clear()
+    try:
+        yield
+    finally:
+        GlobalHydra.instance().clear()
+        if callers is not None:
+            GlobalHydra.instance().initialize(callers)
+
+
+@contextlib.contextmanager
+def composing_only(argv: list[str], generated: dict[str, Any]) -> Iterator[Capture]:
+    """Make `hydra.main` read `argv`, and do no more than call its task with each job's config.
+
+    `generated` has configs, by name, that Hydra finds as if they were files.
+    """
+    capture = Capture()
+
+    def source_for(registry: SourcesRegistry, scheme: str) -> Any:
+        return (
+            partial(ConfigFileSource, generated=generated)
+            if scheme == "file"
+            else hydras_source(registry, scheme)
+        )
+
+    with (
+        isolated(),
+        variable(FULL_ERROR, "1"),
+        _replace_attr(sys, "argv", ["python -m runner", *argv]),
+        _replace_attr(SourcesRegistry, "resolve", source_for) as hydras_source,
+        _replace_attr(core_utils, "_save_config", lambda config, name, folder: None),
+        _replace_attr(Plugins, "instantiate_launcher", staticmethod(capture.instantiate_launcher)),
+        # Hydra would compose every job a second time, only to check it.
+        _replace_attr(Sweeper, "validate_batch_is_legal", lambda sweeper, batch: None),
+    ):
+        yield capture
+
+
+def _mask_tracking_uri(sweep_config: DictConfig) -> None:
+    """Mask the password before Hydra saves this config. Each job's is composed anew, and so keeps it."""
+    if uri := unresolved_tracking_uri(sweep_config):
+        sweep_config.tracking.uri = credentials.masked_value(uri)
+
+
+def unresolved_tracking_uri(config: DictConfig) -> str | None:
+    """Return `tracking.uri` as it was written, or None if the config has no such text."""
+    unresolved: Any = OmegaConf.to_container(config)
+    uri = unresolved["tracking"].get("uri") if isinstance(unresolved.get("tracking"), dict) else None
+    return uri if isinstance(uri, str) else None
+
+
+@contextlib.contextmanager
+def _replace_attr(owner: Any, name: str, replacement: object) -> Iterator[Any]:
+    """Replace an attribute until the block ends, and yield the original."""
+    if not hasattr(owner, name):
+        raise _unsupported_hydra(f"has no {owner.__name__}.{name}")
+    original = inspect.getattr_static(owner, name)  # getattr would unwrap a static method.
+    setattr(owner, name, replacement)
+    try:
+        yield original
+    finally:
+        setattr(owner, name, original)
+
+
+@contextlib.contextmanager
+def variable(name: str, value: str | None) -> Iterator[None]:
+    """Set an environment variable until the block ends. None unsets it."""
+    before = os.environ.pop(name, None)
+    os.environ.update({} if value is None else {name: value})
+    try:
+        yield
+    finally:
+        os.environ.pop(name, None)
+        os.environ.update({} if before is None else {name: before})
+
+
+def _unsupported_hydra(difference: str) -> InputError:
+    return InputError(
+        f"Runner cannot use Hydra {hydra.__version__}, which {difference}. Install hydra-core 1.3.8."
+    )

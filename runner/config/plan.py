@@ -1,0 +1,82 @@
+"""The jobs that a command line asks for, all validated before the first begins."""
+
+import os
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from omegaconf import DictConfig, OmegaConf
+
+from runner.result import Caution, Sweep
+from runner.spec.run import RunSpec
+
+
+def import_path(environ: dict[str, str]) -> list[str]:
+    """Return a worker's `sys.path`: its own PYTHONPATH, if it has one, and then this process's path."""
+    own = environ.get("PYTHONPATH", "")
+    added = own.split(os.pathsep) if own != os.environ.get("PYTHONPATH", "") else []
+    return [*added, *sys.path, str(Path.cwd())]
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run to measure: its validated settings, its output folder and its environment."""
+
+    name: str
+    spec: RunSpec
+    """The settings. The password in their tracking address is masked."""
+    folder: Path
+    command: str
+    """The command line that runs this job alone."""
+    environ: dict[str, str] = field(repr=False)
+    tracking_uri: str | None = field(repr=False)
+    """The tracking address with its password, or None for the local store."""
+    overrides: tuple[str, ...] = ()
+    files: dict[str, Any] = field(default_factory=dict, repr=False)
+    """The data of Hydra's config files, by path within the folder. They are written when the job begins."""
+    skip: str | None = None
+    """The reason to skip the job, if its settings cannot run together."""
+    replaces: tuple[str, ...] = ()
+    """The ids of the results of earlier attempts, which this job's result replaces."""
+    env_set: dict[str, str] = field(default_factory=dict, repr=False)
+    """All of `hydra.job.env_set`, for a job that runs on another host."""
+    warnings: tuple[Caution, ...] = ()
+    """Warnings about how the job was configured, for its result."""
+    given_keys: frozenset[str] = frozenset()
+    """The keys that the user has set: on the command line, in an experiment or in their primary config."""
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The variables in which the job's environment differs from this process's."""
+        return {name: value for name, value in self.environ.items() if os.environ.get(name) != value}
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Where a sweep is submitted, as `hydra/launcher=slurm` or `submitit_local` describes it."""
+
+    config: DictConfig = field(repr=False)
+    """The sweep's whole config, to which interpolations in the launcher's keys may refer."""
+
+    @property
+    def settings(self) -> Any:
+        """The keys under `hydra.launcher`, with interpolations left unresolved."""
+        return OmegaConf.to_container(self.config.hydra.launcher)
+
+    @property
+    def is_local(self) -> bool:
+        return self.settings["_target_"].endswith(".LocalLauncher")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Everything that one command line will run: a single job, or a sweep's jobs."""
+
+    jobs: list[Job]
+    sweep: Sweep | None
+    earlier: str | None = None
+    """A glob that matches earlier sweeps' folders, if the folder's name contains the time."""
+    cluster: Cluster | None = None
+    command: str = ""
+    """For a sweep: its command line, with passwords masked."""

@@ -1,0 +1,149 @@
+"""Warn of keys that are set but that this run does not read, so that no result is taken for their effect.
+
+Keys whose effect depends on the device or on the built network are checked in the worker.
+"""
+
+import functools
+from collections.abc import Iterator
+from typing import Any
+
+from omegaconf import OmegaConf
+
+from runner.config.locations import CONF
+from runner.config.plan import Job
+from runner.result import Caution, flattened
+from runner.spec.model import OwnModelSpec
+from runner.spec.run import RunSpec
+
+PREPROCESSING = ("model.input_size", "model.mean", "model.std", "model.crop_share")
+Unused = tuple[tuple[str, ...], str]
+"""Keys, each of which also stands for the keys below it, and why they are not read."""
+
+
+def warnings(job: Job, model: dict[str, Any]) -> list[Caution]:
+    """`model` is the result's description of the network that was built, if any was."""
+    typed = {item.partition("=")[0].lstrip("+") for item in job.overrides}
+    left, found = sorted(typed | _changed_from_defaults(job.spec)), []
+    for keys, reason in (*_by_benchmark(job.spec, typed), *_by_model(job.spec, model, typed)):
+        if unused := [key for key in left if any(f"{key}.".startswith(f"{each}.") for each in keys)]:
+            left = [key for key in left if key not in unused]
+            message = f"No effect here: {', '.join(unused)}, because {reason}."
+            found.append(Caution("no_effect", message, "Remove it, or compare it where it applies."))
+    return found
+
+
+def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unused]:
+    benchmark, kind = spec.benchmark, spec.benchmark.kind
+    model_keys = tuple(f"model.{key}" for key in type(spec.model).model_fields if key != "protocol")
+    if benchmark.kind == "loader":
+        computing = ("precision", "compile", "cuda_graphs", "cudnn", "flush_denormals", "fold_batch_norm")
+        yield (*computing, "warmup"), "benchmark=loader runs no network"
+        if benchmark.input_size != "model":
+            yield model_keys, "benchmark=loader uses the model only with benchmark.input_size=model"
+    if benchmark.kind == "operators":
+        yield ("warmup", "fold_batch_norm", "dataset"), "benchmark=operators times single operators"
+        if benchmark.shapes != "model":
+            yield ("model",), "benchmark=operators uses the model only with benchmark.shapes=model"
+        if isinstance(spec.batch_size, int):
+            yield ("benchmark.tier",), "batch_size is a number"
+        if "benchmark.precisions" in typed:
+            yield ("precision",), "benchmark.precisions is set"
+        if benchmark.layouts != "auto":
+            yield ("channels_last",), "benchmark.layouts is set"
+    if kind not in ("standard", "train"):
+        training = (
+            "model.optimizer",
+            "fused_optimizer",
+            "model.protocol.train_iterations",
+            "model.loss",
+            "model.labels",
+        )
+        yield training, f"benchmark={kind} has no optimizer step"
+    elif "benchmark.iterations" in typed:
+        yield ("model.protocol.train_iterations",), "benchmark.iterations is set"
+    if getattr(benchmark, "images", None) != "auto" or spec.dataset.kind != "synthetic":
+        yield (
+            ("model.protocol.test_images",),
+            "only a test on synthetic data with benchmark.images=auto reads it",
+        )
+    sizes = tuple(f"model.protocol.{name}batch_size" for name in ("", "test_", "cpu_"))
+    if isinstance(spec.batch_size, int):
+        yield sizes, "batch_size is a number"
+    elif spec.batch_size == "reference":
+        yield sizes[2:], "batch_size is reference"
+    elif kind in ("latency", "layers", "generate"):
+        yield sizes, f"benchmark={kind} runs at batch 1 unless you set batch_size"
+    if kind == "train":
+        yield sizes[1:2], "benchmark=train runs no test"
+    if kind in ("latency", "layers"):
+        yield ("dataset.workers", "dataset.prefetch"), f"benchmark={kind} loads nothing while it times"
+    if kind == "generate":
+        inputs = ("model.sequence_length", "model.inputs", "model.input_size", "model.unit")
+        yield inputs, "benchmark=generate makes prompts of benchmark.prompt_tokens"
+    if kind not in ("layers", "operators", "generate"):
+        yield ("roofline.refresh",), f"benchmark={kind} has no roofline"
+    if benchmark.kind == "layers" and not benchmark.backward:
+        yield ("benchmark.force_backward",), "benchmark.backward is false"
+
+
+def _by_model(spec: RunSpec, model: dict[str, Any], typed: set[str]) -> Iterator[Unused]:
+    size, asked = model.get("input_size"), spec.model.input_size
+    yield from _by_inputs(spec, model)
+    if size and asked and size != list(asked):
+        yield ("model.input_size",), f"the model's own code sets its input to {size}"
+    if "momentum" not in model.get("optimizer_settings", ("momentum",)):
+        yield ("model.optimizer.momentum",), f"{model['optimizer']} has no such setting"
+    if "weight_decay" not in model.get("optimizer_settings", ("weight_decay",)):
+        yield ("model.optimizer.weight_decay",), f"{model['optimizer']} has no such setting"
+    if model.get("own_preprocessing"):
+        keys = (*PREPROCESSING[1:], "model.inputs", "model.unit")
+        yield keys, "the factory returns a Network, which has its own preprocessing"
+    if spec.dataset.kind == "synthetic":
+        yield ("model.crop_share", "model.class_names"), "the data is synthetic"
+    if spec.dataset.kind in ("list", "lmdb") and model.get("task") == "classification":
+        yield ("model.class_names",), f"dataset={spec.dataset.kind} has numbers for labels"
+    if getattr(spec.dataset, "mean_file", None) or getattr(spec.dataset, "mean_values", None):
+        yield ("model.mean",), "the dataset's mean takes its place"
+    if size and all(len(shape) != 3 for shape in (size, *model.get("inputs", {}).values())):
+        yield ("channels_last",), "the input is not an image"
+    if spec.model.kind == "native" and "model.builder" not in typed:
+        yield (
+            ("model.name",),
+            f"it only renames {spec.model.builder}; for another model, pass model=timm or model=torchvision",
+        )
+
+
+def _by_inputs(spec: RunSpec, model: dict[str, Any]) -> Iterator[Unused]:
+    shapes, declared = model.get("inputs", {}), getattr(spec.model, "inputs", None)
+    lengths = ("model.sequence_length", "model.audio_seconds")
+    if spec.dataset.kind == "custom":
+        yield (*PREPROCESSING, *lengths, "model.labels"), "dataset=custom gives its items as they are"
+    elif declared:
+        yield (*PREPROCESSING, *lengths), "model.inputs is set"
+    elif shapes and "pixel_values" not in shapes:
+        yield PREPROCESSING, "the input is not an image"
+    if spec.model.kind == "transformers" and model:
+        if not any(name.endswith("input_ids") for name in shapes):
+            yield lengths[:1], "the model reads no text"
+        if not {"input_values", "input_features"} & shapes.keys() or "Whisper" in model["architecture"]:
+            yield lengths[1:], "the model takes no sound of a length that can be chosen"
+
+
+def _changed_from_defaults(spec: RunSpec) -> set[str]:
+    """Return the keys that differ from their defaults. A built-in model's own file is not counted."""
+    found = flattened(spec.model_dump(mode="json"))
+    defaults = _defaults("config.yaml")
+    if spec.model.kind in ("custom", "exported", "transformers"):
+        files = ["_base", *["_own"] * isinstance(spec.model, OwnModelSpec), spec.model.kind]
+        own = {
+            f"model.{key}": value for file in files for key, value in _defaults(f"model/{file}.yaml").items()
+        }
+        watched = (*PREPROCESSING, "model.sequence_length", "model.audio_seconds", "model.optimizer.momentum")
+        defaults = defaults | {key: own[key] for key in watched if key in own}
+    return {key for key, value in defaults.items() if found.get(key, value) != value}
+
+
+@functools.cache
+def _defaults(file: str) -> dict[str, Any]:
+    content: Any = OmegaConf.to_container(OmegaConf.load(CONF / file))
+    return flattened(content)

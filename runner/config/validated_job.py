@@ -1,0 +1,103 @@
+"""Make a validated job from a composed config."""
+
+import contextlib
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Any
+
+from omegaconf import DictConfig, OmegaConf
+
+from runner.config import credentials, overrides
+from runner.config.job_config import JobConfig
+from runner.config.plan import Job
+from runner.errors import InputError
+from runner.spec import rank_info
+from runner.spec.conflicts import conflict, gpu_count_conflict
+from runner.spec.run import RunSpec
+from runner.spec.shapes import with_shape_set
+from runner.spec.validation import parse, require_driver
+
+_SWEEP_KEYS = ("resume", "fail_fast", "gpu_pool", "ranking")
+DEFAULT_EXPERIMENT = "runner"
+
+
+def validated_job(
+    config: DictConfig, source: JobConfig, arguments: overrides.Arguments, sweeping: bool, on_cluster: bool
+) -> Job:
+    """Resolve and validate a config. The job's environment is left for the caller to fill in."""
+    data: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    uri = _complete_tracking(data["tracking"]) if "tracking" in data else None
+    with contextlib.chdir(source.hydra["runtime"]["cwd"]):
+        spec = _with_torchrun_ranks(parse(RunSpec, with_shape_set(data, source_folders(source))), sweeping)
+    skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
+    if not (on_cluster or skip):
+        require_driver(spec)
+
+    task = [re.sub("=(True|False)$", lambda flag: flag[0].lower(), item) for item in source.overrides]
+    job_overrides = [item for item in task if item.partition("=")[0] not in _SWEEP_KEYS]
+    job_overrides += [
+        item for item in source.hydra["overrides"]["hydra"] if "hydra.job.env_" in item.partition("=")[0]
+    ]
+    command = shlex.join(
+        map(credentials.masked, ["python", "-m", "runner", *arguments.options, *job_overrides])
+    )
+    return Job(
+        name=_job_name(spec),
+        spec=spec,
+        folder=source.folder,
+        command=command,
+        environ={},
+        tracking_uri=uri,
+        overrides=tuple(task),
+        files=source.files(),
+        skip=skip,
+    )
+
+
+def source_folders(config: JobConfig) -> list[Path]:
+    """Return the folders that config files are taken from."""
+    runtime = config.hydra["runtime"]
+    return [
+        Path(runtime["cwd"], each["path"]) for each in runtime["config_sources"] if each["schema"] == "file"
+    ]
+
+
+def _complete_tracking(tracking: Any) -> str | None:
+    """Fill in the `tracking` keys from MLflow's variables, mask the address, and return the real one."""
+    if not isinstance(tracking, dict):
+        raise InputError(
+            "tracking must have the keys uri and experiment. It cannot be turned off: "
+            "with tracking.uri=null, runs are logged to a file under outputs/."
+        )
+    if tracking.get("experiment") == "" == os.environ.get("MLFLOW_EXPERIMENT_NAME"):
+        tracking["experiment"] = DEFAULT_EXPERIMENT
+    uri = str(tracking.get("uri") or os.environ.get("MLFLOW_TRACKING_URI", "")) or None
+    tracking["uri"] = uri and credentials.masked_value(uri)
+    return uri
+
+
+def _with_torchrun_ranks(spec: RunSpec, sweeping: bool) -> RunSpec:
+    """Set `world_size` to the number of ranks, if torchrun started this process."""
+    if (this_rank := rank_info.from_torchrun()) is None:
+        return spec
+    if sweeping:
+        raise InputError("torchrun runs one job on all its ranks. Remove -m, and call torchrun for each.")
+    if spec.world_size not in ("auto", this_rank.ranks):
+        raise InputError(
+            f"world_size={spec.world_size}, but torchrun started {this_rank.ranks} ranks. Remove it."
+        )
+    return spec.model_copy(update={"world_size": this_rank.ranks})
+
+
+def _job_name(spec: RunSpec) -> str:
+    benchmark, model = spec.benchmark, spec.model
+    if benchmark.kind == "operators" and benchmark.shapes != "model":
+        return f"{benchmark.shapes} operators"
+    if benchmark.kind == "loader":
+        return f"{spec.dataset.kind} loader"
+    if model.kind == "transformers":
+        return f"{Path(model.name).name} {benchmark.kind}"
+    file = model.prototxt if model.kind == "caffe" else model.path if model.kind == "exported" else Path()
+    return f"{model.name or getattr(model, 'target', file.stem)} {benchmark.kind}"

@@ -1,0 +1,78 @@
+"""Read a file of object annotations in COCO's JSON format."""
+
+from pathlib import Path
+from typing import Annotated, NotRequired
+
+from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
+from typing_extensions import TypedDict
+
+from runner.errors import InputError
+
+MAX_BYTES = 2 * 2**30
+Id = int | str
+Length = Annotated[FiniteFloat, Field(ge=0)]
+
+
+class CocoImage(TypedDict):
+    id: Id
+    file_name: str
+    width: NotRequired[Length | None]
+    height: NotRequired[Length | None]
+
+
+class CocoObject(TypedDict):
+    image_id: Id
+    category_id: int
+    bbox: tuple[FiniteFloat, FiniteFloat, Length, Length]
+    """Left, top, width and height, in pixels."""
+    area: NotRequired[Length | None]
+    iscrowd: NotRequired[bool | None]
+
+
+class CocoCategory(TypedDict):
+    id: int
+    name: str
+
+
+class CocoFile(TypedDict):
+    """The parts of the file that detection uses."""
+
+    images: Annotated[list[CocoImage], Field(min_length=1)]
+    annotations: list[CocoObject]
+    categories: list[CocoCategory]
+
+
+def read(path: Path) -> CocoFile:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is past the limit of {MAX_BYTES >> 30} GiB. Split it.")
+        found = TypeAdapter(CocoFile).validate_json(path.read_text(encoding="utf-8-sig"))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+    except ValidationError as error:
+        first = error.errors(include_input=False)[0]
+        where = ".".join(map(str, first["loc"]))
+        raise InputError(
+            f"{path} is not in COCO's format: {where}{': ' * bool(where)}{first['msg']}. "
+            "It needs images, annotations and categories, as instances_val2017.json has."
+        ) from error
+    _check_ids(
+        path, "image", [each["id"] for each in found["images"]], {o["image_id"] for o in found["annotations"]}
+    )
+    used = {each["category_id"] for each in found["annotations"]}
+    _check_ids(path, "category", [each["id"] for each in found["categories"]], {*used})
+    return found
+
+
+def _check_ids(path: Path, kind: str, listed: list[Id], used: set[Id]) -> None:
+    seen: set[Id] = set()
+    for each in listed:
+        if each in seen:
+            raise InputError(f"{path} lists {kind} id {each!r} twice. Give each {kind} its own.")
+        seen.add(each)
+    if unknown := used - seen:
+        raise InputError(
+            f"{path}: an annotation has {kind}_id {min(unknown, key=str)!r}, which is not listed."
+        )

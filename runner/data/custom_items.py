@@ -1,0 +1,69 @@
+"""Split a batch of items from the user's `Dataset` into a model's inputs and its target."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from torch.utils.data import default_collate
+
+from runner.errors import InputError, first_line
+from runner.inputs.signature import TOKEN_INPUTS, Example
+from runner.inputs.trees import tensors
+
+TARGET_KEYS = ("labels", "label", "target", "targets", "y")
+
+
+def collate(items: Sequence[Any], input_names: Sequence[str]) -> Example:
+    """Stack the items and split them. `input_names` are those of `model.inputs`, if it is set."""
+    try:
+        batch = default_collate(list(items))
+    except TypeError as error:
+        raise InputError(
+            f"dataset=custom: {first_line(error)}. Return tensors, arrays or numbers, as ToTensor does."
+        ) from error
+    except (RuntimeError, KeyError) as error:
+        raise InputError(
+            f"dataset=custom: its items differ in shape: {first_line(error)}. Pad or crop them to one shape."
+        ) from error
+    inputs, target = _split(batch, input_names)
+    if not _has_tensor(inputs):
+        raise InputError(
+            "dataset=custom: an item has no input. Return (input, target), or a dict of tensors."
+        )
+    return Example(_as_arguments(inputs, input_names), target if _has_tensor(target) else None)
+
+
+def _split(batch: Any, names: Sequence[str]) -> tuple[Any, Any]:
+    if isinstance(batch, Mapping):
+        key = next((key for key in TARGET_KEYS if key in batch and key not in names), None)
+        return {name: value for name, value in batch.items() if name != key}, batch.get(key)
+    if not isinstance(batch, tuple | list):
+        return batch, None
+    parts = [part for part in batch if _has_tensor(part)]  # A file name, for one, is not an input.
+    if len(parts) > 1 and (len(parts) != len(names) or isinstance(parts[0], Mapping | list | tuple)):
+        *parts, target = parts
+    else:
+        target = None
+    return parts[0] if len(parts) == 1 else parts, target
+
+
+def _as_arguments(inputs: Any, names: Sequence[str]) -> Any:
+    """Return the inputs as `trees.call` takes them."""
+    if isinstance(inputs, Mapping):
+        named = {name: value for name, value in inputs.items() if _has_tensor(value)}
+        if missing := [name for name in names if name not in named]:
+            raise InputError(
+                f"model.inputs has {', '.join(missing)}, but the dataset's items have {', '.join(named)}."
+            )
+        if names:
+            return {name: named[name] for name in names}
+        return next(iter(named.values())) if len(named) == 1 and TOKEN_INPUTS[0] not in named else named
+    parts = tuple(inputs) if isinstance(inputs, tuple | list) else (inputs,)
+    if not names:
+        return parts if len(parts) > 1 else parts[0]
+    if len(parts) != len(names):
+        raise InputError(f"model.inputs has {len(names)} inputs, but the dataset's items have {len(parts)}.")
+    return dict(zip(names, parts, strict=True))
+
+
+def _has_tensor(tree: Any) -> bool:
+    return next(tensors(tree), None) is not None

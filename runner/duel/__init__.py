@@ -1,1 +1,0 @@
-"""`ab`: two configurations measured against each other, in alternation."""

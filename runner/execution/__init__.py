@@ -1,1 +1,0 @@
-"""How work runs: the device, precision, cuDNN, compilation and CUDA graphs."""

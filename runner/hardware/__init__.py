@@ -1,1 +1,0 @@
-"""The machine's state. Everything here reads; nothing changes a setting."""

@@ -1,0 +1,69 @@
+"""What a network takes and trains on, where that is more than one image and its class."""
+
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import torch
+from torch import Tensor
+
+from runner.inputs.trees import tensors
+
+MakeBatch = Callable[[int, torch.Generator], Any]
+"""Called with a batch size and a generator. It returns a tree of tensors on the generator's device."""
+Unit = Literal["images", "samples", "tokens"]
+TOKEN_INPUTS = ("input_ids", "ids", "tokens", "token_ids")
+"""An integer input with one of these names is text."""
+ANY_BATCH_SIZE = range(1, sys.maxsize)
+
+
+class Example(NamedTuple):
+    """A batch of the user's own, which shows what a model takes."""
+
+    inputs: Any
+    target: Any = None
+
+
+@dataclass(frozen=True)
+class Signature:
+    """How to make a network's synthetic batches, and what its throughput counts. The default is an image."""
+
+    inputs: MakeBatch | None = None
+    """None stands for one image, as the network's `Preprocess` describes it."""
+    target: MakeBatch | None = None
+    """None stands for the labels of the network's `Task`."""
+    unit: Unit = "images"
+    takes_image: bool = True
+    """Whether the input is one tensor, which a dataset of image files can supply."""
+    batch_sizes: range = ANY_BATCH_SIZE
+    max_length: int | None = None
+    """The longest sequence that the network takes, in tokens."""
+
+    def smallest_batch(self, at_least: int = 1) -> int:
+        return max(at_least, self.batch_sizes.start)
+
+    @property
+    def batch_unit(self) -> str:
+        """What a batch's size counts. A batch of text counts samples, each of so many tokens."""
+        return "images" if self.unit == "images" else "samples"
+
+
+def no_target(size: int, generator: torch.Generator) -> None:
+    """The `Signature.target` of a loss that needs none."""
+
+
+def sequence_length(inputs: Any) -> int:
+    """Return the number of tokens in each sample: the second axis of the input that is most like text."""
+    named = [inputs[name] for name in TOKEN_INPUTS if name in inputs] if isinstance(inputs, Mapping) else []
+    sequences = [each for each in tensors((named, inputs)) if each.ndim > 1]
+    return next((each.shape[1] for each in (*filter(is_integer, sequences), *sequences)), 1)
+
+
+def is_integer(tensor: Tensor) -> bool:
+    return not (tensor.is_floating_point() or tensor.is_complex() or tensor.dtype == torch.bool)
+
+
+def is_class_labels(target: Any) -> bool:
+    """Whether a batch's target is one class number for each sample."""
+    return isinstance(target, Tensor) and target.ndim == 1 and is_integer(target)

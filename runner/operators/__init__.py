@@ -1,1 +1,0 @@
-"""Single operators: how to run, check and find them."""

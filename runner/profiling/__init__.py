@@ -1,1 +1,0 @@
-"""Where the time goes: layer rows, their work, and the limits of the device."""

@@ -1,0 +1,1 @@
+"""Present results in the terminal, as Markdown, HTML, CSV and charts, and in MLflow."""

@@ -1,0 +1,69 @@
+"""Format numbers and text for display."""
+
+import math
+import os
+import shutil
+import sys
+import textwrap
+from pathlib import Path
+
+
+def number(value: float, digits: int = 3) -> str:
+    """Format a number with at least `digits` significant digits. Below 0.001, use two and an exponent."""
+    if isinstance(value, int) or value == 0:
+        return f"{value:,.0f}"
+    if abs(value) < 1e-3:
+        return f"{value:.1e}"
+    return f"{value:,.{max(0, digits - 1 - math.floor(math.log10(abs(value))))}f}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 5400 else f"{seconds / 3600:.1f} h"
+
+
+def interval(metrics: dict[str, float], name: str) -> str:
+    if f"{name}_low" not in metrics:
+        return ""
+    return f"{number(metrics[f'{name}_low'])} to {number(metrics[f'{name}_high'])}"
+
+
+def cell(column: str, value: object) -> str:
+    if value is None:
+        return "-"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, int | float):
+        return f"{value:.1%}" if "share" in column.split("_") else number(value)
+    if isinstance(value, list):
+        return ("x" if all(isinstance(part, int) for part in value) else ", ").join(map(str, value))
+    return printable(str(value))
+
+
+def printable(text: str) -> str:
+    """Escape unprintable characters, so that a name from a user's file cannot control the terminal."""
+    return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
+
+
+def short_path(path: Path) -> str:
+    """Return the path relative to the working directory, if it is inside it."""
+    relative = os.path.relpath(path)
+    return str(path) if relative.startswith("..") else relative
+
+
+def terminal_width() -> int | None:
+    """Return the width to keep to: that of `COLUMNS` or of the terminal. None for a pipe with neither."""
+    return shutil.get_terminal_size().columns if sys.stdout.isatty() or os.environ.get("COLUMNS") else None
+
+
+def fitted(text: str) -> str:
+    """Wrap a message between its words, if there is a width to keep to."""
+    width = terminal_width()
+    return "\n".join(part for line in text.splitlines() for part in wrapped(line, width)) if width else text
+
+
+def wrapped(text: str, width: int, indent: int = 0) -> list[str]:
+    return textwrap.wrap(
+        text, max(width, 1), subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False
+    ) or [""]

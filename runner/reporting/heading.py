@@ -1,0 +1,56 @@
+"""The line above a result, which says what ran, where, and with which settings."""
+
+from typing import Any
+
+from runner.reporting.formats import cell
+from runner.result import Result
+
+
+def input_text(model: dict[str, Any]) -> str:
+    """Describe one sample's input, from a result's `model`."""
+    if "sequence_length" in model:
+        return f"sequence length {model['sequence_length']:,}"
+    if "inputs" in model:
+        return ", ".join(f"{name} {cell('', shape) or 'scalar'}" for name, shape in model["inputs"].items())
+    return cell("", model["input_size"])
+
+
+def heading(result: Result) -> str:
+    environment, model = result.environment, result.model
+    gpu, parts = environment.get("gpu"), []
+    if model:
+        trainable = model["parameters"]
+        total = model.get("total_parameters", trainable)
+        frozen = f" ({trainable:,} trainable)" if total != trainable else ""
+        parts.append(f"{model['name']}, {total:,} parameters{frozen}")
+        parts += [input_text(model)] if "inputs" in model and "new_tokens" not in model else []
+    if gpu:
+        ecc = {True: ", ECC on", False: ", ECC off", None: ""}[gpu.get("ecc")]
+        parts.append(f"{gpu['name']} ({environment.get('device', 'cuda')}{ecc})")
+    elif "threads" in environment:
+        parts.append(f"CPU: {environment['cpu']['model']}, {environment['threads']} thread(s)")
+    if "world_size" in environment:
+        parts.append(f"{environment['world_size']} ranks like this, over {environment['backend']}")
+    settings = [environment.get("precision")]
+    settings += [f"{model['weight_type']} weights"] if "weight_type" in model else []
+    settings += [f"{model['attention']} attention"] if "attention" in model else []
+    settings += [
+        name
+        for name in (
+            "channels_last",
+            "compile",
+            "freeze",
+            "cuda_graphs",
+            "fold_batch_norm",
+            "flush_denormals",
+        )
+        if environment.get(name)
+    ]
+    if "cudnn" in environment and not environment["cudnn"]["enabled"]:
+        settings.append("cuDNN off")
+    if "changed_by_model" in environment:
+        settings.append(f"the model set {environment['changed_by_model']}")
+    if len(result.processes) > 1:
+        settings.append(f"mean of {len(result.processes)} processes")
+    parts += [", ".join(filter(None, settings)), "TF32 off" if environment.get("tf32_unused") else ""]
+    return " | ".join(filter(None, parts)) or result.name

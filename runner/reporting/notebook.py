@@ -1,0 +1,55 @@
+"""Show a result in a notebook, as the terminal does: its heading, tables, key figures and warnings."""
+
+from html import escape
+
+from runner.reporting import key_figures, tables, verdicts
+from runner.reporting.heading import heading
+from runner.reporting.tables import TextTable
+from runner.result import Result
+from runner.result.compare.verdicts import Comparison
+
+
+def as_html(result: Result) -> str:
+    shown, lines = _content(result)
+    parts = [f"<p><b>{escape(_title(result))}</b></p>", *map(_html_table, shown)]
+    return "".join([*parts, *(f"<p>{escape(line)}</p>" for line in lines)])
+
+
+def as_text(result: Result) -> str:
+    shown, lines = _content(result)
+    rows = ("  ".join(filter(None, row)) for table in shown[-1:] for row in table.rows)
+    return "\n".join([_title(result), *rows, *lines])
+
+
+def _title(result: Result) -> str:
+    return result.name if "ab" in result.config else heading(result)
+
+
+def _content(result: Result) -> tuple[list[TextTable], list[str]]:
+    lines = [*result.notes, *(f"Warning: {each.message} {each.remedy}" for each in result.warnings)]
+    lines += [f"{result.status}: {result.error}"] if result.error else []
+    if rows := result.tables.get("comparisons"):
+        comparisons = [Comparison(**row) for row in rows]
+        return [verdicts.comparison_table(comparisons)], [verdicts.headline(comparisons), *lines]
+    shown = list(tables.text_tables(result))
+    if figures := key_figures.figures(result):
+        shown.append(TextTable("", ["", "", "95% interval", ""], list(map(list, figures)), frozenset({1, 2})))
+    return shown, lines
+
+
+def _html_table(table: TextTable) -> str:
+    def row(cells: list[str], tag: str) -> str:
+        aligned = (
+            "right; white-space: pre" if at in table.numeric else "left; white-space: pre-wrap"
+            for at in range(len(cells))
+        )
+        tagged = (
+            f'<{tag} style="text-align: {side}">{escape(cell)}</{tag}>'
+            for side, cell in zip(aligned, cells, strict=True)
+        )
+        return f"<tr>{''.join(tagged)}</tr>"
+
+    title = f"<p>{escape(table.title)}</p>" * bool(table.title)
+    body = "".join(row(cells, "td") for cells in table.rows)
+    note = f"<p>{escape(table.note)}</p>" * bool(table.note)
+    return f"{title}<table><thead>{row(table.headings, 'th')}</thead><tbody>{body}</tbody></table>{note}"

@@ -1,0 +1,218 @@
+"""A report's tables across runs, shared by its HTML, Markdown and CSV forms."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from runner.reporting import sweep_table
+from runner.reporting.formats import cell, number
+from runner.reporting.heading import input_text
+from runner.reporting.tables import TextTable
+from runner.result import Result, Row, accuracy
+from runner.result.metrics import batch_unit, declared
+
+PHASES = ("train", "test")
+PROJECTED = "≈"
+HARDWARE_NOTE = (
+    "Seconds for each model's protocol, such as 20 iterations of 256 images and 50,000 test images. "
+    f"{PROJECTED} marks a figure projected from another number of images or another batch size; "
+    "it was not measured."
+)
+
+OVERRIDES_ALREADY_SHOWN = (
+    "batch_size=",
+    "precision=",
+    "channels_last=",
+    "compile=",
+    "cuda_graphs=",
+    "cudnn.",
+    "model=",
+    "model.name=",
+    "gpu=",
+    "flush_denormals=",
+    "fused_",
+    "fold_",
+    "freeze=",
+    "weights_dtype=",
+    "model.sequence_length=",
+    "model.optimizer.name=",
+    "model.attention=",
+    "world_size=",
+)
+"""Overrides that the hardware table shows already. Others that a sweep varied go in its settings column."""
+
+NumberedRuns = Sequence[tuple[int, Result]]
+
+
+def device(result: Result) -> str:
+    environment = result.environment
+    ranks = f"{environment['world_size']} ranks of " if "world_size" in environment else ""
+    if gpu := environment.get("gpu"):
+        return ranks + gpu["name"]
+    if "cpu" in environment:
+        return (
+            ranks
+            + environment["cpu"]["model"]
+            + (f", {environment['threads']} threads" if "threads" in environment else "")
+        )
+    return "not recorded"
+
+
+def settings(result: Result) -> str:
+    environment = result.environment
+    cudnn, dataset = environment.get("cudnn", {}), result.config.get("dataset", {})
+    optimizer = result.model.get("optimizer", "SGD")
+    unusual = {
+        "TF32 off": environment.get("tf32_unused"),
+        "channels_last": environment.get("channels_last"),
+        f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
+        "frozen weights": environment.get("freeze"),
+        "cuda_graphs": environment.get("cuda_graphs"),
+        "batch norm folded": environment.get("fold_batch_norm"),
+        f"fused {optimizer}": environment.get("fused_optimizer"),
+        optimizer: optimizer != "SGD" and not environment.get("fused_optimizer"),
+        f"{result.model.get('weight_type')} weights": "weight_type" in result.model,
+        f"{result.model.get('attention')} attention": "attention" in result.model,
+        "denormals flushed": environment.get("flush_denormals"),
+        "no autotuning": cudnn.get("benchmark") is False,
+        "deterministic": cudnn.get("deterministic"),
+        f"{dataset.get('kind')}, {dataset.get('loader')} loader": "loader" in dataset,
+    }
+    return ", ".join(
+        filter(None, [environment.get("precision"), *(name for name, on in unusual.items() if on)])
+    )
+
+
+def protocol_seconds(result: Result, phase: str) -> tuple[float, bool, int] | None:
+    """Return the seconds for the model's protocol, whether they are projected, and its number of images."""
+    metrics = result.metrics
+    unit = batch_unit(metrics, phase)
+    if f"{phase}/{unit}_per_s" not in metrics:
+        return None
+    protocol = result.config["model"]["protocol"]
+    images = (
+        protocol["train_iterations"] * protocol["batch_size"] if phase == "train" else protocol["test_images"]
+    )
+    as_written = metrics[f"{phase}/{unit}"] == images and (
+        phase == "test" or metrics["train/batch_size"] == protocol["batch_size"]
+    )
+    return images / metrics[f"{phase}/{unit}_per_s"], not as_written, images
+
+
+def _card(result: Result) -> Row:
+    gpu, cudnn = result.environment.get("gpu") or {}, result.environment.get("cudnn")
+    clocks = (
+        result.metrics.get(f"{phase}/gpu_sm_clock_mhz")
+        for phase in ("train", "test", "latency", "generate", "layers")
+    )
+    return {
+        "cudnn": None if not cudnn else str(cudnn["version"]) if cudnn["enabled"] else "off",
+        "ecc": {True: "on", False: "off", None: None}[gpu.get("ecc")],
+        "clock_mhz": next(filter(None, clocks), None),
+        "max_clock_mhz": gpu.get("max_sm_clock_mhz"),
+    }
+
+
+def hardware(runs: NumberedRuns) -> list[TextTable]:
+    """Return one table for each network and protocol, laid out like Caffe's hardware table."""
+    groups: dict[tuple[str, int, str, str], list[list[str]]] = defaultdict(list)
+    for index, result in runs:
+        if any(protocol_seconds(result, phase) for phase in PHASES):
+            model, protocol = result.model, result.config["model"]["protocol"]
+            name = f"{model['name']} at {input_text(model)}"
+            unit = model.get("unit", "images")
+            train = f"train s, {protocol['train_iterations']} x {protocol['batch_size']}"
+            test = f"test s, {protocol['test_images']:,} {unit}"
+            groups[name, model["parameters"], train, test].append([str(index), *_hardware_cells(result)])
+    headings = ["run", "device", "cuDNN", "ECC", "clock MHz", "settings", "batch"]
+    tables = []
+    for (name, parameters, *work), rows in groups.items():
+        # `model.classes`, `model.args` and `model.stop_at` make another network of the same name.
+        name_is_shared = any(other == name and count != parameters for other, count, *_ in groups)
+        title = f"{name}, {parameters:,} parameters" if name_is_shared else name
+        filled = [at for at in range(len(rows[0])) if any(row[at] != "-" for row in rows)]
+        cells = [[row[at] for at in filled] for row in ([*headings, *work], *rows)]
+        numeric = frozenset(new for new, old in enumerate(filled) if old >= headings.index("batch"))
+        tables.append(TextTable(title, cells[0], cells[1:], numeric))
+    return tables
+
+
+def _batch(result: Result, phase: str) -> str:
+    reference = result.metrics.get(f"{phase}/reference_batch_size")
+    return f"{result.metrics[f'{phase}/batch_size']:g}" + (
+        f" ({reference:g} did not fit)" if reference else ""
+    )
+
+
+def _hardware_cells(result: Result) -> list[str]:
+    card, phases = _card(result), {phase: protocol_seconds(result, phase) for phase in PHASES}
+    limit = f" of {card['max_clock_mhz']:,}" if card["max_clock_mhz"] else ""
+    swept = [
+        part
+        for part in result.name.split()
+        if result.sweep and "=" in part and not part.startswith(OVERRIDES_ALREADY_SHOWN)
+    ]
+    batches = (_batch(result, phase) for phase, found in phases.items() if found)
+    return [
+        device(result),
+        cell("", card["cudnn"]),
+        cell("", card["ecc"]),
+        cell("", card["clock_mhz"]) + limit,
+        ", ".join([settings(result), *swept]),
+        " / ".join(dict.fromkeys(batches)),
+        *(f"{PROJECTED} " * found[1] + number(found[0]) if found else "-" for found in phases.values()),
+    ]
+
+
+def headlines(result: Result) -> list[str]:
+    """Return the result's main figures as text, each with its unit and any confidence interval."""
+    names = sweep_table.present([*sweep_table.HEADLINES, "ab/ratio"], [result])
+    found = [sweep_table.headline(result, name, show_interval=True) for name in names]
+    return found + [
+        f"{declared(name).label} {accuracy.of(result, name)}"
+        for name in sweep_table.ACCURACY
+        if name in result.metrics
+    ]
+
+
+def problems(runs: NumberedRuns) -> list[TextTable]:
+    ended = [[str(index), r.name, r.status, r.error or ""] for index, r in runs if r.status != "ok"]
+    failed, skipped = ([row for row in ended if (row[2] == "skipped") == wanted] for wanted in (False, True))
+    by_code: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
+    for index, result in runs:
+        for warning in result.warnings:
+            by_code[warning.code].setdefault(index, (warning.message, warning.remedy))
+    warned = [[code, _ranges(list(found)), *next(iter(found.values()))] for code, found in by_code.items()]
+    tables = [
+        TextTable("Failures", ["run", "name", "status", "cause"], failed),
+        TextTable("Skipped", ["run", "name", "status", "reason"], skipped),
+        TextTable("Warnings", ["code", "runs", "in the first of them", "remedy"], warned),
+    ]
+    return [table for table in tables if table.rows]
+
+
+def _ranges(numbers: list[int]) -> str:
+    present = set(numbers)
+    starts, ends = [n for n in numbers if n - 1 not in present], [n for n in numbers if n + 1 not in present]
+    return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
+
+
+def csv_rows(runs: NumberedRuns) -> list[Row]:
+    """Return one row for each run, with every metric except those of single operators."""
+    rows = []
+    for index, result in runs:
+        row: Row = {"run": index, "name": result.name, "status": result.status, "started": result.started}
+        row |= {
+            "model": result.model.get("name"),
+            "device": device(result),
+            "settings": settings(result),
+        } | _card(result)
+        for phase in PHASES:
+            if found := protocol_seconds(result, phase):
+                row |= {
+                    f"{phase}/protocol_{'projected_' * found[1]}seconds": found[0],
+                    f"{phase}/protocol_{batch_unit(result.metrics, phase)}": found[2],
+                }
+        row |= {name: value for name, value in result.metrics.items() if name.count("/") == 1}
+        codes = " ".join(dict.fromkeys(warning.code for warning in result.warnings))
+        rows.append(row | {"warnings": codes, "error": result.error, "command": result.command})
+    return rows

@@ -1,0 +1,153 @@
+"""The table that compares a sweep's jobs, for the terminal and for `comparison.csv`."""
+
+from collections.abc import Iterable, Sequence
+
+from runner.reporting.formats import interval, number
+from runner.reporting.tables import TextTable
+from runner.result import Result, Row, accuracy
+from runner.result.compare.timings import LENGTHS
+from runner.result.metric import Use
+from runner.result.metrics import UNITS, declared, names, shown
+from runner.result.ranking import RankedJob, Ranking
+from runner.result.summary import reduced_batch_remark, with_interval
+
+FILE = "comparison.csv"
+
+HEADLINES = names(Use.HEADLINE)
+ACCURACY = names(Use.ACCURACY)
+
+
+def present(wanted: Iterable[str], results: list[Result]) -> list[str]:
+    return [name for name in wanted if any(shown([name], result.metrics) for result in results)]
+
+
+def headline(result: Result, name: str, show_interval: bool = False) -> str:
+    """Format one of a run's main figures, with its unit and any remark needed to interpret it."""
+    remarks = [
+        interval(result.metrics, name) if show_interval else "",
+        reduced_batch_remark(result.metrics, name),
+    ]
+    if name == "ab/ratio":
+        remarks += [row.get("remark", "") for row in result.tables.get("comparisons", [])[:1]]
+    brackets = f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
+    return f"{number(result.metrics[name])} {declared(name).heading}{brackets}"
+
+
+def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
+    columns = [f"{name}{end}" for name in present(HEADLINES, results) for end in ("", "_low", "_high")]
+    columns += present(names(Use.COLUMN | Use.ACCURACY | Use.SWEEP_CSV), results)
+    if any(accuracy.of(r, name).cut for r in results for name in present(ACCURACY, [r])):
+        ends = [f"{name}{end}" for name in ACCURACY for end in ("_low", "_high")]
+        columns += present(
+            [*ends, *(f"test/{what}_{unit}" for unit in UNITS for what in ("scored", "set"))], results
+        )
+    for reference in present(("train/reference_batch_size", "test/reference_batch_size"), results):
+        columns += [reference.replace("reference_", ""), reference]
+    return [
+        {"job": result.name, "status": result.status}
+        | {column: result.metrics.get(column) for column in columns}
+        | {"warnings": " ".join(dict.fromkeys(w.code for w in result.warnings)), "command": result.command}
+        | speed_columns(result, rankings)
+        for result in results
+    ]
+
+
+def _accuracy(result: Result, name: str, results: list[Result]) -> str:
+    """Format a job's accuracy on the images that every job with the same set reached."""
+    peers = [each for each in results if name in each.metrics and accuracy.same_set(result, each)]
+    # The jobs' orders are the same for one seed, so the one that reached the fewest stands for all of those.
+    fewest = {
+        each.config.get("seed"): each for each in sorted(peers, key=lambda r: -accuracy.of(r, name).images)
+    }
+    if common := accuracy.on_common_images([result, *fewest.values()], name):
+        return str(common[0])
+    return f"{accuracy.of(result, name)}, not comparable"
+
+
+def speed_cells(job: RankedJob, ranking: Ranking) -> list[str]:
+    """Format a job's speed and its confidence interval. The first job's speed is 1 by definition."""
+    ends = "" if job is ranking.jobs[0] else f"{number(job.low)} to {number(job.high)}"
+    return [f"{number(job.speed)}x", ends]
+
+
+def speed_columns(result: Result, rankings: Sequence[Ranking]) -> Row:
+    """Return a job's ranked speeds as CSV columns, such as `test/speed`."""
+    row: Row = {}
+    for ranking in rankings:
+        name = "backward" if declared(ranking.metric).of_backward_pass else ranking.metric.partition("/")[0]
+        for job in (job for job in ranking.jobs if job.id == result.id):
+            row |= with_interval(f"{name}/speed", job.speed, (job.low, job.high))
+            row |= {f"{name}/fastest": job.name in ranking.fastest, f"{name}/paired": ranking.paired}
+    return row
+
+
+def job_row(result: Result, name: str, results: list[Result], speed: Sequence[str] = ("", "")) -> Row:
+    phase = name.partition("/")[0]
+    peak = result.metrics.get(f"{phase}/peak_memory_mb")
+    row: Row = {"job": result.name, "speed": speed[0], "95% interval": speed[1]}
+    beside = present((key for key in names(Use.COLUMN) if key.startswith(f"{phase}/")), [result])
+    row |= {"result": headline(result, name)}
+    row |= {declared(key).heading: number(result.metrics[key]) for key in beside}
+    row |= {"MB": peak and number(peak)}
+    scores = present(ACCURACY, [result]) if phase == "test" else []
+    return row | {declared(key).label: _accuracy(result, key, results) for key in scores}
+
+
+def as_table(rows: list[Row], note: str = "") -> TextTable:
+    headings = [
+        key for key in dict.fromkeys(key for row in rows for key in row) if any(row.get(key) for row in rows)
+    ]
+    cells = [[row.get(key) or "" for key in headings] for row in rows]
+    return TextTable("", headings, cells, frozenset(range(1, len(headings))), note)
+
+
+def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextTable:
+    """Build the table with a group of rows for each headline metric, which keeps it narrow.
+
+    Jobs that did not end `ok`, or have no headline metric, are listed last with their status.
+    """
+    table: list[Row] = []
+    for name in present(HEADLINES, results):
+        own = [each for each in rankings if each.metric == name]
+        groups = [{job.id: speed_cells(job, each) for job in each.jobs} for each in own]
+        alone = [
+            r
+            for r in results
+            if present([name], [r]) and r.metrics[name] and not any(r.id in group for group in groups)
+        ]
+        for speeds in filter(None, [*groups, {result.id: ["", ""] for result in alone}]):
+            table += [{"job": ""}] if table else []
+            table += [job_row(r, name, results, speeds[r.id]) for r in results if r.id in speeds]
+    table += [
+        {"job": r.name, "result": r.status}
+        for r in results
+        if r.status != "ok" or not present(HEADLINES, [r])
+    ]
+    return as_table(table, _notes(results, rankings))
+
+
+def _notes(results: Sequence[Result], rankings: Sequence[Ranking]) -> str:
+    method, lengths = method_note(rankings), lengths_note(results)
+    if lengths:
+        method = method.replace("the first job.", "the first job of each length.")
+    return f"{method} {lengths}".strip()
+
+
+def lengths_note(results: Sequence[Result]) -> str:
+    """Say why some jobs are not ranked against each other, if their lengths differ."""
+    for key, what in LENGTHS.items():
+        if len({result.model[key] for result in results if key in result.model}) > 1:
+            return (
+                f"Jobs that differ in their {what} do different work, and are not ranked against each other."
+            )
+    return ""
+
+
+def method_note(rankings: Sequence[Ranking]) -> str:
+    if not rankings:
+        return ""
+    said = dict.fromkeys(text for each in rankings for text in (each.method, *each.notes))
+    apart = " Each result was measured on its own, so it can disagree with the speed."
+    return (
+        f"Speed is relative to the first job. {' '.join(said)}{apart * any(each.paired for each in rankings)}"
+    )

@@ -1,0 +1,139 @@
+"""Print results in the terminal."""
+
+import sys
+from collections import defaultdict
+from collections.abc import Container
+from pathlib import Path
+
+from rich.console import Console
+
+from runner.reporting import key_figures, sweep_table, tables, text_layout, verdicts
+from runner.reporting.conclusions import ranking_text
+from runner.reporting.formats import fitted, printable, short_path, terminal_width, wrapped
+from runner.reporting.heading import heading
+from runner.reporting.tables import TextTable
+from runner.result import Caution, Result, Sweep
+from runner.result.compare.findings import Findings
+from runner.result.ranking import Ranking
+
+PIPED_WIDTH = 140
+
+
+class Terminal:
+    """Prints results, tables and lines of text to standard output."""
+
+    def __init__(self) -> None:
+        self._width = terminal_width()
+        self._console = Console(
+            markup=False, emoji=False, highlight=False, soft_wrap=True, force_jupyter=False
+        )
+
+    def result(self, result: Result) -> None:
+        self.line(heading(result), "bold")
+        for text_table in tables.text_tables(result):
+            self.table(text_table)
+        if found := key_figures.figures(result):
+            table = TextTable("", ["", "", "95% interval", ""], list(map(list, found)), frozenset({1, 2}))
+            self.table(table, bold={at for at, figure in enumerate(found) if figure.label[0] != " "})
+        self.line("")
+        for note in result.notes:
+            self.line(note)
+        for warning in result.warnings:
+            self._warning(warning)
+        if result.error:
+            print(fitted(f"{result.status}: {printable(result.error)}"), file=sys.stderr)
+
+    def table(self, table: TextTable, bold: Container[int | None] = ()) -> None:
+        """Print a table. `bold` has the indices of the rows to stress."""
+        self.line("")
+        if table.title:
+            self.line(table.title)
+        for text, row in text_layout.table_lines(table, self._width or PIPED_WIDTH):
+            self._console.print(text, style="bold" if row in bold else "")
+        if table.note:
+            self.line(table.note, "dim")
+
+    def job(self, label: str, result: Result, after: str = "") -> None:
+        names = sweep_table.present(sweep_table.HEADLINES, [result])
+        found = ", ".join(sweep_table.headline(result, name) for name in names)
+        if result.error:
+            self.line(
+                f"{label}: {result.status}. {result.error}{found and f' Measured: {found}.'}{after}",
+                "yellow" if result.status == "skipped" else "red",
+            )
+        else:
+            self.line(f"{label}: {found or result.status}{after}")
+
+    def comparison(self, sweep: Sweep, results: list[Result], rankings: list[Ranking]) -> None:
+        self.line("")
+        self.line(f"{sweep.name}: {len(results)} of {sweep.jobs} jobs", "bold")
+        for shared in _shared_lines(results):
+            self.line(shared)
+        if results:
+            self.table(sweep_table.text_table(results, rankings))
+        self._sweep_warnings(results)
+        for ranking in rankings:
+            self.line(ranking_text(ranking, results), "bold")
+
+    def findings(self, findings: Findings, limit: float | None) -> None:
+        """Print what `ab` or `compare` found. `limit` is that of `--fail-above`."""
+        self.line(f"A: {findings.a}")
+        self.line(f"B: {findings.b}")
+        for table in verdicts.tables_of(findings):
+            self.table(table)
+        self.line("")
+        for note in findings.notes:
+            self.line(note)
+        for line in (verdicts.headline(findings.comparisons), *verdicts.gate_lines(findings, limit)):
+            self.line(line, "bold")
+
+    def footer(self, saved: Path, upload_status: str, unsaved: str | None) -> None:
+        """Say where the results are. `unsaved` is the message to give instead, if they are not all there."""
+        if unsaved:
+            self.command(unsaved, "red")
+        else:
+            self.line(f"Saved: {short_path(saved)}")
+        self.line(upload_status)
+
+    def _sweep_warnings(self, results: list[Result]) -> None:
+        """Print each kind of warning once, with the jobs that gave it."""
+        by_code: dict[str, dict[int, Caution]] = defaultdict(dict)
+        for index, result in enumerate(results, 1):
+            for warning in result.warnings:
+                by_code[warning.code].setdefault(index, warning)
+        for jobs in by_code.values():
+            first, *others = jobs
+            also = (
+                f" Also job {', '.join(map(str, others[:12]))}{' and more' * (len(others) > 12)}."
+                if others
+                else ""
+            )
+            self._warning(jobs[first], f"job {first}, ", also)
+
+    def _warning(self, warning: Caution, before: str = "", after: str = "") -> None:
+        self.line(f"warning ({warning.code}): {before}{warning.message}{after} {warning.remedy}", "yellow")
+
+    def line(self, text: str, style: str = "") -> None:
+        self._console.print(fitted(printable(text)), style=style)
+
+    def command(self, text: str, style: str = "") -> None:
+        """Print a line that ends in a shell command, so that the command can be pasted even if it wraps."""
+        parts = wrapped(printable(text), self._width - 2 if self._width else len(text) * 10)
+        self._console.print(" \\\n".join(parts), style=style)
+
+
+def _shared_lines(results: list[Result]) -> list[str]:
+    """Return the parts of the heading that all measured jobs share, and a line on each phase's scope."""
+    ran = [result for result in results if result.metrics]
+    if not ran:
+        return []
+    headings = [heading(result).split(" | ") for result in ran]
+    shared = " | ".join(part for part in headings[0] if all(part in other for other in headings))
+    scopes = [
+        f"{name}: {scope}"
+        if all(r.scopes.get(name, scope) == scope for r in ran)
+        else f"{name}: the scope differs between jobs"
+        for name, scope in ran[0].scopes.items()
+        if "/" not in name
+    ]
+    return [line for line in (shared, *scopes) if line]

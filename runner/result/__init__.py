@@ -1,0 +1,158 @@
+"""The result of a run: its types, storage, statistics and comparison.
+
+`Result` is the layout of `result.json`; docs/results.md describes it.
+"""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+SCHEMA = 1
+
+Status = Literal["ok", "oom", "timeout", "failed", "interrupted", "skipped"]
+FAULTS = ("oom", "timeout", "failed")
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Caution:
+    """A warning: a reason to doubt a figure, and what to do about it. It is an entry of `warnings`."""
+
+    code: str
+    message: str
+    remedy: str
+
+
+@dataclass(frozen=True)
+class Samples:
+    """The raw step times of one timed loop in one process."""
+
+    seconds: list[float]
+    """The time of each step, including its wait for input."""
+    items: list[int]
+    wait_seconds: list[float]
+    """The part of each step spent waiting for input; empty when the input was already on the device."""
+    wall_seconds: float
+    post_seconds: list[float] = field(default_factory=list)
+    """The part of each step spent on box decoding and NMS; empty when there was none."""
+
+    @property
+    def total_seconds(self) -> float:
+        return sum(self.seconds)
+
+    @property
+    def total_items(self) -> int:
+        return sum(self.items)
+
+    @property
+    def rate(self) -> float:
+        return self.total_items / self.total_seconds
+
+    def without(self, wait: bool = False, post: bool = False) -> "Samples":
+        """Return the same steps, less the wait for input (`wait`) or box decoding and NMS (`post`)."""
+        seconds = self.seconds
+        for part in (self.wait_seconds if wait else [], self.post_seconds if post else []):
+            if part:
+                seconds = [whole - left_out for whole, left_out in zip(seconds, part, strict=True)]
+        waits, posts = [] if wait else self.wait_seconds, [] if post else self.post_seconds
+        return Samples(seconds, self.items, waits, self.wall_seconds, posts)
+
+
+@dataclass
+class Section:
+    """What one phase of a benchmark measured, in one process. Names include the phase: `train/seconds`."""
+
+    metrics: dict[str, float] = field(default_factory=dict)
+    scopes: dict[str, str] = field(default_factory=dict)
+    """What each time includes, keyed by a metric's name or by a prefix that several metrics share."""
+    samples: dict[str, Samples] = field(default_factory=dict)
+    tables: dict[str, list[Row]] = field(default_factory=dict)
+    warnings: list[Caution] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    artifacts: list[str] = field(default_factory=list)
+    """Files written in the run's folder."""
+    environment: dict[str, Any] = field(default_factory=dict)
+    model: dict[str, Any] = field(default_factory=dict)
+    scored: dict[str, str] = field(default_factory=dict)
+
+    def add(self, other: "Section") -> None:
+        for name, mine in vars(self).items():
+            theirs = getattr(other, name)
+            if isinstance(mine, dict):
+                mine.update(theirs)
+            else:
+                mine.extend(entry for entry in theirs if entry not in mine)
+
+
+@dataclass(frozen=True)
+class Process:
+    """The metrics of one worker process. A run has one such process for each of its `repeats`."""
+
+    pid: int
+    metrics: dict[str, float]
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The sweep that a run belongs to."""
+
+    id: str
+    name: str
+    folder: str
+    jobs: int
+
+
+@dataclass(frozen=True)
+class Result:
+    """Everything recorded about one run, as stored in `result.json`."""
+
+    schema: int
+    id: str
+    name: str
+    status: Status
+    error: str | None
+    started: str
+    finished: str
+    command: str
+    sweep: Sweep | None
+    config: dict[str, Any]
+    environment: dict[str, Any]
+    model: dict[str, Any]
+    metrics: dict[str, float]
+    scopes: dict[str, str]
+    tables: dict[str, list[Row]]
+    warnings: list[Caution]
+    notes: list[str]
+    artifacts: list[str]
+    samples: dict[str, list[Samples]]
+    """The raw times under each name, with one entry for each process."""
+    processes: list[Process]
+    replaces: list[str] = field(default_factory=list)
+    """The ids of this job's earlier attempts in a resumed sweep."""
+    scored: dict[str, str] = field(default_factory=dict)
+    """For a phase with an accuracy: a character for each image of the set, as `accuracy.py` defines them."""
+
+    def __getitem__(self, name: str) -> Any:
+        """Return a field as plain data, in the form that it has in `result.json`."""
+        return asdict(self)[name]
+
+    def _repr_html_(self) -> str:
+        from runner.reporting import notebook
+
+        return notebook.as_html(self)
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        from runner.reporting import notebook
+
+        printer.text(notebook.as_text(self))
+
+
+def flattened(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Flatten nested mappings into one, with dotted keys."""
+    flat: dict[str, Any] = {}
+    for key, value in tree.items():
+        flat |= flattened(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
+    return flat
+
+
+def layer_label(row: Row) -> str:
+    return row["name"] if row.get("call", 1) == 1 else f"{row['name']} #{row['call']}"

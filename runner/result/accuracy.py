@@ -1,0 +1,98 @@
+"""Accuracy on part of a set: its confidence interval, and comparing runs that reached different images."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from runner.result import Result
+from runner.result.metrics import COCO_PARTS, batch_unit
+
+NOT_REACHED = "-"
+"""In `Result.scored`. Otherwise an image has 1 to 5, the rank of its true class, or 0 for none of those."""
+TOP_RANKS = {"test/top1": "1", "test/top5": "12345"}
+METRICS = (
+    *TOP_RANKS,
+    "test/map",
+    "test/map_area",
+    "test/coco_ap",
+    *(f"test/coco_{name}" for name in COCO_PARTS),
+)
+_SET_KEYS = ("kind", "path", "split", "list", "annotations", "target", "args")
+_Z = 1.959964
+
+
+class MeasuredAccuracy(NamedTuple):
+    """An accuracy, and the number of images that it was measured on."""
+
+    value: float
+    images: int
+    cut: bool
+    """Whether the set has more images than that."""
+    interval: tuple[float, float] | None = None
+    unit: str = "images"
+
+    @property
+    def amount(self) -> str:
+        return f"{self.images:,} {self.unit}"
+
+    def __str__(self) -> str:
+        if not self.cut:
+            return f"{self.value:.4f}"
+        ends = "{:.2f} to {:.2f}; ".format(*self.interval) if self.interval else ""
+        return f"{self.value:.4f} ({ends}only {self.amount})"
+
+
+def top_k(scored: str, name: str) -> MeasuredAccuracy:
+    hits, images = sum(map(scored.count, TOP_RANKS[name])), len(scored) - scored.count(NOT_REACHED)
+    cut = images < len(scored)
+    return MeasuredAccuracy(hits / images, images, cut, wilson_interval(hits, images) if cut else None)
+
+
+def wilson_interval(hits: float, trials: int) -> tuple[float, float]:
+    """Return Wilson's 95% confidence interval for a proportion."""
+    centre = (hits + _Z**2 / 2) / (trials + _Z**2)
+    half_width = _Z * math.sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
+    return max(centre - half_width, 0.0), min(centre + half_width, 1.0)
+
+
+def of(result: Result, name: str) -> MeasuredAccuracy:
+    """Return a run's own accuracy."""
+    metrics, unit = result.metrics, batch_unit(result.metrics, "test")
+    images = metrics.get(f"test/scored_{unit}", metrics.get(f"test/{unit}", 0))
+    whole = metrics.get(f"test/set_{unit}", metrics.get(f"test/projected_{unit}", images))
+    interval = (metrics[f"{name}_low"], metrics[f"{name}_high"]) if f"{name}_low" in metrics else None
+    return MeasuredAccuracy(metrics[name], int(images), images < whole, interval, unit)
+
+
+def same_set(a: Result, b: Result) -> bool:
+    first, second = (result.config.get("dataset") or {} for result in (a, b))
+    return all(first.get(key) == second.get(key) for key in _SET_KEYS) and len(_scored(a)) == len(_scored(b))
+
+
+def on_common_images(results: Sequence[Result], name: str) -> list[MeasuredAccuracy] | None:
+    """Return each run's accuracy on the images that all of them reached, or None if that cannot be known."""
+    own = [of(result, name) for result in results]
+    if not any(each.cut for each in own):
+        return own
+    if not all(_scored(result) and same_set(results[0], result) for result in results):
+        return None
+    marks = np.array([np.frombuffer(_scored(result).encode(), "S1") for result in results])
+    missing = marks == NOT_REACHED.encode()
+    if (missing == missing[0]).all():
+        return own
+    if name not in TOP_RANKS or missing.any(axis=0).all():  # mAP is not a sum over images.
+        return None
+    marks[:, missing.any(axis=0)] = NOT_REACHED
+    return [top_k(row.tobytes().decode(), name)._replace(unit=own[0].unit) for row in marks]
+
+
+def _scored(result: Result) -> str:
+    return result.scored.get("test", "")
+
+
+def disagreements(a: Result, b: Result, name: str) -> int:
+    """Count the images that both runs reached, and that only one of them got right."""
+    pairs = (pair for pair in zip(_scored(a), _scored(b), strict=True) if NOT_REACHED not in pair)
+    return sum((first in TOP_RANKS[name]) != (second in TOP_RANKS[name]) for first, second in pairs)

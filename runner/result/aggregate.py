@@ -1,0 +1,112 @@
+"""Combine what a run's repeats measured into one section. Samples are never pooled across processes."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from runner.result import Caution, Row, Section, metrics, stats, summary
+from runner.result.metric import Combine
+
+UNSTEADY_VARIATION = 0.10
+"""The coefficient of variation between processes above which a metric gets the warning `unsteady`."""
+
+
+def merge(processes: list[Section]) -> Section:
+    """Merge everything but the samples, which stay with their process."""
+    merged = Section()
+    for process in processes:
+        merged.add(Section(scopes=process.scopes, artifacts=process.artifacts, model=process.model))
+        merged.scored = process.scored | merged.scored
+        merged.environment = process.environment | merged.environment
+    seen: set[tuple[str, str]] = set()
+    for process in processes:
+        # Keep a later process's warning only if no earlier process gave it for that phase.
+        merged.warnings += [w for w in process.warnings if _code_and_phase(w) not in seen]
+        seen |= {_code_and_phase(warning) for warning in process.warnings}
+    merged.notes = list(processes[0].notes) if processes else []
+
+    for name in dict.fromkeys(name for process in processes for name in process.metrics):
+        _merge_metric(name, processes, merged)
+    for name in dict.fromkeys(name for process in processes for name in process.tables):
+        versions = [process.tables[name] for process in processes if name in process.tables]
+        # Like the mAP that it adds up to, each class's AP is the first process's.
+        merged.tables[name] = versions[0] if name == "average_precision" else _merge_table(versions)
+    merged.warnings = [_with_cause(warning, merged) for warning in merged.warnings]
+    return merged
+
+
+def _with_cause(warning: Caution, merged: Section) -> Caution:
+    """Say of noisy steps whether other work took the CPU, where that was measured."""
+    code, phase = _code_and_phase(warning)
+    if code != "noisy" or f"{phase}/cpu_wait_share" not in merged.metrics:
+        return warning
+    if ("contended", phase) in map(_code_and_phase, merged.warnings):
+        return replace(warning, remedy="Other work took the CPU: see the warning contended.")
+    remedy = (
+        "No other work took the CPU, so look for stalls in the model, or for a shared cache or memory bus."
+    )
+    return replace(warning, remedy=remedy)
+
+
+def _code_and_phase(warning: Caution) -> tuple[str, str]:
+    return warning.code, warning.message.partition(":")[0]
+
+
+def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
+    values = [process.metrics[name] for process in processes if name in process.metrics]
+    if not all(map(math.isfinite, values)):
+        remedy = "See the raw samples in result.json."
+        merged.warnings.append(Caution("nonfinite_metric", f"{name} is not finite and was left out.", remedy))
+        return
+    if len(processes) == 1:
+        merged.metrics[name] = values[0]
+        return
+    if not (metric := metrics.find(name)):
+        merged.notes.append(f"{name} is not declared, so it is kept for each process and not combined.")
+        return
+    if metric.void_if and any(process.metrics.get(metric.void_if) for process in processes):
+        return
+    if metric.repeats is Combine.FIRST:
+        merged.metrics |= {name: values[0]} if name in processes[0].metrics else {}
+    elif len(values) == 1:
+        merged.metrics.setdefault(name, values[0])
+    elif not metrics.is_interval_end(name):
+        has_interval = metric.interval_from_repeats or any(f"{name}_low" in p.metrics for p in processes)
+        merged.metrics |= _combined(name, values, metric.repeats, has_interval)
+        is_watched = metric.warn_if_unsteady and metrics.shown([name], processes[0].metrics)
+        if is_watched and stats.coefficient_of_variation(values) > UNSTEADY_VARIATION:
+            message = f"{name} ranges from {min(values):.4g} to {max(values):.4g} across processes."
+            merged.warnings.append(Caution("unsteady", message, "Close other work, or raise repeats."))
+
+
+def _combined(name: str, values: list[float], combine: Combine, has_interval: bool) -> dict[str, float]:
+    """Return the combined value, and its confidence interval from the variation between processes."""
+    interval = None
+    if has_interval and combine is Combine.HARMONIC_MEAN and min(values) > 0:
+        times = stats.mean_interval([1 / rate for rate in values])
+        interval = times and (1 / times[1], 1 / times[0])
+    elif has_interval:
+        interval = stats.mean_interval(values)
+    return summary.with_interval(name, combine.of(values), interval)
+
+
+def _merge_table(versions: list[list[Row]]) -> list[Row]:
+    """Combine the measured columns if every process has the same rows. Otherwise keep the first table."""
+    first = versions[0]
+    if any([row.get("name") for row in rows] != [row.get("name") for row in first] for rows in versions):
+        return first
+    return [_merge_row(rows) for rows in zip(*versions, strict=True)]
+
+
+def _merge_row(versions: Sequence[Row]) -> Row:
+    # Each process autotunes for itself, so a kernel can give a wrong result in only one of them.
+    if failed := next((row for row in versions if row.get("status", "ok") != "ok"), None):
+        return failed
+    merged = dict(versions[0])
+    for column in versions[0]:
+        values = [row.get(column, 0) for row in versions]
+        measured = len(values) > 1 and all(isinstance(value, float) for value in values)
+        if measured and not metrics.is_interval_end(column):
+            combine = metrics.COLUMN_REPEATS.get(column, Combine.MEAN)
+            merged |= _combined(column, values, combine, f"{column}_low" in merged)
+    return merged

@@ -1,0 +1,1 @@
+"""Compare two sets of timings: decide whether B is faster than A, and show what accounts for it."""

@@ -1,0 +1,288 @@
+"""`compare`: compare stored results. They were measured separately, so the machine may have drifted."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from runner.errors import InputError
+from runner.result import Result, accuracy, flattened
+from runner.result.compare import accuracies, caffe_log, explain, watched
+from runner.result.compare.findings import Findings
+from runner.result.compare.timings import Timing, batch_remark, mismatch, timings
+from runner.result.compare.verdicts import ALPHA, Comparison, Estimate, make_comparison
+from runner.result.metrics import declared
+from runner.spec.run import measured_settings
+
+CPU_DRIFT = 0.20
+GPU_DRIFT = 0.05
+"""The defaults of `--drift`: the time of the same work is assumed to vary by less in 95% of comparisons."""
+MIN_LAYER_OVERLAP = 0.5
+MIN_INTERLEAVED = 3
+SAME_IN_REPEATS = {
+    "gpu.name": "their GPU",
+    "cpu.model": "their CPU",
+    "device_kind": "their device",
+    "threads": "their number of threads",
+    "git.commit": "their commit",
+    "model_code.hash": "the model's code",
+    "versions.torch": "the version of torch",
+    "speed_variables": "the variables that change speed",
+}
+"""What runs must share to be pooled, by the key in `_conditions`."""
+
+Runs = list[Result]
+"""Runs of one configuration."""
+
+
+def compare(
+    a: Runs, b: Runs, names: tuple[str, str], drift: float | None = None, asked: Sequence[str] = ()
+) -> Findings:
+    """`asked` names the metrics to give verdicts on. By default they are the results' main times."""
+    pairs, only_in_b = _match_cases(_group_by_case(a, names[0]), _group_by_case(b, names[1]))
+    measured = [
+        (case, runs_a, runs_b, _timings_across_runs(runs_a, asked), _timings_across_runs(runs_b, asked))
+        for case, runs_a, runs_b in pairs
+    ]
+    count = sum(len(timings_a.keys() & timings_b.keys()) for *_, timings_a, timings_b in measured)
+    alpha = ALPHA / max(count, 1)  # The Bonferroni correction.
+    findings = Findings(*names, [])
+    for case, runs_a, runs_b, timings_a, timings_b in measured:
+        allowance = _drift_allowance(runs_a, runs_b, drift, findings)
+        found = _compare_case(case, runs_a, runs_b, timings_a, timings_b, allowance, alpha)
+        found += [
+            Comparison(name, None, None, None, "incomparable", case=case, reason="missing from A")
+            for name in asked
+            if name not in timings_a
+        ]
+        if others := watched.unasked([each.metric for each in found]):
+            both = [_timings_across_runs(runs, others) for runs in (runs_a, runs_b)]
+            findings.notes += watched.notes(
+                _compare_case(case, runs_a, runs_b, both[0], both[1], allowance, ALPHA)
+            )
+        failed = next(
+            (
+                f"{side} ended with status {run.status}"
+                for side, runs in (("A", runs_a), ("B", runs_b))
+                for run in runs
+                if run.status != "ok"
+            ),
+            "",
+        )
+        if runs_b and all(run.status == "skipped" for run in runs_a + runs_b):
+            findings.notes.append(f"Skipped on both sides, and so not compared: {case or runs_a[0].name}.")
+            continue
+        if not found or (failed and all(each.verdict != "incomparable" for each in found)):
+            found.append(
+                Comparison(
+                    "status", None, None, None, "incomparable", case=case, reason=failed or "A has no timings"
+                )
+            )
+        findings.comparisons += found
+        if runs_b:
+            _add_explanations(findings, case, runs_a[-1], runs_b[-1], found)
+    if count > 1:
+        findings.notes.append(
+            f"The confidence intervals are widened for the {count} comparisons (Bonferroni correction), "
+            "so that all of them hold at once with 95% confidence."
+        )
+    if only_in_b:
+        findings.notes.append(f"Only in B, and so not compared: {', '.join(only_in_b)}.")
+    findings.notes = list(dict.fromkeys(findings.notes))
+    return findings
+
+
+def _compare_case(
+    case: str,
+    a: Runs,
+    b: Runs,
+    in_a: dict[str, Timing],
+    in_b: dict[str, Timing],
+    drift: float | None,
+    alpha: float,
+) -> list[Comparison]:
+    found = []
+    for metric, timing in in_a.items():
+        if b and metric in accuracy.METRICS:
+            found.append(accuracies.compare(metric, a[-1], b[-1], alpha, case))
+            continue
+        allowance = drift if declared(metric).is_speed or drift is None else 0.0
+        why_not = _why_incomparable(a, b, metric in in_b)
+        each = _compare_timing(case, metric, timing, in_b.get(metric), allowance, alpha, why_not)
+        found.append(replace(each, remark=batch_remark(metric, a[-1], b[-1])) if b else each)
+    return found
+
+
+def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
+    """Group runs by job name. Runs with one name but different settings are labelled by their commands."""
+    by_name: dict[str, dict[str, Runs]] = defaultdict(lambda: defaultdict(list))
+    for result in results:
+        if "ab" not in result.config:
+            settings = [measured_settings(result.config), result.environment.get("env_set")]
+            by_name[result.name][repr(settings)].append(result)
+    if not by_name:
+        raise InputError(
+            f"{source} is itself a comparison, made by `ab`. See it with `python -m runner report`."
+        )
+    cases: dict[str, Runs] = {}
+    for name, groups in by_name.items():
+        for runs in groups.values():
+            _require_repeats(runs, source)
+            label = (
+                name
+                if len(groups) == 1
+                else " ".join(w for w in runs[0].command.split()[3:] if not w.startswith("hydra."))
+            )
+            cases[label if label not in cases else f"{label} ({runs[0].started})"] = runs
+    return cases
+
+
+def _require_repeats(runs: Runs, source: str) -> None:
+    """Refuse runs of one configuration that differ in their code or machine, and so are not repeats."""
+    for key, what in SAME_IN_REPEATS.items():
+        values = (_conditions(run).get(key) for run in runs)
+        if len(found := list(dict.fromkeys(str(value) for value in values if value is not None))) > 1:
+            raise InputError(
+                f"{source} has runs of {runs[0].name} that differ in {what} ({found[0]} and {found[1]}), so "
+                "they are not repeats of one measurement. Name one run, or a folder with only one kind."
+            )
+
+
+def _conditions(run: Result) -> dict[str, Any]:
+    found = flattened(run.environment)
+    found["device_kind"] = found["device"].partition(":")[0] if "device" in found else None
+    if (variables := run.environment.get("variables")) is not None:
+        found["speed_variables"] = {k: v for k, v in variables.items() if k != "CUDA_VISIBLE_DEVICES"}
+    return found
+
+
+def _match_cases(a: dict[str, Runs], b: dict[str, Runs]) -> tuple[list[tuple[str, Runs, Runs]], list[str]]:
+    """Return each case with its runs on both sides, and the names of the cases that only B has."""
+    if len(a) == len(b) == 1:
+        return [("", *a.values(), *b.values())], []  # type: ignore[list-item]
+    if len(a) == 1 and not a.keys() & b.keys():
+        return [(name, *a.values(), runs) for name, runs in b.items()], []  # type: ignore[misc]
+    return [(name, runs, b.get(name, [])) for name, runs in a.items()], [name for name in b if name not in a]
+
+
+def _timings_across_runs(runs: Runs, names: Sequence[str]) -> dict[str, Timing]:
+    """Return one timing for each metric.
+
+    With several runs it is their geometric mean, and its standard error comes from the variation between
+    the runs, not from each run's own confidence interval.
+    """
+    by_metric: dict[str, list[Timing]] = defaultdict(list)
+    for run in runs:
+        for metric, timing in timings(run, names).items():
+            by_metric[metric].append(timing)
+    combined = {}
+    for metric, each in by_metric.items():
+        combined[metric] = each[0]
+        if len(each) > 1:
+            estimate = Estimate.of_mean([timing.estimate.value for timing in each])
+            combined[metric] = replace(
+                each[0], value=declared(metric).as_cost(math.exp(estimate.value)), estimate=estimate
+            )
+    return combined
+
+
+def _drift_allowance(a: Runs, b: Runs, asked: float | None, findings: Findings) -> float | None:
+    """Return the drift to allow for, or None if both sides are the very same measurement."""
+    if [(run.id, run.metrics) for run in a] == [(run.id, run.metrics) for run in b] and all(
+        one.tables == other.tables for one, other in zip(a, b, strict=True)
+    ):
+        findings.notes.append("A and B are the same measurement.")
+        return None
+    if not b:
+        return 0.0
+    order = [side for _, side in sorted([(run.started, 0) for run in a] + [(run.started, 1) for run in b])]
+    if (
+        asked is None
+        and min(len(a), len(b)) >= MIN_INTERLEAVED
+        and np.count_nonzero(np.diff(order)) >= len(order) / 2
+    ):
+        findings.notes.append(
+            "The runs of A and B were interleaved, so the variation between them already includes any drift."
+        )
+        return 0.0
+    on_cpu = any(run.environment.get("device") == "cpu" for run in a + b)
+    drift = asked if asked is not None else CPU_DRIFT if on_cpu else GPU_DRIFT
+    findings.notes.append(
+        "Runs made at different times cannot separate a small change from drift in the machine, so the "
+        f"95% confidence intervals allow {100 * drift:g}% for drift (--drift). "
+        "`python -m runner ab` alternates the two and needs no such allowance."
+    )
+    return drift
+
+
+def _why_incomparable(a: Runs, b: Runs, in_b: bool) -> str:
+    if not in_b:
+        status = next((run.status for run in b if run.status != "ok"), None)
+        return f"missing from B{f', which ended with status {status}' if status else ''}"
+    if caffe_log.is_caffe(a[0]) or caffe_log.is_caffe(b[0]):
+        shared = explain.name_overlap(a[0], b[0])
+        if shared is not None and shared < MIN_LAYER_OVERLAP:
+            return f"the networks differ: only {shared:.0%} of the layer names match"
+    return ""
+
+
+def _compare_timing(
+    case: str,
+    metric: str,
+    a: Timing,
+    b: Timing | None,
+    drift: float | None,
+    alpha: float,
+    why_incomparable: str,
+) -> Comparison:
+    if b is None:
+        return Comparison(metric, None, None, None, "incomparable", a.value, None, case, why_incomparable)
+    change = (
+        b.estimate - a.estimate - Estimate.from_half_width(0, math.log1p(drift))
+        if drift is not None
+        else Estimate(0, 0)
+    )
+    found = make_comparison(metric, change, alpha, a.value, b.value, case)
+    reason = why_incomparable or mismatch(a.work, b.work)
+    return replace(found, verdict="incomparable", reason=reason) if reason else found
+
+
+def _add_explanations(findings: Findings, case: str, a: Result, b: Result, found: list[Comparison]) -> None:
+    known = [(row["key"], row["a"], row["b"]) for row in findings.differences]
+    findings.differences += [row for row in explain.differences(a, b) if tuple(row.values()) not in known]
+    comparable = [each.metric for each in found if each.verdict != "incomparable"]
+    backward = any(declared(metric).of_backward_pass for metric in comparable)
+    if rows := explain.contributions(a, b, backward) if comparable else []:
+        findings.contributions += [({"case": case} if case else {}) | row for row in rows]
+        what = "forward and backward" if backward else "forward"
+        findings.notes.append(
+            f"The ranked rows show {what} time. "
+            "Drift changes every row by the same ratio, so look for a ratio that stands out."
+        )
+    for side, result in (("A", a), ("B", b)):
+        if caffe_log.is_caffe(result):
+            findings.notes += [*result.notes, _caffe_summary(side, result)]
+        if codes := sorted({warning.code for warning in result.warnings} - {"budget"}):
+            findings.notes.append(f"{side} has warnings: {', '.join(codes)}.")
+
+
+def _caffe_summary(side: str, log: Result) -> str:
+    metrics = log.metrics
+    batch = (
+        f"batch {metrics['layers/batch_size']:g}"
+        if "layers/batch_size" in metrics
+        else "batch 1, which the log does not confirm"
+    )
+    text = (
+        f"{side} is a `caffe time` log: {metrics['layers/forward_ms']:g} ms forward, "
+        f"{metrics['layers/fps']:.1f} FPS at {batch}."
+    )
+    if rows := log.tables.get("layers"):
+        return (
+            f"{text} Its rows add up to {sum(row['forward_ms'] for row in rows):.2f} ms; "
+            "its total includes a timer on every layer."
+        )
+    return f"{text} It lists no layers, so nothing shows which network it timed."

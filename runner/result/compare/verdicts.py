@@ -1,0 +1,114 @@
+"""Turn a ratio of times and its confidence interval into a verdict."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from scipy.special import stdtrit
+
+from runner.result.metrics import declared
+
+Verdict = Literal["faster", "slower", "better", "worse", "same", "inconclusive", "incomparable"]
+
+ALPHA = 0.05
+NEGLIGIBLE = 0.02
+"""A smaller change is never `faster` or `slower`. A confidence interval wholly within it is `same`."""
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A quantity on the log scale, with its standard error and the degrees of freedom for Student's t."""
+
+    value: float
+    standard_error: float
+    degrees_of_freedom: float = math.inf
+
+    @classmethod
+    def of_mean(cls, values: Sequence[float]) -> "Estimate":
+        """Estimate the mean of two or more independent values."""
+        return cls(
+            float(np.mean(values)), float(np.std(values, ddof=1)) / math.sqrt(len(values)), len(values) - 1
+        )
+
+    @classmethod
+    def from_half_width(
+        cls, value: float, half_width: float, degrees_of_freedom: float = math.inf
+    ) -> "Estimate":
+        """Build an estimate from the half-width of its 95% confidence interval."""
+        return cls(value, half_width / _t_quantile(degrees_of_freedom, ALPHA), degrees_of_freedom)
+
+    def __sub__(self, other: "Estimate") -> "Estimate":
+        """Subtract an independent estimate as in Welch's t-test, with Satterthwaite's degrees of freedom."""
+        variance = self.standard_error**2 + other.standard_error**2
+        denominator = (
+            self.standard_error**4 / self.degrees_of_freedom
+            + other.standard_error**4 / other.degrees_of_freedom
+        )
+        return Estimate(
+            self.value - other.value,
+            math.sqrt(variance),
+            variance**2 / denominator if denominator else math.inf,
+        )
+
+    def half_width(self, alpha: float = ALPHA) -> float:
+        return _t_quantile(self.degrees_of_freedom, alpha) * self.standard_error
+
+
+def _t_quantile(degrees_of_freedom: float, alpha: float) -> float:
+    return float(stdtrit(min(degrees_of_freedom, 1e9), 1 - alpha / 2))
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """The verdict on one metric: the ratio of B's time to A's, and its confidence interval."""
+
+    metric: str
+    ratio: float | None
+    """B's time over A's. For any metric, it is above 1 if B is worse."""
+    low: float | None
+    high: float | None
+    verdict: Verdict
+    a: float | None = None
+    b: float | None = None
+    """`a` and `b` are each side's value of the metric, in the metric's own unit."""
+    case: str = ""
+    """The job of a sweep, where several are compared."""
+    reason: str = ""
+    """Why the verdict is `incomparable`."""
+    remark: str = ""
+    """What a reader of the ratio must know, such as a reduced batch."""
+
+
+def make_comparison(
+    metric: str, change: Estimate, alpha: float, a: float, b: float, case: str = ""
+) -> Comparison:
+    half_width = min(change.half_width(alpha), 50.0)
+    ratio, low, high = (math.exp(change.value + offset) for offset in (0, -half_width, half_width))
+    found = verdict(ratio, low, high, declared(metric).negligible)
+    if not declared(metric).is_speed and found in ("faster", "slower"):
+        found = "better" if found == "faster" else "worse"
+    return Comparison(metric, ratio, low, high, found, a, b, case)
+
+
+def verdict(ratio: float, low: float, high: float, negligible: float = NEGLIGIBLE) -> Verdict:
+    above, below = 1 + negligible, 1 / (1 + negligible)
+    if low > 1 and ratio > above:
+        return "slower"
+    if high < 1 and ratio < below:
+        return "faster"
+    return "same" if below <= low and high <= above else "inconclusive"
+
+
+def gate_failures(comparisons: Sequence[Comparison], limit: float) -> list[Comparison]:
+    """Return the comparisons that fail `--fail-above`.
+
+    One fails if it is incomparable, or if B is significantly worse and the ratio is above `1 + limit`.
+    """
+    return [
+        each
+        for each in comparisons
+        if each.verdict == "incomparable"
+        or (each.verdict in ("slower", "worse") and (each.ratio or 0) > 1 + limit)
+    ]

@@ -1,0 +1,91 @@
+"""Confidence intervals and trends for step times.
+
+Consecutive steps are correlated, so an interval within one process is computed from a few blocks of
+steps (the method of batch means), not from single steps.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from scipy.special import stdtrit
+
+BLOCKS = 5
+MIN_STEPS = 3
+
+
+def mean_interval(values: Sequence[float]) -> tuple[float, float] | None:
+    """Return a 95% confidence interval for the mean of independent positive values.
+
+    An example is one value from each process. This is Student's t interval carried to the log scale, so
+    that it stays positive and can be inverted to give the interval of a rate.
+    """
+    if len(values) < 2 or min(values) <= 0:
+        return None
+    mean = float(np.mean(values))
+    factor = math.exp(_half_width(values) / mean)
+    return mean / factor, mean * factor
+
+
+def _half_width(values: Sequence[float]) -> float:
+    return float(stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1)) / math.sqrt(len(values))
+
+
+def paired_half_width(differences: Sequence[float]) -> float | None:
+    """Return the half-width of the 95% confidence interval for the mean of paired differences.
+
+    Drift cancels within each pair, so the differences need no grouping into blocks.
+    """
+    return _half_width(differences) if len(differences) >= MIN_STEPS else None
+
+
+def block_times(seconds: Sequence[float], items: Sequence[int]) -> list[float]:
+    """Split the steps into a few consecutive blocks, and return the seconds per item in each."""
+    blocks = min(BLOCKS, len(seconds))
+    pairs = zip(np.array_split(seconds, blocks), np.array_split(items, blocks), strict=True)
+    return [float(time.sum() / count.sum()) for time, count in pairs]
+
+
+def interval_around(estimate: float, blocks: Sequence[float]) -> tuple[float, float] | None:
+    """Return a 95% confidence interval around `estimate`, given the same statistic for each block.
+
+    It has the same relative width as the interval for the mean of `blocks`.
+    """
+    interval = mean_interval(blocks) if len(blocks) >= MIN_STEPS else None
+    if interval is None:
+        return None
+    factor = math.sqrt(interval[1] / interval[0])
+    return estimate / factor, estimate * factor
+
+
+def rate_interval(seconds: Sequence[float], items: Sequence[int]) -> tuple[float, float] | None:
+    """Return a 95% confidence interval for the items per second."""
+    return interval_around(sum(items) / sum(seconds), block_times(seconds, items))
+
+
+def median_interval(values: Sequence[float]) -> tuple[float, float] | None:
+    return percentile_interval(values, 50)
+
+
+def percentile_interval(values: Sequence[float], rank: float) -> tuple[float, float] | None:
+    """Return a 95% confidence interval for a percentile, from that percentile of consecutive blocks."""
+    blocks = [float(np.percentile(block, rank)) for block in np.array_split(values, min(BLOCKS, len(values)))]
+    return interval_around(float(np.percentile(values, rank)), blocks)
+
+
+def coefficient_of_variation(values: Sequence[float]) -> float:
+    """Return the standard deviation divided by the mean."""
+    return float(np.std(values, ddof=1) / np.mean(values)) if len(values) > 1 else 0.0
+
+
+def drift(values: Sequence[float]) -> float:
+    """Return the relative change from the median of the first third to the median of the last third.
+
+    Return 0 if their interquartile ranges overlap, or if there are too few values.
+    """
+    third = len(values) // 3
+    if third < MIN_STEPS:
+        return 0.0
+    first, last = np.percentile(values[:third], [25, 50, 75]), np.percentile(values[-third:], [25, 50, 75])
+    apart = last[0] > first[2] or last[2] < first[0]
+    return float(last[1] / first[1] - 1) if apart else 0.0

@@ -1,0 +1,1 @@
+"""What runs and times a step: devices, engines, clocks, the timing loop, ranks and hardware monitoring."""

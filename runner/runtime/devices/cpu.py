@@ -1,0 +1,96 @@
+"""The CPU as a device."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import torch as pt
+
+from runner.result import Caution, Section
+from runner.runtime.clocks import Clock, HostClock
+from runner.runtime.devices.allocator import AllocatorCounts
+from runner.runtime.devices.availability import unusable_gpu_warnings
+from runner.runtime.devices.base import CeilingTrials, Device, peak_host_memory_mb, warn_of_ignored
+from runner.runtime.hardware import host
+from runner.spec.run import RunSpec
+
+UNKNOWN_CACHE_BYTES = 2**26
+
+
+@dataclass(frozen=True)
+class CpuDevice(Device):
+    """The host's own cores. Work has finished when a call returns, so the host's clock times it."""
+
+    torch: pt.device = field(default=pt.device("cpu"))
+
+    is_gpu = False
+    is_asynchronous = False
+    has_caching_allocator = False
+    has_cuda_graphs = False
+    collective_backend = "gloo"
+    # On some CPUs a convolution reaches a higher rate than a matrix product.
+    ceiling_trials = CeilingTrials((128, 512, 1024, 2048, 4096), convolutions=True)
+
+    @property
+    def name(self) -> str:
+        return "cpu"
+
+    @property
+    def has_tf32(self) -> bool:
+        return False
+
+    def why_unsupported(self, precision: str) -> None:
+        return None
+
+    def apply_settings(self, spec: RunSpec) -> Section:
+        flushed = pt.set_flush_denormal(spec.flush_denormals) and spec.flush_denormals
+        gpu_settings = {
+            "cudnn.enabled=false": not spec.cudnn.enabled,
+            "cudnn.benchmark=false": not spec.cudnn.benchmark,
+            "cudnn.deterministic=true": spec.cudnn.deterministic,
+            "cuda_graphs=true": spec.cuda_graphs,
+        }
+        warnings = warn_of_ignored(self, spec, gpu_settings)
+        for key, precision in spec.number_types.items():
+            if precision in ("fp16", "bf16") and not host.cpu_has(precision):
+                message = f"This CPU has no {precision} arithmetic, so it is emulated and slow."
+                warnings.append(Caution("emulated_precision", message, f"Use {key}=fp32 on this CPU."))
+        return Section(environment={"flush_denormals": flushed}, warnings=warnings)
+
+    def describe(self, spec: RunSpec) -> tuple[Section, None]:
+        """Warn if a GPU should have been used. The CPU itself is described by `host.describe`."""
+        return Section(warnings=unusable_gpu_warnings(spec)), None
+
+    def identity(self) -> dict[str, object]:
+        return {"device": host.cpu_model(), "threads": pt.get_num_threads()}
+
+    def synchronize(self) -> None:
+        pass
+
+    def clock(self) -> Clock:
+        return HostClock()
+
+    def latency_clock(self) -> Clock:
+        return HostClock()
+
+    def event_source(self) -> None:
+        return None
+
+    def delay_queue(self) -> None:
+        pass
+
+    def cache_bytes(self) -> int:
+        """Add up all the CPUs' caches from L2 up, counting a shared one once."""
+        sizes = {}
+        for file in Path("/sys/devices/system/cpu").glob("cpu*/cache/index[2-4]/size"):
+            shared_by = file.with_name("shared_cpu_list").read_text()
+            sizes[file.parent.name, shared_by] = int(file.read_text().rstrip("K\n"))
+        return 1024 * sum(sizes.values()) or UNKNOWN_CACHE_BYTES
+
+    def allocator_counts(self) -> AllocatorCounts:
+        return AllocatorCounts()
+
+    def card_memory(self) -> None:
+        return None
+
+    def peak_memory(self) -> dict[str, float]:
+        return {"peak_memory_mb": peak_host_memory_mb()}

@@ -1,0 +1,78 @@
+"""Count what torch.compile has done, so that a run never reports eager time as compiled time."""
+
+import functools
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from torch._dynamo.utils import counters
+
+from runner.result import Caution
+
+COUNTING_CODE = {
+    "graphs": ("_dynamo", 'counters["stats"]["unique_graphs"]'),
+    "graph breaks": ("_dynamo", 'add_to_stats("graph_break")'),
+    "cache hits": ("_inductor", 'counters["inductor"]["fxgraph_cache_hit"]'),
+    "skipped CUDA graphs": ("_inductor", 'counters["inductor"]["cudagraph_skips"]'),
+}
+"""For each counter that `Counts` reads: the package of torch that increments it, and the code that does."""
+
+
+@dataclass(frozen=True)
+class Counts:
+    """A reading of torch.compile's counters. Subtract an earlier one to see what happened in between."""
+
+    graphs: int
+    breaks: int
+    cache_hits: int
+    cuda_graph_skips: int
+
+    @classmethod
+    def now(cls) -> "Counts":
+        inductor = counters["inductor"]
+        return cls(
+            counters["stats"]["unique_graphs"],
+            sum(counters["graph_break"].values()),
+            inductor["fxgraph_cache_hit"],
+            inductor["cudagraph_skips"],
+        )
+
+    def since(self, earlier: "Counts") -> "Counts":
+        return Counts(*(value - getattr(earlier, name) for name, value in vars(self).items()))
+
+
+def cautions(phase: str, warmup: Counts) -> list[Caution]:
+    """Warn of what did not compile during warm-up."""
+    if missing := _missing_counters(Path(torch.__file__).parent):
+        message = (
+            f"{phase}: torch {torch.__version__} does not count {' or '.join(missing)} where Runner reads "
+            "them, so nothing confirms that this is compiled time."
+        )
+        return [
+            Caution("compile_unchecked", message, "Check with TORCH_LOGS=dynamo, or use torch 2.11 to 2.14.")
+        ]
+    found = []
+    if not warmup.graphs:
+        message = f"{phase}: torch.compile produced no graph, so this is eager time."
+        found.append(Caution("not_compiled", message, "Unset TORCHDYNAMO_DISABLE, or see TORCH_LOGS=dynamo."))
+    elif warmup.breaks:
+        message = f"{phase}: the model compiled in {warmup.graphs} pieces, with eager code between them."
+        found.append(Caution("graph_breaks", message, "See where with TORCH_LOGS=graph_breaks."))
+    if warmup.cuda_graph_skips:
+        message = f"{phase}: torch.compile did not use the CUDA graphs that its mode asks for."
+        found.append(Caution("no_effect", message, "See why with TORCH_LOGS=perf_hints."))
+    return found
+
+
+@functools.cache
+def _missing_counters(torch_folder: Path) -> list[str]:
+    """Return the counters that torch's source no longer increments.
+
+    A counter does not exist until it is first incremented, so a renamed one would read 0. Provoking each
+    with a trial compilation would take seconds, between the warm-up and the timed steps.
+    """
+    return [
+        counted
+        for counted, (package, code) in COUNTING_CODE.items()
+        if not any(code.encode() in file.read_bytes() for file in (torch_folder / package).glob("*.py"))
+    ]

@@ -1,0 +1,61 @@
+"""PyTorch as an engine: eager or compiled, with autocast and CUDA graphs."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from runner.inputs.batches import AnyBatch
+from runner.models.network import Network
+from runner.runtime.devices import Device
+from runner.runtime.engines.base import Compilation, Step
+from runner.runtime.engines.pytorch import compilation, steps
+from runner.runtime.engines.pytorch.replica import Replica
+from runner.runtime.settings import HALF_TYPES
+from runner.spec.run import RunSpec
+
+if TYPE_CHECKING:
+    from runner.runtime.engines.pytorch.generation import Generation
+
+
+@dataclass(frozen=True)
+class PyTorchEngine:
+    """Runs the network's own module. `Engine` describes the methods."""
+
+    spec: RunSpec
+    device: Device
+
+    @property
+    def compiles(self) -> bool:
+        return bool(self.spec.compile)
+
+    def inference(self, network: Network) -> Step:
+        return steps.inference(network, self.spec, self.device)
+
+    def training(self, network: Network, batch: AnyBatch, distributed: bool) -> steps.Training:
+        replica = Replica(network, batch, self.device) if distributed else None
+        return steps.Training(network, self.spec, self.device, replica)
+
+    def generation(self, network: Network) -> "Generation":
+        from runner.runtime.engines.pytorch.generation import Generation  # It needs an optional extra.
+
+        return Generation(network.module, self.spec, self.device)
+
+    def scope_suffix(self, inference: bool) -> str:
+        weights = self.spec.weights_dtype
+        if self.spec.precision not in HALF_TYPES:
+            return "" if weights == "fp32" else f"; {weights} weights and inputs, without autocast"
+        if weights == self.spec.precision:
+            return f"; autocast, with {weights} weights"
+        if inference and self.spec.freeze_applies:
+            return "; autocast, with frozen weights"
+        return f"; autocast, with {weights} weights cast at every call"
+
+    def watch_compiler(self, phase: str) -> Callable[[], Compilation]:
+        before = compilation.Counts.now()
+
+        def since() -> Compilation:
+            counts = compilation.Counts.now().since(before)
+            warnings = compilation.cautions(phase, counts) if self.compiles else []
+            return Compilation(bool(counts.graphs), counts.cache_hits, warnings)
+
+        return since

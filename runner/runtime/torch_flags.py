@@ -1,0 +1,41 @@
+"""PyTorch's process-wide switches for TF32 and cuDNN."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import torch
+
+
+def allow_tf32(allowed: bool) -> None:
+    # Set both flags. The newer global switch misses convolutions on torch 2.11.
+    torch.backends.cuda.matmul.allow_tf32 = allowed
+    torch.backends.cudnn.allow_tf32 = allowed
+
+
+@contextlib.contextmanager
+def tf32_allowed(allowed: bool) -> Iterator[None]:
+    before = fp32_precision()["matmul"] == "tf32"
+    allow_tf32(allowed)
+    try:
+        yield
+    finally:
+        allow_tf32(before)
+
+
+def fp32_precision() -> dict[str, str]:
+    """Read back whether matrix products and convolutions on fp32 tensors use `tf32` or `ieee`."""
+    backends: Any = torch.backends
+    found = {"matmul": backends.cuda.matmul.fp32_precision, "conv": backends.cudnn.conv.fp32_precision}
+    return {name: "tf32" if value == "tf32" else "ieee" for name, value in found.items()}
+
+
+@contextlib.contextmanager
+def cudnn_off() -> Iterator[None]:
+    """Turn cuDNN off for an untimed pass, so that no plan chosen there is cached for a timed pass."""
+    cudnn: Any = torch.backends.cudnn
+    enabled, cudnn.enabled = cudnn.enabled, False
+    try:
+        yield
+    finally:
+        cudnn.enabled = enabled

@@ -1,0 +1,29 @@
+"""A rank's place in a distributed run."""
+
+import os
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RankInfo:
+    """A process's rank and the number of ranks, both across all hosts and on its own host."""
+
+    rank: int = 0
+    ranks: int = 1
+    local_rank: int = 0
+    local_ranks: int = 1
+    """The number of ranks on this host."""
+
+
+def from_torchrun() -> RankInfo | None:
+    """Return this process's rank if torchrun started it as one of several, or else None."""
+    if "TORCHELASTIC_RUN_ID" not in os.environ or os.environ.get("WORLD_SIZE", "1") == "1":
+        return None
+    return RankInfo(
+        *(int(os.environ[name]) for name in ("RANK", "WORLD_SIZE", "LOCAL_RANK", "LOCAL_WORLD_SIZE"))
+    )
+
+
+def local_ranks(ranks: int) -> int:
+    """Return how many of a run's ranks are on this host."""
+    return this_rank.local_ranks if (this_rank := from_torchrun()) else ranks

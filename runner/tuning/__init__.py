@@ -1,1 +1,0 @@
-"""`tune`: the fastest setting within a time budget."""

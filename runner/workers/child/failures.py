@@ -1,0 +1,25 @@
+"""Turn the exception that ended a worker into its status and error message."""
+
+from runner.errors import InputError, Unsupported, first_line
+from runner.runtime.devices.out_of_memory import is_certainly_out_of_memory, is_out_of_memory
+from runner.workers.messages import LOG, LOWER_BATCH, Ending
+
+GPU_BUSY = "busy or unavailable"
+"""In the text of cudaErrorDevicesUnavailable."""
+
+
+def ending_of(error: BaseException) -> Ending:
+    reason = first_line(error)
+    summary = f"{type(error).__name__}: {reason}".rstrip(": ")
+    if is_certainly_out_of_memory(error):
+        prefix = "" if "memory" in summary.lower() else "Out of memory. "
+        return Ending("oom", f"{prefix}{summary}. {LOWER_BATCH}")
+    if is_out_of_memory(error):
+        caveat = "Probably out of memory, unless cuDNN does not support this convolution."
+        return Ending("oom", f"{caveat} {summary}. {LOWER_BATCH}")
+    if isinstance(error, InputError):
+        return Ending("failed", str(error), refused=True, unsupported=isinstance(error, Unsupported))
+    if GPU_BUSY in reason:
+        cause = "The usual cause is another process on a GPU in compute mode EXCLUSIVE_PROCESS"
+        return Ending("failed", f"{summary}. {cause}: wait for it, or choose another gpu.", gpu_busy=True)
+    return Ending("failed", f"{summary}. The traceback is in {LOG}.")

@@ -1,0 +1,27 @@
+"""Work out why a worker died, when it could not report that itself."""
+
+import contextlib
+import signal
+from pathlib import Path
+
+from runner.workers.messages import LOG, LOWER_BATCH, Ending
+
+
+def ending_from_exit_code(code: int, activity: str, oom_killer_ran: bool) -> Ending:
+    if code == -signal.SIGKILL and oom_killer_ran:
+        return Ending(
+            "oom", f"The system ran out of memory and killed the worker ({activity}). {LOWER_BATCH}"
+        )
+    cause = (
+        f"was killed by signal {-code}, {signal.strsignal(-code)}"
+        if code < 0
+        else f"exited with status {code}"
+    )
+    return Ending("failed", f"The worker {cause} ({activity}). See {LOG}.")
+
+
+def oom_kills() -> int:
+    with contextlib.suppress(OSError):
+        counters = dict(line.split() for line in Path("/proc/vmstat").read_text().splitlines())
+        return int(counters.get("oom_kill", 0))
+    return 0

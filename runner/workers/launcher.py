@@ -1,0 +1,122 @@
+"""Start fresh workers, one at a time, from a fork server."""
+
+import os
+import socket
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from multiprocessing.connection import Pipe
+from typing import Self
+
+from runner import benchmarks
+from runner.config.locations import PACKAGE
+from runner.config.plan import import_path
+from runner.spec.run import RunSpec
+from runner.workers import fork_server
+from runner.workers.handle import INTERRUPTED, POLL_S, SERVER_DIED, WorkerHandle, WorkerReport
+from runner.workers.messages import CheckSpecs, ListGpus, Measure, Progress, TimeBlocks
+
+
+def preload(specs: Sequence[RunSpec]) -> list[str]:
+    """Return the modules that the fork server should import before it forks workers for these specs."""
+    modules = [benchmarks.module_name(spec.benchmark.kind) for spec in specs]
+    builders = [spec.model.builder.rpartition(".")[0] for spec in specs]
+    # Leave out users' modules: one may initialise CUDA on import, which a process that forks must not do.
+    return list(dict.fromkeys(modules + [name for name in builders if name.startswith("runner.")]))
+
+
+class Launcher:
+    """Owns one fork server, and has it start a worker for each task."""
+
+    def __init__(self, preload: Sequence[str], interrupted: Callable[[], bool]) -> None:
+        self._preload = list(preload)
+        self._interrupted = interrupted
+        self._server: subprocess.Popen[bytes] | None = None
+        self._environ: dict[str, str] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._stop()
+
+    def start(self, environ: dict[str, str]) -> None:
+        """Start the fork server, without waiting for its imports.
+
+        Libraries read environment variables on import, so a different `environ` restarts the server.
+        """
+        if self._server and self._server.poll() is None and environ == self._environ:
+            return
+        self._stop()
+        self._control, child_end = Pipe()
+        package_parent = str(PACKAGE.parent)
+        boot = (
+            "import runpy, sys; sys.path.insert(0, sys.argv[2]); "
+            f"runpy.run_module({fork_server.__name__!r}, run_name='__main__')"
+        )
+        with child_end:
+            self._server = subprocess.Popen(
+                [sys.executable, "-P", "-c", boot, str(child_end.fileno()), package_parent],
+                env=environ,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[child_end.fileno()],
+                start_new_session=True,  # So that Ctrl-C reaches only the parent, which records it.
+            )
+        self._control.send((import_path(environ), self._preload))
+        self._environ, self._ready = environ, False
+
+    def wait_until_ready(self) -> bool:
+        try:
+            while not self._ready and not self._interrupted():
+                self._ready = self._control.poll(POLL_S) and self._control.recv() == "ready"
+        except (EOFError, ConnectionError):
+            self._stop()
+        return self._ready and not self._interrupted()
+
+    def spawn(
+        self,
+        task: Measure | CheckSpecs | TimeBlocks | ListGpus,
+        environ: dict[str, str],
+        progress: Callable[[Progress], object],
+    ) -> WorkerHandle | WorkerReport:
+        """Start a worker on a task. Return its handle, or a report of why it could not be started.
+
+        The caller must `end` the handle.
+        """
+        self.start(environ)
+        if not self.wait_until_ready():
+            return WorkerReport(ending=INTERRUPTED if self._interrupted() else SERVER_DIED)
+        events, child_end = Pipe()
+        try:
+            with child_end, socket.socket(fileno=os.dup(self._control.fileno())) as channel:
+                socket.send_fds(channel, [b"."], [child_end.fileno()])
+            handle = WorkerHandle(self._control.recv(), events, self._control, self._interrupted, progress)
+        except (EOFError, ConnectionError):
+            self._stop()
+            return WorkerReport(ending=SERVER_DIED)
+        handle.send(task)
+        return handle
+
+    def run(
+        self,
+        task: Measure | CheckSpecs | ListGpus,
+        environ: dict[str, str],
+        timeout_s: float | None,
+        progress: Callable[[Progress], object],
+    ) -> WorkerReport:
+        worker = self.spawn(task, environ, progress)
+        if isinstance(worker, WorkerReport):
+            return worker
+        try:
+            worker.wait_for_reply(timeout_s)
+        finally:
+            worker.end(INTERRUPTED)
+        return worker.report
+
+    def _stop(self) -> None:
+        if self._server:
+            self._control.close()
+            self._server.kill()
+            self._server.wait()
+            self._server = None

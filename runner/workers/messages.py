@@ -1,0 +1,115 @@
+"""The messages between the parent process and its workers. Nothing here needs torch to unpickle.
+
+The parent sends a worker one task: `Measure`, `TimeBlocks`, `CheckSpecs` or `ListGpus`. The worker sends
+back any `Section`, `Progress` and `Reply` messages, and last an `Ending`.
+"""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from runner.result import Status
+from runner.spec.attempt import Attempt
+from runner.spec.run import RunSpec
+
+LOG = "worker.log"
+LOWER_BATCH = "Lower batch_size."
+"""The last sentence of every out-of-memory error that a worker ends with."""
+RELEASE, REFILL = "release the cached memory", "refill the cache"
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The task of running a benchmark once."""
+
+    spec: RunSpec
+    folder: Path
+    repeat: int = 0
+    attempt: Attempt = field(default_factory=Attempt)
+
+
+@dataclass(frozen=True)
+class TimeBlocks:
+    """The task of warming up, and then timing blocks of steps on request.
+
+    The worker sends a `Reply` once it is warm, and another for each request. A request is a `Block`, a
+    `Score`, RELEASE or REFILL. A request of None ends the task.
+    """
+
+    spec: RunSpec
+    folder: Path
+    trial: bool = False
+    """Whether to send the peak memory and the outputs' error against fp32, before the first reply."""
+    only: str | None = None
+    """The one metric to prepare, if not all of the benchmark's."""
+
+
+@dataclass(frozen=True)
+class Block:
+    """The request to time one block of steps."""
+
+    metric: str
+    at_least_s: float = 0.0
+    """About how long the block should last, if that is longer than the device's usual block."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """The request to score the test's first images, untimed. The accuracy is sent when the task ends."""
+
+    images: int
+
+
+@dataclass(frozen=True)
+class Reply:
+    """A warm worker's answer: the time of a block, or else the state of its GPU's memory."""
+
+    seconds: float = 0.0
+    gpu: str | None = None
+    """The UUID of the worker's GPU, if it has one."""
+    free_bytes: int = 0
+    """The free memory on that GPU."""
+    reserved_bytes: int = 0
+    """The memory that this worker has reserved on that GPU."""
+    contended_share: float = 0.0
+    """The share of the block's CPU time that went to other work."""
+    step_seconds: float = 0.0
+    """The time of one step."""
+    requests: tuple[float, ...] = ()
+    """For latency: the seconds of each request in the block."""
+    other_seconds: dict[str, float] = field(default_factory=dict)
+    """The block's time for each other metric that it measures, such as the seconds of one token."""
+
+
+@dataclass(frozen=True)
+class CheckSpecs:
+    """The task of making the input checks that need torch, such as of a model's name. Nothing is run."""
+
+    specs: list[RunSpec]
+
+
+@dataclass(frozen=True)
+class ListGpus:
+    """The task of listing the visible GPUs in CUDA's order, as the table `gpus` with `uuid` and `name`."""
+
+
+@dataclass(frozen=True)
+class Progress:
+    """What a worker is doing and how far it has got, for the progress line."""
+
+    label: str
+    done: int
+    total: int | None
+
+
+@dataclass(frozen=True)
+class Ending:
+    """How a worker ended: its status, and the cause of any failure."""
+
+    status: Status
+    error: str | None = None
+    refused: bool = False
+    """Whether the cause was bad input."""
+    unsupported: bool = False
+    """Whether the bad input was a combination of settings that cannot run here. A sweep skips such a job."""
+    gpu_busy: bool = False
+    """Whether the GPU refused this process because another one has it."""

@@ -1,0 +1,1 @@
+"""`ab`: compare two configurations by measuring them in alternation."""

@@ -1,0 +1,197 @@
+"""Run `ab`: plan a job for each side, compare the two, then save and upload the result."""
+
+import contextlib
+import itertools
+import shlex
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from runner.config import compose, credentials
+from runner.config.overrides import quoted
+from runner.config.plan import Job
+from runner.errors import InputError
+from runner.reporting.mlflow.uploader import Uploader
+from runner.reporting.progress import ProgressLine
+from runner.result import Result, Section, Sweep, accuracy
+from runner.result.compare.findings import Findings
+from runner.result.metrics import timed_in_blocks
+from runner.spec.benchmark import phases
+from runner.workers import signals
+from runner.workers.handle import WorkerReport
+from runner.workers.launcher import Launcher, preload
+from runner.workers.messages import Ending
+from runner.workflows.ab import series
+from runner.workflows.ab.pairs import SIDES, PairRunner
+from runner.workflows.assemble import assemble, now
+from runner.workflows.executor import Executor, prepare_folder
+from runner.workflows.publish import save_and_upload
+
+DEFAULT_BUDGET_S = 60.0
+
+
+@dataclass(frozen=True)
+class AbOutcome:
+    """What `ab` hands to the command line to print."""
+
+    result: Result
+    findings: Findings | None
+    """None if `ab` ended before two pairs had finished."""
+    folder: Path
+    upload_status: str
+    unsaved: str | None
+
+
+def execute(
+    texts: tuple[str, str],
+    shared: list[str],
+    budget_s: float | None,
+    width: float,
+    command: str,
+    asked: tuple[str, ...] = (),
+    variables: Sequence[dict[str, str]] = ({}, {}),
+    labels: Sequence[str] = (),
+) -> AbOutcome:
+    """`variables` are added to each side's environment, and `labels` name the sides in place of `texts`."""
+    a, b = (
+        replace(job, environ=job.environ | own)
+        for job, own in zip(_jobs(texts, shared), variables, strict=True)
+    )
+    jobs = a, b
+    _check_metrics(asked, jobs)
+    if budget_s is None:  # Without --budget, a budget_s override is the budget of the whole comparison.
+        given = [job.spec.budget_s for job in jobs if " budget_s=" in job.command and job.spec.budget_s]
+        budget_s = max(given, default=DEFAULT_BUDGET_S)
+    first, second = (credentials.masked(text) or "the defaults" for text in labels or texts)
+    names = first, second
+    line = ProgressLine()
+    with contextlib.ExitStack() as stack:
+        interrupted = stack.enter_context(signals.deferred())
+        stack.callback(line.clear)
+        line.show("starting")
+        executor = stack.enter_context(Executor(jobs, interrupted, line))
+        launchers = (
+            executor.launcher,
+            stack.enter_context(Launcher(preload([job.spec for job in jobs]), interrupted)),
+        )
+        executor.lock_devices(*jobs)
+        uploader = start_servers_and_uploader(launchers, jobs)
+        return run_comparison(
+            jobs, names, launchers, uploader, budget_s, width, line, command=command, asked=asked
+        )
+
+
+def start_servers_and_uploader(launchers: tuple[Launcher, Launcher], jobs: tuple[Job, Job]) -> Uploader:
+    """Start the fork servers, and load MLflow while they import torch. All are idle when this returns."""
+    for launcher, job in zip(launchers, jobs, strict=True):
+        launcher.start(job.environ)
+    uploader = Uploader(jobs[0].tracking_uri, jobs[0].spec.tracking.experiment)
+    for launcher in launchers:
+        launcher.wait_until_ready()
+    return uploader
+
+
+def run_comparison(
+    jobs: tuple[Job, Job],
+    names: tuple[str, str],
+    launchers: tuple[Launcher, Launcher],
+    uploader: Uploader,
+    budget_s: float,
+    width: float,
+    line: ProgressLine,
+    sweep: Sweep | None = None,
+    command: str | None = None,
+    asked: tuple[str, ...] = (),
+) -> AbOutcome:
+    """Compare the two jobs, then save and upload the result. The caller must hold the device locks."""
+    started, label = now(), ["starting"]
+    prepare_folder(jobs[0])
+    pair_runner = PairRunner(jobs, launchers, lambda state: line.show(f"{label[-1]} | {state.label}"), asked)
+    measured = series.run(pair_runner, budget_s, width, lambda number: label.append(f"pair {number}"))
+
+    findings, section, ending = None, Section(), Ending("ok")
+    if stop := measured.stopped:
+        ending = replace(stop.ending, error=f"{SIDES[stop.side]}: {stop.ending.error}")
+        if ending.refused:
+            raise InputError(ending.error)
+    if len(measured.pairs) > 1:  # Finished pairs are kept, whatever ended the series.
+        findings, sides = series.findings(pair_runner, measured, names)
+        section = _section(findings, measured, sides[0])
+        section.warnings = series.warnings_of(sides)
+    config = {
+        "ab": {"budget_s": budget_s, "width": width, "a": names[0], "b": names[1]},
+        "tracking": jobs[0].spec.tracking.model_dump(),
+    }
+    config |= {side.lower(): job.spec.model_dump(mode="json") for side, job in zip(SIDES, jobs, strict=True)}
+    command = command or shlex.join(
+        ["python", "-m", "runner", "ab", *(job.command.removeprefix("python -m runner ") for job in jobs)]
+    )
+    result = assemble(jobs[0], sweep, started, [WorkerReport(0, section, ending)])
+    result = replace(
+        result, name=f"ab: {names[0]} | {names[1]}", command=credentials.masked(command), config=config
+    )
+    save_and_upload(result, jobs[0].folder, uploader)
+    return AbOutcome(result, findings, jobs[0].folder, uploader.status_message(), uploader.unsaved.message())
+
+
+def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
+    jobs: list[Job] = []
+    for side, text in zip(SIDES, texts, strict=True):
+        try:
+            arguments = [
+                *shared,
+                *shlex.split(text),
+                *(f"hydra.run.dir={quoted(str(job.folder))}" for job in jobs),
+            ]
+            plan = compose.plan([*arguments, "hydra.output_subdir=null"])
+        except ValueError as error:
+            raise InputError(f"{side}: {error}") from None
+        if plan is None or plan.sweep:
+            raise InputError(f"{side} must be one run, not a sweep.")
+        jobs.append(plan.jobs[0])
+    first, second = (job.spec.benchmark.kind for job in jobs)
+    if first != second and not set(timed_in_blocks(first)) & set(timed_in_blocks(second)):
+        raise InputError(
+            f"A is benchmark={first} and B is benchmark={second}, so they share no timing. "
+            "Give both the same."
+        )
+    return jobs[0], jobs[1]
+
+
+def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
+    for name, job in itertools.product(asked, jobs):
+        kind, phase = job.spec.benchmark.kind, name.partition("/")[0]
+        if phase not in (*phases(kind), "model", "roofline"):
+            raise InputError(
+                f"--metric {name}: benchmark={kind} has no phase {phase}. Change one of the two."
+            )
+        if name in accuracy.METRICS and job.spec.dataset.kind == "synthetic":
+            raise InputError(f"--metric {name}: synthetic data has no accuracy. Give a dataset with labels.")
+
+
+def _section(findings: Findings, measured: series.Series, first: Result) -> Section:
+    section = Section(
+        environment=first.environment, notes=findings.notes, metrics={"ab/pairs": len(measured.pairs)}
+    )
+    section.tables = {"comparisons": [asdict(each) for each in findings.comparisons]}
+    section.tables |= {
+        name: rows for name in ("differences", "contributions") if (rows := getattr(findings, name))
+    }
+    section.tables["blocks"] = [
+        {"metric": metric, "pair": number, "a": a, "b": b}
+        for number, pair in enumerate(measured.pairs, 1)
+        for metric, times in pair.times.items()
+        if metric in {each.metric for each in findings.comparisons}
+        for a, b in zip(*times, strict=True)
+    ]
+    for each, prefix in [
+        (findings.comparisons[0], "ab"),
+        *((each, f"ab/{each.metric}") for each in findings.comparisons),
+    ]:
+        if each.ratio and each.low and each.high:
+            section.metrics |= {
+                f"{prefix}/ratio": each.ratio,
+                f"{prefix}/ratio_low": each.low,
+                f"{prefix}/ratio_high": each.high,
+            }
+    return section

@@ -1,0 +1,51 @@
+"""Build a job's result from the reports of its workers."""
+
+import uuid
+from datetime import UTC, datetime
+
+from runner.config import credentials, unused_keys
+from runner.config.plan import Job
+from runner.reporting import charts
+from runner.result import SCHEMA, Process, Result, Sweep
+from runner.result.aggregate import merge
+from runner.workers.handle import WorkerReport
+from runner.workers.messages import LOG
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerReport]) -> Result:
+    sections = [report.section for report in reports]
+    ending, merged, log = reports[-1].ending, merge(sections), job.folder / LOG
+    names = dict.fromkeys(name for section in sections for name in section.samples)
+    variables = credentials.masked_variables(job.env_set)
+    return Result(
+        schema=SCHEMA,
+        id=uuid.uuid4().hex,
+        name=job.name,
+        status=ending.status,
+        error=ending.error,
+        started=started,
+        finished=now(),
+        command=job.command,
+        sweep=sweep,
+        config=job.spec.model_dump(mode="json"),
+        environment=merged.environment | ({"env_set": variables} if variables else {}),
+        model=merged.model,
+        metrics=merged.metrics,
+        scopes=merged.scopes,
+        tables=merged.tables,
+        warnings=[*job.warnings, *unused_keys.warnings(job, merged.model), *merged.warnings],
+        notes=merged.notes,
+        artifacts=merged.artifacts
+        + charts.names(merged.tables)
+        + [LOG] * (log.is_file() and log.stat().st_size > 0),
+        samples={
+            name: [section.samples[name] for section in sections if name in section.samples] for name in names
+        },
+        processes=[Process(report.pid, merge([report.section]).metrics) for report in reports if report.pid],
+        replaces=list(job.replaces),
+        scored=merged.scored,
+    )

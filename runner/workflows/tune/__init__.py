@@ -1,0 +1,1 @@
+"""`tune`: search for the fastest setting within a time budget."""

@@ -1,0 +1,60 @@
+"""Write a job's settings as an experiment file, so that `experiment=NAME` alone runs it again."""
+
+import re
+from typing import Any
+
+import yaml
+from hydra import compose, initialize_config_dir
+from omegaconf import OmegaConf
+
+from runner.config import credentials, hydra_state
+from runner.config.locations import CONF
+from runner.config.plan import Job
+from runner.spec.run import measured_settings
+
+
+def as_yaml(job: Job, comment: str) -> str:
+    """Return the file's text. It names only built-in configs, so it needs none of the user's."""
+    spec = job.spec
+    built_in = spec.model.kind == "native" and (CONF / "model" / f"{spec.model.name}.yaml").is_file()
+    model = spec.model.name if built_in else "caffenet" if spec.model.kind == "native" else spec.model.kind
+    groups = {"model": model, "dataset": spec.dataset.kind, "benchmark": spec.benchmark.kind}
+    with hydra_state.isolated(), initialize_config_dir(str(CONF), version_base="1.3"):
+        base = OmegaConf.to_container(compose("config", [f"{key}={name}" for key, name in groups.items()]))
+    settings = _difference(measured_settings(spec.model_dump(mode="json")), base)
+    document = _escaped({"defaults": [{f"override /{key}": name} for key, name in groups.items()]} | settings)
+    if job.variables:
+        document["hydra"] = {"job": {"env_set": _without_secrets(job.variables)}}
+    text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
+    return f"# @package _global_\n# {' '.join(comment.split())}\n{text}"
+
+
+def _without_secrets(variables: dict[str, str]) -> dict[str, str]:
+    """Have a variable that holds a secret read from the environment, so that the file can be shared."""
+    masked = credentials.masked_variables(variables)
+    return {
+        name: _escaped(value) if masked[name] == value else f"${{oc.env:{name}}}"
+        for name, value in variables.items()
+    }
+
+
+def _difference(wanted: dict[str, Any], base: Any) -> dict[str, Any]:
+    """Return the nested keys of `wanted` whose values differ from those in `base`."""
+    found = {}
+    for key, value in wanted.items():
+        known = base.get(key, ...)
+        if isinstance(value, dict) and isinstance(known, dict):
+            if inner := _difference(value, known):
+                found[key] = inner
+        elif value != known:
+            found[key] = value
+    return found
+
+
+def _escaped(value: Any) -> Any:
+    """Escape `${` in every string, so that OmegaConf does not read it as an interpolation."""
+    if isinstance(value, dict):
+        return {key: _escaped(part) for key, part in value.items()}
+    if isinstance(value, list):
+        return list(map(_escaped, value))
+    return re.sub(r"(\\*)\$\{", r"\1\1\\${", value) if isinstance(value, str) else value

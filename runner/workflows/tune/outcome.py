@@ -1,0 +1,54 @@
+"""Summarise a finished search, as metrics and as a sentence."""
+
+from dataclasses import dataclass
+
+from runner.result.compare.verdicts import Comparison
+from runner.workers.messages import Ending
+from runner.workflows.tune.trial import Limits, Trial
+
+
+@dataclass(frozen=True)
+class SearchOutcome:
+    """The first and the best trial of a search, and `ab`'s comparison of the two if it made one."""
+
+    first: Trial
+    best: Trial
+    timed: int
+    """How many trials were timed, the first among them."""
+    confirmation: Comparison | None = None
+
+    def metrics(self) -> dict[str, float]:
+        """Return the speedup that `ab` measured.
+
+        The search's own figure is not used, because picking the best of many trials biases it upwards.
+        """
+        found = self.confirmation
+        if not (found and found.ratio and found.low and found.high):
+            return {}
+        ends = {"": found.ratio, "_low": found.high, "_high": found.low}
+        return {f"tune/confirmed_speedup{end}": 1 / ratio for end, ratio in ends.items()}
+
+    def summary(self) -> str:
+        if self.timed == 1:
+            return f"Only {self.best.name} was timed, so it is not known whether another setting is faster."
+        if self.best is self.first:
+            return f"Nothing that was tried beat {self.best.name} ({self.timed - 1} other setting(s) timed)."
+        if not (self.confirmation and (figures := self.metrics())):
+            return f"{self.best.name} was the fastest in the search, but `ab` has not confirmed it."
+        speedup, low, high = figures.values()
+        caveat = ", which does not confirm a gain" if self.confirmation.verdict == "inconclusive" else ""
+        return (
+            f"By `ab`, {self.best.name} runs at {speedup:.2f}x the speed of {self.first.name} "
+            f"(95% confidence interval {low:.2f} to {high:.2f}){caveat}."
+        )
+
+
+def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> Ending | None:
+    """Return a failed ending if the search found no usable setting within the limits, or else None."""
+    if best is None:
+        return Ending("failed", f"No setting was usable. The last, {last.name}: {last.verdict.rstrip('.')}.")
+    if best.limit_ratio(limits) > 1:
+        nearest = f"{best.name}, at {best.step_ms:.3g} ms a step and {best.peak_memory_mb:,.0f} MB"
+        nearest += f", with a p99 of {best.p99_ms:.3g} ms" if best.p99_ms else ""
+        return Ending("failed", f"No setting kept to the limits. The nearest was {nearest}.")
+    return None

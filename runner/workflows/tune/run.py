@@ -1,0 +1,204 @@
+"""Run `tune`: search, confirm the best setting with `ab`, and write it as an experiment file."""
+
+import contextlib
+import time
+import uuid
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+
+from runner.config import compose, credentials
+from runner.config.overrides import quoted
+from runner.config.plan import Job
+from runner.errors import InputError
+from runner.reporting.mlflow import receipts
+from runner.reporting.progress import ProgressLine
+from runner.reporting.unsaved import Unsaved
+from runner.result import Result, Section, Sweep, store
+from runner.result.compare.verdicts import Comparison
+from runner.result.metrics import timed_in_blocks
+from runner.workers import signals
+from runner.workers.handle import INTERRUPTED, WorkerReport
+from runner.workers.launcher import Launcher, preload
+from runner.workers.messages import Ending
+from runner.workers.warm_worker import whole_processes_note
+from runner.workflows import earlier_jobs
+from runner.workflows.ab.run import run_comparison, start_servers_and_uploader
+from runner.workflows.assemble import assemble, now
+from runner.workflows.executor import Executor, prepare_folder
+from runner.workflows.publish import save_and_upload
+from runner.workflows.tune import experiment
+from runner.workflows.tune.evaluator import Evaluator
+from runner.workflows.tune.outcome import SearchOutcome, why_no_recommendation
+from runner.workflows.tune.search import Search
+from runner.workflows.tune.space import space
+from runner.workflows.tune.trial import Limits, as_overrides
+from runner.workflows.tune.trial_runner import WRAP_UP_S, TrialRunner, with_changes
+
+DEFAULT_BUDGET_S = 600.0
+CUT_SHORT = "The budget ended the search. A larger --budget may find more."
+CONFIRMING_WIDTH = 0.03
+CONFIRMING_S = 90.0
+"""The time limit for confirming. A user who wants a narrower confidence interval can run `ab` later."""
+
+
+@dataclass(frozen=True)
+class TuneOutcome:
+    """What `tune` hands to the command line to print."""
+
+    result: Result
+    folder: Path
+    overrides: list[str]
+    """How the setting in the experiment file differs from the starting point."""
+    file: Path | None
+    confirmation: Comparison | None
+    upload_status: str
+    unsaved: str | None
+
+
+def execute(
+    arguments: list[str], budget_s: float | None, limits: Limits, file: Path | None, command: str
+) -> TuneOutcome:
+    began, started = time.monotonic(), now()
+    job, given_budget = _job(arguments, "latency" if limits.p99_ms else "test")
+    if limits.p99_ms and job.spec.benchmark.kind != "latency":
+        raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
+    budget_s = budget_s or given_budget or DEFAULT_BUDGET_S
+    sweep = Sweep(uuid.uuid4().hex, f"tune: {job.name}", str(job.folder), 0)
+    line, section = ProgressLine(), Section()
+    prepare_folder(job)
+    with signals.deferred() as interrupted, receipts.sweep_lock(job.folder), contextlib.ExitStack() as stack:
+        stack.callback(line.clear)
+        earlier_jobs.move_aside(job.folder, line.say)
+        line.show("starting")
+        executor = stack.enter_context(Executor([job], interrupted, line))
+        second = stack.enter_context(Launcher(preload([job.spec]), interrupted))
+        launchers, queued = (executor.launcher, second), time.monotonic()
+        executor.lock_devices(job)
+        began += time.monotonic() - queued  # Waiting for the device does not spend the budget.
+        uploader = start_servers_and_uploader(launchers, (job, job))
+        with Evaluator(
+            launchers, limits, lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}")
+        ) as evaluate:
+            trials = TrialRunner(job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted)
+            search = Search(space(job.spec, bool(executor.gpus(job)), job.given_keys), limits, trials)
+            search.run()
+
+        section.notes += [whole_processes_note(reason) for reason in sorted(evaluate.reasons_not_shared)]
+        section.warnings += trials.warnings(search.best)
+        outcome, written = None, None
+        failure = (
+            INTERRUPTED if interrupted() else why_no_recommendation(search.best, trials.done[-1][0], limits)
+        )
+        if trials.first and search.best and search.best.limit_ratio(limits) == 1:
+            outcome = SearchOutcome(trials.first, search.best, sum(bool(t.speedup) for t, _ in trials.done))
+            if not failure:
+                outcome = _confirm_with_ab(outcome, trials, launchers, limits, line, section)
+                section.notes += [] if search.exhausted else [CUT_SHORT]
+            written = _write_experiment(job, outcome, file, section, uploader.unsaved)
+        ending = INTERRUPTED if interrupted() else failure or Ending("ok")
+        result = _save_search_result(trials, limits, command, started, WorkerReport(0, section, ending))
+    overrides = as_overrides(outcome.best.changes) if outcome else []
+    confirmation = outcome.confirmation if outcome else None
+    return TuneOutcome(
+        result,
+        job.folder,
+        overrides,
+        written,
+        confirmation,
+        uploader.status_message(),
+        uploader.unsaved.message(),
+    )
+
+
+def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | None]:
+    """Return the starting job, and any `budget_s` override, which is the budget of the whole search."""
+    budgets = [item for item in arguments if item.startswith("budget_s=")]
+    rest = [item for item in arguments if item not in budgets]
+    plan = compose.plan(rest)
+    is_default = not any(item.startswith("benchmark=") for item in rest)
+    if plan and is_default and plan.jobs[0].spec.benchmark.kind == "standard":
+        with contextlib.suppress(OSError):
+            plan.jobs[0].folder.rmdir()  # Hydra made it, and will now make another.
+        rest.append(f"benchmark={default_benchmark}")
+        plan = compose.plan(rest)
+    if plan is None or plan.sweep:
+        raise InputError("tune starts from one run, not a sweep.")
+    (job,) = plan.jobs
+    if len(timed_in_blocks(job.spec.benchmark.kind)) != 1:
+        raise InputError(
+            "tune speeds up a single step, so it needs benchmark=train, test, latency or generate, "
+            f"not {job.spec.benchmark.kind}."
+        )
+    if job.spec.ranks > 1:
+        raise InputError("tune uses one device. Tune at one rank's batch, then run the result on several.")
+    timed = compose.plan([*rest, *budgets, f"hydra.run.dir={quoted(str(job.folder))}"]) if budgets else None
+    return job, timed.jobs[0].spec.budget_s if timed else None
+
+
+def _confirm_with_ab(
+    outcome: SearchOutcome,
+    trials: TrialRunner,
+    launchers: tuple[Launcher, Launcher],
+    limits: Limits,
+    line: ProgressLine,
+    section: Section,
+) -> SearchOutcome:
+    """Compare the best trial with the first by `ab`, and return the outcome with that verdict.
+
+    If the best proves no faster, and the first is within the limits, the first becomes the best.
+    """
+    first, best, base = outcome.first, outcome.best, trials.base
+    if best is first:
+        return outcome
+    a, b = (
+        replace(with_changes(base, each.changes), folder=base.folder / "ab", files={})
+        for each in (first, best)
+    )
+    seconds = max(min(trials.began + trials.budget_s - time.monotonic() - WRAP_UP_S, CONFIRMING_S), 1.0)
+    names = (first.name, best.name)
+    ab_outcome = run_comparison(
+        (a, b), names, launchers, trials.uploader, seconds, CONFIRMING_WIDTH, line, trials.sweep
+    )
+    if ab_outcome.result.error:
+        section.notes.append(f"`ab` ended early. {ab_outcome.result.error}")
+    found = ab_outcome.findings.comparisons[0] if ab_outcome.findings else None
+    if found and found.verdict in ("same", "slower") and first.limit_ratio(limits) == 1:
+        section.notes.append(f"`ab` found {best.name} no faster than {first.name}, so it is not kept.")
+        return replace(outcome, best=first)
+    return replace(outcome, confirmation=found)
+
+
+def _write_experiment(
+    job: Job, outcome: SearchOutcome, file: Path | None, section: Section, unsaved: Unsaved
+) -> Path | None:
+    """Write the best setting to the run's folder and to `file`. Return the last that could be written."""
+    text = experiment.as_yaml(with_changes(job, outcome.best.changes), outcome.summary())
+    own = job.folder / "experiment" / "tuned.yaml"
+    section.add(Section(outcome.metrics(), notes=[outcome.summary()]))
+    written = []
+    for path in filter(None, (own, file)):
+        try:
+            store.write(path, text)
+            written.append(path)
+        except OSError as error:
+            unsaved.lost(path.name, path.parent, error)
+    section.artifacts += [str(own.relative_to(job.folder))] if own in written else []
+    return written[-1] if written else None
+
+
+def _save_search_result(
+    trials: TrialRunner, limits: Limits, command: str, started: str, report: WorkerReport
+) -> Result:
+    """Save and upload the search's own result. It has the sweep's id, so it is the trials' parent run."""
+    section, job = report.section, trials.base
+    section.metrics |= {"tune/trials": len(trials.done), "tune/seconds": time.monotonic() - trials.began}
+    section.tables["trials"] = trials.rows()
+    if described := next((result for _, result in trials.done if result.model), None):
+        section.environment, section.model = described.environment, described.model
+    result = assemble(job, None, started, [report])
+    config = result.config | {"tune": {"budget_s": trials.budget_s, **asdict(limits)}}
+    result = replace(
+        result, id=trials.sweep.id, name=trials.sweep.name, command=credentials.masked(command), config=config
+    )
+    save_and_upload(result, job.folder, trials.uploader, resuming=True)
+    return result

@@ -1,0 +1,91 @@
+"""Choose the setting to try next: make one change at a time to the best so far, until no change helps."""
+
+import contextlib
+import math
+from collections.abc import Callable
+
+from runner.workflows.tune.space import Space
+from runner.workflows.tune.trial import Changes, Limits, Trial
+
+
+class OutOfTime(Exception):
+    """Raised by the function that evaluates trials, to end the search."""
+
+
+EvaluateFunction = Callable[[Changes, int], tuple[Trial, bool]]
+"""Runs a trial of the changes at the given batch size. Returns it, and whether it beat the best so far."""
+
+
+class Search:
+    """A greedy search over the moves of a `Space`, and over the batch size."""
+
+    def __init__(self, space: Space, limits: Limits, evaluate: EvaluateFunction) -> None:
+        self.best: Trial | None = None
+        self.exhausted = False
+        """Whether the search ended because there was nothing left to try."""
+        self._space, self._limits, self._evaluate = space, limits, evaluate
+        self._tried: list[Changes] = []
+        self._too_big: dict[str, float] = {}
+        """By precision, the smallest batch that ran out of memory."""
+
+    def run(self) -> None:
+        with contextlib.suppress(OutOfTime):
+            first = self._try({})
+            if self.best is None and first and first.status != "oom":
+                return  # The starting point is unusable, and not for lack of memory. No setting would fix it.
+            self._halve_batch_until_feasible()
+            self._repeat_until_no_gain(self._space.quick)
+            # Compiling costs minutes, so it comes last. It may change which of the other settings are best.
+            before = self.best
+            for move in self._space.compiling:
+                self._try(move)
+            if self.best is not before:
+                self._repeat_until_no_gain(self._space.quick)
+            self.exhausted = True
+
+    def _repeat_until_no_gain(self, moves: list[Changes]) -> None:
+        while True:
+            before = self.best
+            for move in moves:
+                self._try(move)
+            self._search_batch_size()
+            if self.best is before:
+                return
+
+    def _halve_batch_until_feasible(self) -> None:
+        """Halve the batch until it fits the memory and the limits."""
+        batch = self._space.start["batch_size"]
+        while self._space.batch_is_free and batch > 1 and not self._feasible():
+            batch //= 2
+            trial = self._try({"batch_size": batch})
+            if trial and trial.status not in ("ok", "oom"):
+                return
+
+    def _feasible(self) -> bool:
+        return bool(self.best and self.best.limit_ratio(self._limits) == 1)
+
+    def _search_batch_size(self) -> None:
+        """Keep doubling the batch size while that wins. If the first doubling loses, try halving instead."""
+        for factor in (2, 0.5) if self._space.batch_is_free else ():
+            before = self.best
+            while self.best and (batch := int(self.best.batch_size * factor)):
+                if self._try({"batch_size": batch}) is not self.best:
+                    break
+            if self.best is not before:
+                return
+
+    def _try(self, move: Changes) -> Trial | None:
+        """Try a move from the best so far. Return None if that setting was tried, or is known not to fit."""
+        start = self._space.start
+        whole = start | (self.best.changes if self.best else {}) | move
+        changes = {key: value for key, value in whole.items() if value != start[key]}
+        batch, precision = whole["batch_size"], whole["precision"]
+        if changes in self._tried or batch >= self._too_big.get(precision, math.inf):
+            return None
+        self._tried.append(changes)
+        trial, won = self._evaluate(changes, batch)
+        if won:
+            self.best = trial
+        elif trial.status == "oom" and move.keys() <= {"batch_size"}:
+            self._too_big[precision] = batch
+        return trial

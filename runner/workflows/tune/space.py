@@ -1,0 +1,72 @@
+"""The search space of `tune`: the moves worth trying on a device. A move is one change of setting."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+from runner.result import flattened
+from runner.runtime.hardware.host import cpu_has, usable_cores
+from runner.spec.run import GRAPH_MODES, RunSpec
+from runner.workflows.tune.trial import Changes
+
+
+@dataclass(frozen=True)
+class Space:
+    """The starting point of a search, and the moves that it may make."""
+
+    start: Changes
+    """Every key's value at the start, with `auto` worked out."""
+    quick: list[Changes]
+    """The moves that need no compiling. Those likely to gain most come first."""
+    compiling: list[Changes]
+    batch_is_free: bool
+
+
+def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
+    """Build the search space for a run. `fixed` holds the keys that the user gave, which no move changes."""
+    kind, cores = spec.benchmark.kind, usable_cores()
+    start = flattened(spec.model_dump(mode="json"))
+    start["batch_size"] = spec.batch(
+        "train" if kind == "train" else "test" if kind == "test" else "single", on_gpu
+    )
+    start["threads"] = cores if spec.threads == "auto" else spec.threads
+
+    precisions = ["tf32", "bf16", "fp16"] if on_gpu else list(filter(cpu_has, ("bf16", "fp16")))
+    quick = [
+        *(_on_and_off("cuda_graphs") if on_gpu else []),
+        *({"precision": name} for name in [*precisions, "fp32"]),
+        *_on_and_off("channels_last"),
+        *([{"fused_optimizer": True}] if kind == "train" else _on_and_off("fold_batch_norm")),
+        *(_on_and_off("cudnn.benchmark") if on_gpu else []),
+        *([] if on_gpu else [{"threads": count} for count in (cores, cores // 2, cores // 4) if count]),
+    ]
+    compiling: list[Changes] = [{"compile": True}]
+    own_graphs = {} if "cuda_graphs" in fixed else {"cuda_graphs": False}
+    for mode in ("reduce-overhead", "max-autotune-no-cudagraphs", "max-autotune"):
+        if mode not in GRAPH_MODES:
+            compiling.append({"compile": mode})
+        elif on_gpu:
+            compiling.append({"compile": mode} | own_graphs)
+
+    if kind == "generate":  # These apply to images, or to a step that never waits for the host.
+        quick = [
+            move
+            for move in quick
+            if move.keys().isdisjoint(("cuda_graphs", "channels_last", "fold_batch_norm"))
+        ]
+    elif kind != "train" and "freeze" not in fixed:
+        compiling = [move | {"freeze": True} for move in compiling]
+        if "compile" in fixed and spec.compile:
+            compiling = [{"freeze": True}]
+
+    def without_fixed(moves: list[Changes]) -> list[Changes]:
+        return [move for move in moves if move.keys().isdisjoint(fixed)]
+
+    # Latencies at different batch sizes are not comparable, so a latency search keeps its batch size.
+    batch_is_free = kind not in ("latency", "generate") and (
+        "batch_size" not in fixed or spec.batch_size == "auto"
+    )
+    return Space(start, without_fixed(quick), without_fixed(compiling), batch_is_free)
+
+
+def _on_and_off(key: str) -> list[Changes]:
+    return [{key: True}, {key: False}]

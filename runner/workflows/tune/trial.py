@@ -1,0 +1,53 @@
+"""One setting that `tune` tried, and the limits that a setting must meet."""
+
+from dataclasses import dataclass
+from typing import Any
+
+Changes = dict[str, Any]
+"""The config values that differ from the starting point, by dotted key."""
+
+
+@dataclass(frozen=True)
+class Limits:
+    """The user's upper limits on a setting's output error, step time, peak memory and tail latency."""
+
+    tolerance: float
+    latency_ms: float | None = None
+    memory_mb: float | None = None
+    p99_ms: float | None = None
+
+
+@dataclass
+class Trial:
+    """One setting that was tried, and what was measured for it."""
+
+    changes: Changes
+    batch_size: int
+    status: str = "ok"
+    verdict: str = ""
+    """The trial's outcome in a few words, for the table of trials."""
+    step_ms: float | None = None
+    speedup: float | None = None
+    """The speed relative to the first timed trial: the product of the speedups in the races between them."""
+    peak_memory_mb: float | None = None
+    output_error: float | None = None
+    setup_s: float = 0.0
+    p99_ms: float | None = None
+    unit: str = "images"
+
+    @property
+    def name(self) -> str:
+        return " ".join(as_overrides(self.changes)) or "the default"
+
+    def limit_ratio(self, limits: Limits) -> float:
+        """Return the largest ratio of a figure to its limit, or 1 if all are within them."""
+        pairs = (
+            (self.step_ms, limits.latency_ms),
+            (self.peak_memory_mb, limits.memory_mb),
+            (self.p99_ms, limits.p99_ms),
+        )
+        return max([1.0, *(value / limit for value, limit in pairs if value and limit)])
+
+
+def as_overrides(changes: Changes) -> list[str]:
+    return [f"{key}={str(value).lower()}" for key, value in changes.items()]

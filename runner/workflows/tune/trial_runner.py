@@ -1,0 +1,133 @@
+"""Run each trial of `tune` as a job of its own, within the time budget, then save, upload and print it."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from omegaconf import OmegaConf
+
+from runner.config.plan import Job
+from runner.errors import InputError
+from runner.reporting.formats import number
+from runner.reporting.mlflow.uploader import Uploader
+from runner.result import Caution, Result, Row, Sweep
+from runner.spec.conflicts import conflict
+from runner.spec.run import RunSpec
+from runner.spec.validation import parse
+from runner.workers.handle import WorkerReport
+from runner.workers.messages import Ending
+from runner.workflows.assemble import assemble, now
+from runner.workflows.publish import save_and_upload
+from runner.workflows.tune.evaluator import Evaluator
+from runner.workflows.tune.search import OutOfTime
+from runner.workflows.tune.trial import Changes, Trial, as_overrides
+
+CONFIRMING_SHARE = 0.25
+WRAP_UP_S = 10.0
+"""Seconds of the budget reserved for an overrun of `ab`'s last pair, and for uploading."""
+MAX_SETUP_FACTOR = 10
+"""A candidate without `compile` gets this many times the first trial's set-up time, and at least 30 s."""
+SCOPE = "blocks of steps that alternated with the best setting so far; `ab` confirms only the winner"
+
+
+@dataclass
+class TrialRunner:
+    """Runs and records the trials that `Search` asks for. Raises OutOfTime when the budget is spent."""
+
+    base: Job
+    sweep: Sweep
+    evaluate: Evaluator
+    uploader: Uploader
+    began: float
+    budget_s: float
+    say: Callable[[str], object]
+    interrupted: Callable[[], bool]
+    done: list[tuple[Trial, Result]] = field(default_factory=list)
+
+    @property
+    def first(self) -> Trial | None:
+        """Return the first trial that was timed. That is the default setting, unless it did not fit."""
+        return next((trial for trial, _ in self.done if trial.speedup), None)
+
+    def __call__(self, changes: Changes, batch_size: int) -> tuple[Trial, bool]:
+        job, trial, started = with_changes(self.base, changes), Trial(changes, batch_size), now()
+        job = replace(job, name=trial.name, folder=self.base.folder / str(len(self.done)), files={})
+        timeout_s, limited_by_budget = self._setup_timeout(job)
+        if reason := conflict(job.spec):
+            trial.status, trial.verdict = "skipped", f"skipped: {reason}"
+            report, won = WorkerReport(ending=Ending("skipped", reason)), False
+        else:
+            report, won = self.evaluate(job, trial, timeout_s)
+        if report.ending.refused and not self.done:
+            raise InputError(report.ending.error)
+        if trial.status == "timeout":
+            trial.verdict = "cut off by the budget" if limited_by_budget else trial.verdict
+            report.ending = Ending("timeout", f"Not ready after {timeout_s:.0f} s, so {trial.verdict}.")
+        # Count one more job than has run, so that a search that is killed shows as incomplete.
+        result = assemble(job, replace(self.sweep, jobs=len(self.done) + 2), started, [report])
+        result = replace(
+            result,
+            status="skipped" if trial.status == "skipped" else result.status,
+            metrics=_metrics(trial),
+            scopes={"tune": SCOPE},
+            notes=[*result.notes, f"{trial.verdict.capitalize().rstrip('.')}."],
+        )
+        save_and_upload(result, job.folder, self.uploader)
+        self.done.append((trial, result))
+        speed = f"{number(trial.speedup)}x, " if trial.speedup else ""
+        self.say(f"[{time.monotonic() - self.began:3.0f} s] {trial.name}: {speed}{trial.verdict}")
+        return trial, won
+
+    def _setup_timeout(self, job: Job) -> tuple[float, bool]:
+        """Return the seconds allowed for the job's set-up, and whether that is all the search has left."""
+        if self.interrupted():
+            raise OutOfTime
+        if not self.done:  # The first trial runs whatever the budget: there is no answer without it.
+            return job.spec.timeout_s or float("inf"), False
+        setup_s = self.first.setup_s if self.first else 0.0
+        reserve = max(CONFIRMING_SHARE * self.budget_s, WRAP_UP_S + 8 * setup_s)
+        left = self.began + self.budget_s - reserve - time.monotonic()
+        if left <= (1 + self.evaluate.processes_per_trial) * setup_s:
+            raise OutOfTime
+        setup_limit_s = left if job.spec.compile or not setup_s else max(MAX_SETUP_FACTOR * setup_s, 30.0)
+        return min(left, setup_limit_s), setup_limit_s >= left
+
+    def warnings(self, best: Trial | None) -> list[Caution]:
+        """Return the best trial's warnings, plus one if the search had to start from a smaller batch."""
+        found = [warning for trial, result in self.done if trial is best for warning in result.warnings]
+        default = self.done[0][0]
+        if self.first and default.status == "oom" and self.first.batch_size < default.batch_size:
+            message = (
+                f"tune: the default batch of {default.batch_size} does not fit, "
+                f"so the search started from {self.first.batch_size}."
+            )
+            found.append(Caution("batch_reduced", message, "Every speedup is relative to that batch."))
+        return found
+
+    def rows(self) -> list[Row]:
+        return [
+            {"setting": trial.name, "speedup": trial.speedup, "step_ms": trial.step_ms}
+            | {"p99_ms": trial.p99_ms}
+            | {
+                "peak_memory_mb": trial.peak_memory_mb,
+                "output_error": trial.output_error,
+                "verdict": trial.verdict,
+            }
+            for trial, _ in self.done
+        ]
+
+
+def with_changes(job: Job, changes: Changes) -> Job:
+    config: Any = job.spec.model_dump(mode="json")
+    for key, value in OmegaConf.from_dotlist(as_overrides(changes)).items():
+        config[key] = config[key] | dict(value) if OmegaConf.is_dict(value) else value
+    return replace(job, spec=parse(RunSpec, config), command=" ".join([job.command, *as_overrides(changes)]))
+
+
+def _metrics(trial: Trial) -> dict[str, float]:
+    names = ("speedup", "step_ms", "p99_ms", "peak_memory_mb", "output_error", "batch_size")
+    found = {f"tune/{name}": value for name in names if (value := getattr(trial, name)) is not None}
+    return found | (
+        {f"tune/{trial.unit}_per_s": 1000 * trial.batch_size / trial.step_ms} if trial.step_ms else {}
+    )

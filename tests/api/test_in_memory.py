@@ -1,0 +1,163 @@
+"""Time modules that are in memory, and work with results in Python."""
+
+import copy
+import os
+import sys
+
+import pytest
+import torch
+from torch import nn
+
+import runner
+from runner.api import in_memory
+from runner.errors import InputError
+from runner.result import Caution, Sweep, store
+from tests.models.own_models import TwoInputs
+from tests.support import HANG_S, ROOT, child_environ, make_result, measured
+
+SHORT = ["gpu=cpu", "threads=1", "warmup.seconds=0", "warmup.iterations=1", "benchmark.iterations=3"]
+EXAMPLE = (torch.rand(3, 4), torch.randint(9, (3, 6)))
+NOTEBOOK = f"""
+import os, time, torch, runner
+
+class Slow(torch.nn.Linear):
+    def forward(self, x):
+        assert os.getpid() != KERNEL
+        time.sleep(self.seconds)
+        return super().forward(x)
+
+def slow(seconds):
+    module = Slow(4, 2)
+    module.seconds = seconds
+    return module
+
+KERNEL = os.getpid()
+runner.ab(slow(0.002), slow(0.1), ["benchmark=latency", *{SHORT}], inputs=torch.rand(1, 4), budget_s=1)
+"""
+
+
+def in_this_process(folder, monkeypatch, module, inputs=None, labels=None, loss=None, overrides=()):
+    with in_memory.saved(module, inputs, labels, loss, overrides) as saved:
+        for name, value in saved.variables.items():
+            monkeypatch.setenv(name, value)
+        return measured(folder, *saved.overrides, "benchmark=train", *SHORT, *overrides)
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
+def test_a_local_class_trains_in_a_fresh_process_and_the_callers_module_is_untouched(tmp_path, monkeypatch):
+    class Local(TwoInputs):
+        calls = 0
+
+        def forward(self, extra, ids):
+            self.calls += 1
+            return super().forward(extra, ids)
+
+    monkeypatch.chdir(tmp_path)
+    module = Local().eval()
+    before, random_state = copy.deepcopy(module.state_dict()), torch.get_rng_state()
+    own = {
+        "inputs": EXAMPLE,
+        "labels": torch.ones(3, 3),
+        "loss": lambda output, target: output.mean() + 50 * target.mean(),
+    }
+    result = runner.run(["benchmark=train", *SHORT], module=module, **own)
+    assert (result.status, result.name, result.metrics["train/batch_size"]) == ("ok", "Local train", 3)
+    assert 45 < result.metrics["train/loss"] < 55 and result.processes[0].pid != os.getpid()
+    torch.testing.assert_close(module.state_dict(), before, rtol=0, atol=0)
+    assert (module.calls, module.training, module.out.weight.grad) == (0, False, None)
+    assert torch.equal(random_state, torch.get_rng_state())
+    (folder,) = tmp_path.glob("outputs/2*/*")
+    assert runner.load(folder) == result == runner.load(folder / "result.json")
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
+def test_in_a_real_kernel_two_modules_of_a_notebooks_class_are_compared_in_a_table(tmp_path):
+    from jupyter_client.manager import start_new_kernel  # A GPU host collects this file without having it.
+
+    environ = child_environ(JUPYTER_RUNTIME_DIR=str(tmp_path), IPYTHONDIR=str(tmp_path))
+    environ["PATH"] = f"{os.path.dirname(sys.executable)}:{environ['PATH']}"  # noqa: PTH120
+    manager, client = start_new_kernel(startup_timeout=HANG_S, cwd=tmp_path, env=environ)
+    messages = []
+    try:
+        reply = client.execute_interactive(NOTEBOOK, timeout=HANG_S, output_hook=messages.append)
+    finally:
+        client.stop_channels()
+        manager.shutdown_kernel(now=True)
+    assert reply["content"]["status"] == "ok", reply["content"]
+    (shown,) = (each["content"]["data"] for each in messages if each["msg_type"] == "execute_result")
+    assert (
+        "<table>" in shown["text/html"] and "slower" in shown["text/html"] and "slower" in shown["text/plain"]
+    )
+
+
+def test_the_example_is_repeated_to_another_batch_size(tmp_path, monkeypatch):
+    found = in_this_process(
+        tmp_path, monkeypatch, TwoInputs(), EXAMPLE, torch.arange(3), overrides=["batch_size=7"]
+    )
+    assert (found.metrics["train/samples"], found.model["sequence_length"]) == (21, 6)
+
+
+@pytest.mark.slow
+def test_an_example_with_a_tensor_that_has_no_batch_axis_keeps_its_size(tmp_path, monkeypatch):
+    layer = nn.TransformerEncoderLayer(4, 1, 4, batch_first=True)
+    inputs = {"src": torch.rand(3, 5, 4), "src_mask": torch.zeros(5, 5)}
+    assert in_this_process(tmp_path, monkeypatch, layer, inputs).metrics["train/gflop_per_sample"] > 0
+    with pytest.raises(InputError, match="takes only 3"):
+        in_this_process(tmp_path, monkeypatch, layer, inputs, overrides=["batch_size=2"])
+
+
+def test_a_class_from_a_file_that_cannot_be_imported_is_saved_whole(tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "a_test_file", file := type(sys)("a_test_file"))
+    exec("import torch\nclass Mine(torch.nn.Linear): pass", vars(file))
+    with in_memory.saved(file.Mine(2, 2), None, None, None, []) as saved:
+        monkeypatch.delitem(sys.modules, "a_test_file")
+        monkeypatch.setattr(sys, "path", sys.path[:])
+        (path,) = saved.variables.values()
+        assert torch.load(path, weights_only=False)["module"].in_features == 2
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"module": TwoInputs}, "must be a torch.nn.Module"),
+        ({"inputs": EXAMPLE}, "go with module="),
+        ({"module": TwoInputs(), "overrides": ["model=caffenet"]}, "not both"),
+        ({"module": TwoInputs(), "inputs": "text"}, "inputs must be a batch"),
+        ({"module": TwoInputs(), "inputs": EXAMPLE, "labels": torch.ones(2)}, "labels is a batch of 2"),
+        ({"module": TwoInputs(), "loss": (each for each in ()).__next__}, "cannot be copied"),
+    ],
+)
+def test_bad_arguments_are_named(arguments, message):
+    with pytest.raises(InputError, match=message):
+        runner.run(**arguments)
+
+
+def test_a_sweeps_folder_loads_as_a_frame_with_what_differs_first(tmp_path):
+    for size in (1, 2):
+        config, sweep = {"seed": 0, "model": {"sequence_length": size}}, Sweep("id", "a sweep", ".", 2)
+        started = f"2026-01-0{size}T00:00:00.000+00:00"
+        result = make_result(
+            config=config,
+            metrics={"model/build_seconds": 1.0, "latency/median_ms": 3.0 * size},
+            sweep=sweep,
+            started=started,
+        )
+        (tmp_path / str(size)).mkdir()
+        store.save(result, tmp_path / str(size))
+    frame = runner.frame(runner.load(tmp_path))
+    assert frame.iloc[:, 2:4].to_dict("list") == {
+        "model.sequence_length": [1, 2],
+        "latency/median_ms": [3, 6],
+    }
+    assert list(frame["seed"]) == [0, 0] and runner.frame([]).empty and len(runner.frame(result)) == 1
+    with pytest.raises(InputError, match="does not exist"):
+        runner.load(tmp_path / "none")
+
+
+def test_a_result_shows_its_figures_and_keeps_text_as_text():
+    result = runner.load(ROOT / "tests/released/result-1.json")
+    result.warnings.append(Caution("noisy", "<script>", ""))
+    page = result._repr_html_()
+    assert "images/s</td>" in page and "&lt;script&gt;" in page and "<script>" not in page

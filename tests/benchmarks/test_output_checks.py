@@ -1,0 +1,32 @@
+"""The fp32 reference that `tune` compares outputs with."""
+
+import torch
+
+from runner import models
+from runner.benchmarks.harness.context import Context
+from runner.benchmarks.harness.output_checks import fp32_outputs
+from runner.inputs import Batch
+from runner.runtime import switches
+from runner.runtime.devices import select
+from runner.runtime.torch_flags import tf32_allowed
+from tests.support import TINY, run_spec
+
+
+def test_the_reference_runs_without_tf32_cudnn_or_autograd_and_leaves_the_switches_as_they_were(
+    tmp_path, monkeypatch
+):
+    seen, build = {}, models.build
+
+    def watched(*arguments):
+        network = build(*arguments)
+        network.module.register_forward_pre_hook(lambda *_: seen.update(switches.read()))
+        return network
+
+    monkeypatch.setattr(models, "build", watched)
+    spec = run_spec(*TINY, "gpu=cpu", "precision=tf32")
+    with tf32_allowed(True):
+        context, before = Context(spec, select(spec), tmp_path), switches.read()
+        fp32_outputs(context, Batch(torch.rand(2, *spec.model.input_size), torch.zeros(2)))
+        assert switches.read() == before
+    assert seen["GPU matmul precision"] == seen["GPU conv precision"] == "ieee"
+    assert not seen["cudnn.enabled"] and not seen["autograd"]

@@ -1,0 +1,64 @@
+"""Configs of tiny transformers models, so that tests need no network."""
+
+import json
+
+SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
+TEXT = SIZES | {"vocab_size": 50, "max_position_embeddings": 24}
+IDS = {"pad_token_id": 1, "bos_token_id": 0, "eos_token_id": 2, "decoder_start_token_id": 2}
+TWO_STACKS = {"d_model": 16, "vocab_size": 50, **IDS} | {
+    f"{side}_{key}": value
+    for side in ("encoder", "decoder")
+    for key, value in {"layers": 1, "attention_heads": 2, "ffn_dim": 16}.items()
+}
+CONFIGS = {
+    "bert": ("BertForSequenceClassification", TEXT),
+    "roberta": ("RobertaForMaskedLM", TEXT | {"pad_token_id": 1}),
+    "gpt2": (
+        "GPT2LMHeadModel",
+        {"n_embd": 16, "n_layer": 2, "n_head": 2, "vocab_size": 50, "n_positions": 24}
+        | {"bos_token_id": 2, "eos_token_id": 2},
+    ),
+    "llama": ("LlamaForCausalLM", TEXT | {"num_key_value_heads": 1, "dtype": "bfloat16"}),
+    "mixtral": ("MixtralForCausalLM", TEXT | {"num_key_value_heads": 1, "num_local_experts": 4}),
+    "t5": (
+        "T5ForConditionalGeneration",
+        {"d_model": 16, "d_kv": 8, "d_ff": 16, "num_layers": 1, "num_heads": 2, "vocab_size": 50}
+        | {"decoder_start_token_id": 0},
+    ),
+    "bart": ("BartForSequenceClassification", TWO_STACKS | {"max_position_embeddings": 24}),
+    "vit": ("ViTForImageClassification", SIZES | {"image_size": 16, "patch_size": 8}),
+    "whisper": (
+        "WhisperForConditionalGeneration",
+        TWO_STACKS | {"num_mel_bins": 4, "max_source_positions": 10, "max_target_positions": 24},
+    ),
+    "wav2vec2": (
+        "Wav2Vec2ForCTC",
+        SIZES
+        | {"conv_dim": [8], "conv_stride": [320], "conv_kernel": [400], "vocab_size": 20}
+        | {"num_conv_pos_embeddings": 4, "num_conv_pos_embedding_groups": 2},
+    ),
+    "yolos": (
+        "YolosForObjectDetection",
+        SIZES | {"image_size": [16, 16], "patch_size": 8, "num_detection_tokens": 4},
+    ),
+    "segformer": (
+        "SegformerForSemanticSegmentation",
+        {"hidden_sizes": [8] * 4, "depths": [1] * 4, "num_attention_heads": [1] * 4, "image_size": 64}
+        | {"decoder_hidden_size": 8},
+    ),
+    "clip": (
+        "CLIPModel",
+        {"text_config": TEXT | IDS, "vision_config": SIZES | {"image_size": 16, "patch_size": 8}},
+    ),
+}
+SHORT = ("warmup.seconds=0", "warmup.iterations=1")
+
+
+def tiny(folder, kind, length=8, **changes):
+    """Write the config, and return the overrides that choose it."""
+    architecture, settings = CONFIGS[kind]
+    (place := folder / f"tiny {kind}").mkdir(exist_ok=True)
+    config = {"model_type": kind, "architectures": [architecture]} | settings | changes
+    (place / "config.json").write_text(json.dumps(config))
+    lengths = [f"model.sequence_length={length}"] if length else []
+    return "model=transformers", f"model.name='{place}'", *lengths, *SHORT

@@ -1,0 +1,62 @@
+"""A report opens with its findings, in every form."""
+
+from dataclasses import asdict
+
+import pytest
+
+from runner.reporting.html import page
+from runner.reporting.mlflow import descriptions
+from runner.reporting.report import Report
+from runner.result import Sweep, store
+from runner.result.compare.verdicts import Comparison
+from tests.support import make_result
+
+
+def job(sweep, name, latency_ms=None, memory=100.0, **fields):
+    metrics = {"latency/median_ms": latency_ms, "latency/peak_memory_mb": memory} if latency_ms else {}
+    return make_result(name=name, sweep=Sweep(sweep, f"sweep {sweep}", "", 2), metrics=metrics, **fields)
+
+
+def comparison():
+    row = asdict(Comparison("latency/median_ms", 2.0, 1.9, 2.1, "slower", 1.0, 2.0))
+    config = {"ab": {"a": "x=1", "b": "x=2"}}
+    return make_result(name="ab: x=1 | x=2", config=config, tables={"comparisons": [row]})
+
+
+@pytest.fixture(scope="module")
+def forms():
+    results = [
+        each
+        for n in range(8)
+        for each in (job(str(n), "how=old", 4.0), job(str(n), f"how=<b>{n}", 2.0, 150.0))
+    ]
+    results += [
+        job("0", "how=none", status="skipped", error="No."),
+        job("0", "how=bad", status="oom", error="Full."),
+    ]
+    report = Report([comparison(), *results], "A report")
+    return page.render(report), report.as_markdown(), store.as_csv(report.csv_rows())
+
+
+def test_every_form_has_every_finding(forms):
+    for text in forms:
+        assert text.count("It runs at 2.00x the speed of the first job, how=old") == 8
+        assert "a peak memory of 150 MB against 100 MB" in text and "Out of memory: how=bad" in text
+        assert "A is x=1, and B is x=2. B is slower on latency/median_ms" in text
+
+
+def test_the_page_leads_with_them_counts_no_skip_as_failed_and_needs_no_links(forms):
+    html = forms[0]
+    assert html.index("Fastest in latency") < html.index("<table") and "how=<b>" not in html
+    assert "1 failed</span>, 1 skipped" in html and "href=" not in html
+
+
+def test_a_description_states_the_verdict_and_can_wrap():
+    assert descriptions.of_result(comparison()).startswith("A is x=1, and B is x=2. B is slower")
+    text = descriptions.of_result(make_result(notes=["<b>" + "x" * 300]))
+    assert max(map(len, text.split())) < 70 and text.startswith(r"\<b\>")
+
+
+def test_a_sweep_s_command_is_put_together_from_its_jobs():
+    jobs = [make_result(command=f"python -m runner a={a} b={b} c='x y'") for a in "12" for b in "34"]
+    assert descriptions.sweep_command(jobs) == "python -m runner -m a=1,2 b=3,4 'c=x y'"

@@ -1,0 +1,115 @@
+"""The search and the race, against made-up machines."""
+
+import math
+import random
+
+import pytest
+
+from runner.workflows.tune.race import race
+from runner.workflows.tune.search import OutOfTime, Search
+from runner.workflows.tune.space import space
+from runner.workflows.tune.trial import Limits, Trial
+from tests.fakes import Time
+from tests.support import run_spec
+
+
+def step_ms(setting):
+    """A GPU on which channels_last helps only in half precision, and graphs only remove a fixed cost."""
+    half = setting["precision"] in ("bf16", "fp16")
+    each = {"fp32": 1.0, "tf32": 0.6, "bf16": 0.4, "fp16": 0.45}[setting["precision"]]
+    each *= (0.7 if half else 1.1) if setting["channels_last"] else 1
+    each *= 0.8 if setting["compile"] is True else 1
+    return (1 if setting["cuda_graphs"] else 30) + each * setting["batch_size"]
+
+
+def searched(*overrides, limits=None, fits=math.inf, trials=math.inf):
+    limits, tried = limits or Limits(0.02), []
+    moves = space(
+        run_spec("benchmark=train", *overrides), True, [item.partition("=")[0] for item in overrides]
+    )
+
+    def evaluate(changes, batch_size):
+        if len(tried) == trials:
+            raise OutOfTime
+        tried.append(trial := Trial(changes, batch_size, "oom" if batch_size > fits else "ok"))
+        if trial.status != "ok":
+            return trial, False
+        trial.step_ms, best = step_ms(moves.start | changes), search.best
+        if best is None or max(trial.limit_ratio(limits), best.limit_ratio(limits)) > 1:
+            return trial, best is None or trial.limit_ratio(limits) < best.limit_ratio(limits)
+        return trial, trial.step_ms / batch_size < 0.98 * best.step_ms / best.batch_size
+
+    search = Search(moves, limits, evaluate)
+    search.run()
+    return search, tried
+
+
+def test_it_finds_settings_that_help_only_together_and_tries_none_twice():
+    search, tried = searched()
+    assert search.exhausted and search.best.changes == {
+        "precision": "bf16",
+        "channels_last": True,
+        "cuda_graphs": True,
+        "compile": True,
+    }
+    assert len({trial.name for trial in tried}) == len(tried)
+
+
+def test_out_of_memory_is_a_bound_that_is_not_tried_again():
+    search, tried = searched("precision=fp32", "cuda_graphs=false", fits=100)
+    assert search.best.batch_size == 64
+    assert [trial.batch_size for trial in tried if trial.status == "oom"] == [256, 128]
+
+
+def test_a_latency_limit_takes_the_largest_batch_within_it():
+    search, _ = searched("cuda_graphs=false", limits=Limits(0.02, latency_ms=50))
+    assert search.best.batch_size == 64 and search.best.step_ms < 50
+
+
+def test_a_key_that_the_user_gave_is_never_changed():
+    _, tried = searched("precision=fp32", "batch_size=8", "cudnn.benchmark=true")
+    assert not {key for trial in tried for key in trial.changes} & {
+        "precision",
+        "batch_size",
+        "cudnn.benchmark",
+    }
+
+
+def test_the_budget_ends_it_with_the_best_so_far():
+    search, _ = searched(trials=3)
+    assert not search.exhausted and search.best.changes == {"cuda_graphs": True, "precision": "tf32"}
+
+
+def raced(ratio, seed):
+    """On a machine that drifts, jitters and stalls."""
+    noise, clock = random.Random(seed), Time()
+
+    def side(seconds):
+        def block():
+            took = seconds * (1 + 0.2 * math.sin(clock() / 3)) * noise.lognormvariate(0, 0.04)
+            clock.spend(took := took * (3 if noise.random() < 0.02 else 1))
+            return took
+
+        return block
+
+    return race(side(0.1), side(0.1 * ratio), 5, clock)
+
+
+@pytest.mark.parametrize(("ratio", "least", "most"), [(1.0, 0, 15), (0.85, 190, 200), (1.1, 0, 2)])
+def test_races_are_won_by_real_gains(ratio, least, most):
+    assert least <= sum(raced(ratio, seed).faster for seed in range(200)) <= most
+
+
+def test_a_clearly_slower_candidate_is_dropped_after_two_blocks():
+    assert len(raced(2, 0).times) == 2
+
+
+def test_a_default_that_is_rejected_ends_it_at_once():
+    tried = []
+
+    def evaluate(changes, batch_size):
+        tried.append(changes)
+        return Trial(changes, batch_size, verdict="rejected"), False
+
+    Search(space(run_spec("benchmark=test"), True, []), Limits(0.02), evaluate).run()
+    assert tried == [{}]
