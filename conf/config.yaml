@@ -11,6 +11,10 @@ defaults:
 gpu: auto
 world_size: auto
 batch_size: auto
+engine: torch
+provider: auto
+quantize: null
+calibration_samples: 64
 precision: fp32
 weights_dtype: fp32
 cudnn:
@@ -40,6 +44,7 @@ fail_fast: false
 gpu_pool: null
 ranking: true
 
+engine_cache: outputs/engines
 roofline:
   cache: outputs/roofline
   refresh: false

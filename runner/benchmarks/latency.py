@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from runner.benchmarks.harness import detection, output_checks
+from runner.benchmarks.harness import accuracy_drop, detection, inference, output_checks
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
@@ -39,7 +39,7 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> LatencyStep:
     context, network = phase.context, workload.network
-    forward, post = context.engine.inference(network), detection.post_processing(network)
+    forward, post = inference.prepare(phase, network, [batch]), detection.post_processing(network)
     phase.warm_up(detection.followed_by(forward, post), [batch])
     clock = context.device.latency_clock()
     return LatencyStep(workload=workload, step=forward, post=post, clock=clock, forward=forward)
@@ -74,6 +74,7 @@ def run(context: Context) -> Iterator[Section]:
             )
     if post := detection.post_processing(network):
         detection.report_candidates(phase, network, post(timed.forward(batch)), stored)
+    accuracy_drop.report(phase, workload, timed.forward)
     yield section
 
 

@@ -4,7 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from runner.benchmarks.harness import detection, flops, input_bound, output_checks, scaling, scoring
+from runner.benchmarks.harness import (
+    accuracy_drop,
+    detection,
+    flops,
+    inference,
+    input_bound,
+    output_checks,
+    scaling,
+    scoring,
+)
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
@@ -53,7 +62,7 @@ def build_step(
 ) -> TestStep:
     """Build the step, and warm it up on `batch` and on any `others` of a different size."""
     context, network = phase.context, workload.network
-    forward, post = context.engine.inference(network), detection.post_processing(network)
+    forward, post = inference.prepare(phase, network, [batch, *others]), detection.post_processing(network)
     predict = detection.followed_by(forward, post)
     scorer = scoring.scorer(workload, context.device)
 
@@ -111,6 +120,7 @@ def run(context: Context) -> Iterator[Section]:
     if post:
         detection.report_throughput(phase, compute, samples if stored else None)
         detection.report_candidates(phase, network, post(timed.forward(batch)), stored)
+    accuracy_drop.report(phase, workload, timed.forward, images)
     scaling.report(phase, detection.followed_by(timed.forward, post), batch)
     yield section
 

@@ -19,6 +19,14 @@ def _positive(text: str) -> float:
     return float(text)
 
 
+def _accuracy(text: str) -> float:
+    """Parse a difference in accuracy: `0.02`, or the same in percentage points, `2%`."""
+    value = verdict_options.percentage(text) if text.strip().endswith("%") else float(text)
+    if not 0 <= value < 1:
+        raise argparse.ArgumentTypeError(f"accuracy runs from 0 to 1, so write 0.02 or 2%, not {text}")
+    return value
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="python -m runner tune",
@@ -43,6 +51,12 @@ def _parser() -> argparse.ArgumentParser:
         metavar="PERCENT",
         help="limit on the outputs' relative L2 error against fp32 (default: 2%%)",
     )
+    add(
+        "--max-accuracy-drop",
+        type=_accuracy,
+        metavar="DROP",
+        help="try int8 too, and limit the top-1 or mAP that it loses: 0.01 or 1%%",
+    )
     add("--output", "-o", type=Path, metavar="DIR/experiment/NAME.yaml", help="also write the winner here")
     add("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")
     add("--json", action="store_true", help="print JSON, and nothing else, on standard output")
@@ -54,12 +68,19 @@ def main(argv: list[str]) -> int:
     if file := options.output:
         _prepare_output(file)
 
+    from runner.reporting.formats import short_path
     from runner.reporting.terminal import Terminal
     from runner.workflows.tune import run
     from runner.workflows.tune.trial import Limits
 
     arguments = options.overrides + (["--config-dir", options.config_dir] if options.config_dir else [])
-    limits = Limits(options.tolerance, options.max_latency_ms, options.max_memory_mb, options.max_p99_ms)
+    limits = Limits(
+        options.tolerance,
+        options.max_latency_ms,
+        options.max_memory_mb,
+        options.max_p99_ms,
+        options.max_accuracy_drop,
+    )
     command = shlex.join(["python", "-m", "runner", "tune", *argv])
     outcome = run.execute(arguments, options.budget, limits, file, command)
     result, rerun = outcome.result, None
@@ -75,6 +96,7 @@ def main(argv: list[str]) -> int:
             "overrides": outcome.overrides,
         }
         found |= {"experiment": outcome.file and str(outcome.file), "command": rerun}
+        found["model_files"] = list(map(str, outcome.model_files))
         confirmations = [asdict(outcome.confirmation)] if outcome.confirmation else []
         print(json.dumps(found | {"comparisons": confirmations, "trials": result.tables["trials"]}, indent=1))
         print(*filter(None, [outcome.unsaved, outcome.upload_status]), sep="\n", file=sys.stderr)
@@ -83,6 +105,8 @@ def main(argv: list[str]) -> int:
         terminal.result(result)
         if rerun:
             terminal.command(f"Run it: {rerun}", "bold")
+        if outcome.model_files:
+            terminal.line(f"To deploy: {', '.join(map(short_path, outcome.model_files))}", "bold")
         terminal.footer(
             outcome.file.absolute() if outcome.file else outcome.folder,
             outcome.upload_status,
@@ -94,8 +118,10 @@ def main(argv: list[str]) -> int:
 def _prepare_output(file: Path) -> None:
     if file.absolute().parent.name != "experiment" or file.suffix != ".yaml":
         raise InputError(f"--output {file}: Hydra finds an experiment only at DIR/experiment/NAME.yaml.")
-    if file.exists():
-        raise InputError(f"--output {file} exists. Remove it, or choose another name.")
+    from runner.workflows.tune.model_files import SUFFIXES
+
+    for taken in filter(Path.exists, [file, *map(file.with_suffix, SUFFIXES)]):
+        raise InputError(f"--output {taken} exists. Remove it, or choose another name.")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:

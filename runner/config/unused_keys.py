@@ -82,6 +82,10 @@ def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unused]:
         yield inputs, "benchmark=generate makes prompts of benchmark.prompt_tokens"
     if kind not in ("layers", "operators", "generate"):
         yield ("roofline.refresh",), f"benchmark={kind} has no roofline"
+    if not spec.quantize:
+        yield ("calibration_samples",), "quantize is not set"
+    if kind == "layers" and spec.converts:
+        yield ("benchmark.force_backward", "roofline.refresh"), f"engine={spec.engine} times only its nodes"
     if benchmark.kind == "layers" and not benchmark.backward:
         yield ("benchmark.force_backward",), "benchmark.backward is false"
 
@@ -133,7 +137,7 @@ def _changed_from_defaults(spec: RunSpec) -> set[str]:
     """Return the keys that differ from their defaults. A built-in model's own file is not counted."""
     found = flattened(spec.model_dump(mode="json"))
     defaults = _defaults("config.yaml")
-    if spec.model.kind in ("custom", "exported", "transformers"):
+    if spec.model.kind in ("custom", "exported", "onnx", "transformers"):
         files = ["_base", *["_own"] * isinstance(spec.model, OwnModelSpec), spec.model.kind]
         own = {
             f"model.{key}": value for file in files for key, value in _defaults(f"model/{file}.yaml").items()

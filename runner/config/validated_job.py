@@ -13,7 +13,7 @@ from runner.config import credentials, overrides
 from runner.config.job_config import JobConfig
 from runner.config.plan import Job
 from runner.errors import InputError
-from runner.spec import rank_info
+from runner.spec import extras, rank_info
 from runner.spec.conflicts import conflict, gpu_count_conflict
 from runner.spec.run import RunSpec
 from runner.spec.shapes import with_shape_set
@@ -34,6 +34,7 @@ def validated_job(
     skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
     if not (on_cluster or skip):
         require_driver(spec)
+        extras.check(spec)
 
     task = [re.sub("=(True|False)$", lambda flag: flag[0].lower(), item) for item in source.overrides]
     job_overrides = [item for item in task if item.partition("=")[0] not in _SWEEP_KEYS]
@@ -99,5 +100,5 @@ def _job_name(spec: RunSpec) -> str:
         return f"{spec.dataset.kind} loader"
     if model.kind == "transformers":
         return f"{Path(model.name).name} {benchmark.kind}"
-    file = model.prototxt if model.kind == "caffe" else model.path if model.kind == "exported" else Path()
+    file = model.prototxt if model.kind == "caffe" else getattr(model, "path", Path())
     return f"{model.name or getattr(model, 'target', file.stem)} {benchmark.kind}"

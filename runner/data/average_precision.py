@@ -79,6 +79,13 @@ class Scorer:
             means += [np.mean([_average_precisions(each, counts) for each in present], 0)] if present else []
         return [(float(low), float(high)) for low, high in np.percentile(means, [2.5, 97.5], axis=0).T]
 
+    def without(self, images: set[int]) -> float | None:
+        """Return the 11-point mAP of the other images, or None if they hold no object."""
+        counts = self.seen.astype(int)
+        counts[list(images)] = 0
+        present = [each for each in self._ranked().values() if counts[each.object_images].any()]
+        return fmean(_average_precisions(each, counts)[0] for each in present) if present else None
+
     def _ranked(self) -> dict[int, _Ranked]:
         """Return the detections of each class that has an object."""
         found = {}

@@ -75,7 +75,7 @@ class CocoScorer:
         images = np.flatnonzero(self.seen).tolist()
         groups = min(JACKKNIFE_GROUPS, len(images))
         means = [
-            each for group in range(groups) if (each := self._without(set(images[group::groups]))) is not None
+            each for group in range(groups) if (each := self.without(set(images[group::groups]))) is not None
         ]
         if len(means) < 2:
             return 0.0, 1.0
@@ -83,7 +83,8 @@ class CocoScorer:
         value = self._evaluation.stats[0]
         return max(float(value - margin), 0.0), min(float(value + margin), 1.0)
 
-    def _without(self, images: set[int]) -> float | None:
+    def without(self, images: set[int]) -> float | None:
+        """Return the AP of the other images, or None if they hold no object. Call `evaluate` first."""
         part, settings = copy.copy(self._evaluation), copy.copy(self._evaluation.params)
         part.evalImgs = [each if each and each["image_id"] not in images else None for each in part.evalImgs]
         settings.areaRng, settings.maxDets = settings.areaRng[:1], settings.maxDets[-1:]

@@ -31,6 +31,11 @@ def example(spec: CustomDatasetSpec, training: bool, input_names: Sequence[str])
     return custom_items.collate([dataset[0], dataset[min(1, len(dataset) - 1)]], input_names)
 
 
+def has_one_split(spec: CustomDatasetSpec) -> bool:
+    """Whether training and testing read the same dataset."""
+    return _dataset(spec, True) is _dataset(spec, False)
+
+
 def _dataset(spec: CustomDatasetSpec, training: bool) -> Any:
     takes_split = "train" in inspect.signature(user_code.resolve("dataset.target", spec.target)).parameters
     return _create(spec.target, json.dumps(({"train": training} if takes_split else {}) | spec.args))

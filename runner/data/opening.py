@@ -1,11 +1,12 @@
 """Open the feed that a dataset's spec describes."""
 
+from collections.abc import Collection
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from runner.data import splits
 from runner.data.coco import open_coco
-from runner.data.custom import CustomFeed
+from runner.data.custom import CustomFeed, has_one_split
 from runner.data.datum import read_mean
 from runner.data.decode import interleave
 from runner.data.fast_loader import FastFeed
@@ -42,6 +43,15 @@ def open_feed(spec: DatasetSpec, request: FeedRequest) -> Feed:
     if isinstance(spec, CustomDatasetSpec):
         return CustomFeed(spec, request)
     return make_feed(open_split(spec, request), spec.loader)
+
+
+def count_also_tested(spec: DatasetSpec, training: Feed, records: Collection[int]) -> int:
+    """Count how many of these records of the training feed are also in the test split."""
+    if isinstance(spec, CustomDatasetSpec):
+        return len(records) * has_one_split(spec)
+    assert not isinstance(spec, SyntheticSpec)
+    trained, tested = cast("FastFeed", training).split.source, open_source(spec, training=False)
+    return len({trained.name(index) for index in records}.intersection(map(tested.name, range(len(tested)))))
 
 
 def make_feed(split: OpenedSplit, loader: str) -> "FastFeed | TorchLoaderFeed":

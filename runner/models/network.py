@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, Protocol
 
 import torch
 from torch import Tensor, nn
@@ -28,6 +29,30 @@ class BuildOptions:
     """With `dataset=custom`: a batch of two of its items."""
     generates: bool = False
     """Whether the network is for `benchmark=generate`, which makes its own inputs."""
+
+
+class Arithmetic(NamedTuple):
+    """The multiply-adds of one forward pass."""
+
+    convolutions: int
+    products: int
+
+
+class ModelFile(Protocol):
+    """A model that is a file for an engine, and no PyTorch code."""
+
+    paths: tuple[Path, ...]
+    """The file itself, then those that hold its weights."""
+    weight_count: int
+
+    def named(self, inputs: Any) -> dict[str, Tensor]:
+        """Return a batch's tensors by the file's names for them, and in the file's types."""
+
+    def arithmetic(self, inputs: Any) -> tuple[Arithmetic, list[str]]:
+        """Count a pass on these inputs. Also return the operators whose products could not be counted."""
+
+    def release(self) -> None:
+        """Free the weights that have been loaded for the reference outputs."""
 
 
 @dataclass(frozen=True)
@@ -56,12 +81,16 @@ class Network:
     signature: Signature = field(default_factory=Signature)
     details: dict[str, Any] = field(default_factory=dict)
     """More about what was built, for the result's `model`."""
+    file: ModelFile | None = None
+    """For `model=onnx`: the file, which PyTorch cannot look into."""
 
     @property
     def total_parameters(self) -> int:
-        return sum(p.numel() for p in self.module.parameters())
+        return self.file.weight_count if self.file else sum(p.numel() for p in self.module.parameters())
 
     @property
     def parameters(self) -> int:
-        """The number of trainable parameters."""
+        """The number of trainable parameters. A file does not tell them from the others."""
+        if self.file:
+            return self.file.weight_count
         return sum(p.numel() for p in self.module.parameters() if p.requires_grad)

@@ -1,9 +1,10 @@
-"""Draw the charts of one result: its costliest layers, and its roofline."""
+"""Draw the charts of one result: its costliest layers, its roofline, and the trials of `tune`."""
 
 import contextlib
+import textwrap
 import warnings
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 LAYERS = "layers.png"
 ROOFLINE = "roofline.png"
+TRADE_OFF = "trade-off.png"
 BARS = 30
 NAMED_POINTS = 5
 TYPES_COLOURED = 7
@@ -35,7 +37,8 @@ class _Point(NamedTuple):
 
 
 def names(tables: dict[str, list[Row]]) -> list[str]:
-    return [LAYERS] * bool(tables.get("layers")) + [ROOFLINE] * bool(_points(tables))
+    wanted = {LAYERS: tables.get("layers"), ROOFLINE: _points(tables), TRADE_OFF: _timed_trials(tables)[1:]}
+    return [name for name, content in wanted.items() if content]
 
 
 def draw(result: Result, folder: Path) -> None:
@@ -43,7 +46,7 @@ def draw(result: Result, folder: Path) -> None:
         return
     with style():
         for name in wanted:
-            (layers if name == LAYERS else roofline)(result).savefig(folder / name, dpi=130)
+            CHARTS[name].draw(result).savefig(folder / name, dpi=130)
 
 
 @contextlib.contextmanager
@@ -169,3 +172,44 @@ def _name_points(axes: "Axes", points: list[_Point]) -> None:
             axes.annotate(
                 printable(layer_label(row))[-28:], (x, y), (7, -10), textcoords="offset points", fontsize=8
             )
+
+
+def _timed_trials(tables: dict[str, list[Row]]) -> list[Row]:
+    rows = (row for row in tables.get("trials", []) if row.get("speedup"))
+    return sorted(rows, key=lambda row: -row["speedup"])[:BARS]
+
+
+def trade_off(result: Result) -> "Figure":
+    """Draw each timed trial's speed, beside what it costs in accuracy and in memory."""
+    rows = _timed_trials(result.tables)
+    columns = {"speedup": "speed-up", "accuracy_drop": "accuracy lost", "peak_memory_mb": "peak MB"}
+    columns = {key: label for key, label in columns.items() if any(row.get(key) is not None for row in rows)}
+    figure, first = _figure(result, "The trials of tune, fastest first", 1.4 + 0.32 * len(rows))
+    first.remove()
+    figure.supxlabel("")
+    panels = figure.subplots(1, len(columns), sharey=True, squeeze=False)[0]
+    for axes, (key, label), colour in zip(
+        panels, columns.items(), ("#2f6db5", "#e8923c", "0.6"), strict=False
+    ):
+        values = [row.get(key) for row in rows]
+        bars = axes.barh(range(len(rows)), [value or 0 for value in values], color=colour)
+        axes.bar_label(
+            bars, ["" if value is None else number(value) for value in values], padding=3, fontsize=8
+        )
+        axes.set(xlabel=label, ylim=(len(rows) - 0.4, -0.6))
+        axes.margins(x=0.3)
+        axes.locator_params("x", nbins=4)
+    panels[0].set_yticks(range(len(rows)), [textwrap.fill(printable(row["setting"]), 44) for row in rows])
+    return figure
+
+
+class Chart(NamedTuple):
+    title: str
+    draw: "Callable[[Result], Figure]"
+
+
+CHARTS = {
+    LAYERS: Chart("Time by layer", layers),
+    ROOFLINE: Chart("Roofline", roofline),
+    TRADE_OFF: Chart("Speed, accuracy and memory", trade_off),
+}

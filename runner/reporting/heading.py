@@ -5,6 +5,9 @@ from typing import Any
 from runner.reporting.formats import cell
 from runner.result import Result
 
+ENGINES = {"onnxruntime": "ONNX Runtime", "openvino": "OpenVINO"}
+PROVIDERS = {"CUDAExecutionProvider": "CUDA", "TensorrtExecutionProvider": "TensorRT"}
+
 
 def input_text(model: dict[str, Any]) -> str:
     """Describe one sample's input, from a result's `model`."""
@@ -13,6 +16,16 @@ def input_text(model: dict[str, Any]) -> str:
     if "inputs" in model:
         return ", ".join(f"{name} {cell('', shape) or 'scalar'}" for name, shape in model["inputs"].items())
     return cell("", model["input_size"])
+
+
+def engine_and_precision(environment: dict[str, Any]) -> list[str | None]:
+    """Name the engine unless it is PyTorch, then the types that it computes in."""
+    engine, precision = ENGINES.get(environment.get("engine", "")), environment.get("precision")
+    if provider := PROVIDERS.get(environment.get("provider", "")):
+        engine = f"{engine} with {provider}"
+    if method := environment.get("quantization"):
+        precision = f"{method} int8" + (f" and {precision}" if precision != "fp32" else "")
+    return [engine, precision]
 
 
 def heading(result: Result) -> str:
@@ -31,7 +44,7 @@ def heading(result: Result) -> str:
         parts.append(f"CPU: {environment['cpu']['model']}, {environment['threads']} thread(s)")
     if "world_size" in environment:
         parts.append(f"{environment['world_size']} ranks like this, over {environment['backend']}")
-    settings = [environment.get("precision")]
+    settings = engine_and_precision(environment)
     settings += [f"{model['weight_type']} weights"] if "weight_type" in model else []
     settings += [f"{model['attention']} attention"] if "attention" in model else []
     settings += [

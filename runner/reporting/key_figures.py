@@ -36,6 +36,8 @@ def _own_figures(result: Result) -> Iterator[KeyFigure]:
         yield from _generate(result)
     if "layers/forward_ms" in metrics:
         yield from _layers(result)
+    if "engine/model_mb" in metrics:
+        yield from _engine(result)
     for direction in ("forward", "backward"):
         if f"operators/{direction}_ms" in metrics:
             yield _figure(f"operators/{direction}_ms", result, "the sum of the cases")
@@ -178,11 +180,35 @@ def _costs(phase: str, result: Result) -> Iterator[KeyFigure]:
     compiling = f"of which compiling {number(own['compile_seconds'])} s" if "compile_seconds" in own else ""
     yield _subrow(f"{phase}/warmup_seconds", result, compiling)
     where = "tensors on the GPU" if "peak_reserved_mb" in own else "the whole process"
+    where += ", and the engine's own memory" if "engine/gpu_memory_mb" in result.metrics else ""
     where += ", on the rank that used most" if "world_size" in own else ""
     yield KeyFigure("  peak memory", f"{own['peak_memory_mb']:,.0f} MB", "", where)
     for name in (f"joules_per_{one}" for one in ("image", "sample", "token")):
         if name in own:
             yield _subrow(f"{phase}/{name}", result, "the whole card")
+
+
+def _engine(result: Result) -> Iterator[KeyFigure]:
+    own, environment = _phase_metrics("engine", result), result.environment
+    before = f"{number(own['unquantized_model_mb'])} MB before int8" if "unquantized_model_mb" in own else ""
+    if "calibration_samples" in own:
+        before += f"; calibrated on {own['calibration_samples']:,.0f} samples of {environment['calibration']}"
+    yield _figure("engine/model_mb", result, before)
+    if "output_error" in own:
+        yield KeyFigure(
+            "  output error", number(own["output_error"]), "", result.scopes["engine/output_error"]
+        )
+    if "accuracy_drop" in own:
+        ends = f"{own['accuracy_drop_low']:.3f} to {own['accuracy_drop_high']:.3f}"
+        yield KeyFigure(
+            "  accuracy lost", f"{own['accuracy_drop']:.4f}", ends, result.scopes["engine/accuracy_drop"]
+        )
+    stages = {name: own[key] for name in ("export", "quantize", "setup") if (key := f"{name}_seconds") in own}
+    parts = ", ".join(
+        f"{declared(f'engine/{name}_seconds').label} {number(s)} s" for name, s in stages.items()
+    )
+    cached = f"; {'partly ' * bool(own['cache_misses'])}from the cache" if own.get("cache_hits") else ""
+    yield KeyFigure("  preparing", f"{number(sum(stages.values()))} s", "", f"not timed: {parts}{cached}")
 
 
 def _layers(result: Result) -> Iterator[KeyFigure]:

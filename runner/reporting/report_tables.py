@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from runner.reporting import sweep_table
 from runner.reporting.formats import cell, number
-from runner.reporting.heading import input_text
+from runner.reporting.heading import engine_and_precision, input_text
 from runner.reporting.tables import TextTable
 from runner.result import Result, Row, accuracy
 from runner.result.metrics import batch_unit, declared
@@ -20,6 +20,9 @@ HARDWARE_NOTE = (
 
 OVERRIDES_ALREADY_SHOWN = (
     "batch_size=",
+    "engine=",
+    "provider=",
+    "quantize=",
     "precision=",
     "channels_last=",
     "compile=",
@@ -78,7 +81,7 @@ def settings(result: Result) -> str:
         f"{dataset.get('kind')}, {dataset.get('loader')} loader": "loader" in dataset,
     }
     return ", ".join(
-        filter(None, [environment.get("precision"), *(name for name, on in unusual.items() if on)])
+        filter(None, [*engine_and_precision(environment), *(name for name, on in unusual.items() if on)])
     )
 
 

@@ -22,6 +22,7 @@ KERNEL_COLUMNS = {"forward_kernel_ms": "fwd kernel", "backward_kernel_ms": "bwd 
 LAYER_COLUMNS = {
     "name": "layer",
     "type": "type",
+    "fused": "fused with",
     "output_shape": "output",
     "forward_ms": "fwd ms",
     "backward_ms": "bwd ms",
@@ -46,6 +47,8 @@ TRIAL_COLUMNS = {
     "p99_ms": "p99 ms",
     "peak_memory_mb": "peak MB",
     "output_error": "output error",
+    "accuracy_drop": "accuracy lost",
+    "model_mb": "file MB",
     "verdict": "verdict",
 }
 OPERATOR_COLUMNS = {
@@ -81,6 +84,9 @@ def text_tables(result: Result) -> Iterator[TextTable]:
             # Step times were taken at different moments, so they are shown only to be read against a limit.
             hidden = () if result.config.get("tune", {}).get("latency_ms") else ("step_ms",)
             yield text_table("Trials", rows, {k: v for k, v in TRIAL_COLUMNS.items() if k not in hidden})
+        elif name == "nodes_on_cpu":
+            columns = {"name": "node", "operator": "operator"}
+            yield text_table(f"{len(rows)} node(s) left on the CPU", rows[:ROWS_SHOWN], columns)
         elif name != "layers_by_depth" and rows:
             columns = {
                 column: column.replace("mb_per_", "MB/")

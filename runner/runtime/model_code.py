@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.runtime.hardware.host import git_state
-from runner.spec.model import IN_MEMORY_BUILDER, IN_MEMORY_FILE, ModelSpec
+from runner.spec.model import IN_MEMORY_BUILDER, IN_MEMORY_FILE, ModelFileSpec, ModelSpec
 
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
@@ -63,7 +63,7 @@ def describe(model: ModelSpec) -> dict[str, Any]:
             "hash": digest([Path(os.environ[IN_MEMORY_FILE])]),
         }
     elif file := _defining_file(model):
-        files = [file] if model.kind in ("caffe", "exported") else []
+        files = [file] if model.kind in ("caffe", "exported", "onnx") else []
         files += [each for package in packages(model) for each in source_files(package, sys.path)]
         git = None if _is_installed(file) else git_state(file.parent)
         found["model_code"] = {"file": str(file), "hash": digest(files or [file])} | (git or {})
@@ -81,7 +81,7 @@ def _defining_file(model: ModelSpec) -> Path | None:
     """Return None for Runner's own models and an installed library's, which their versions identify."""
     if model.kind == "caffe":
         return model.prototxt
-    if model.kind == "exported":
+    if isinstance(model, ModelFileSpec):
         return model.path
     name = model.target if model.kind == "custom" else next(iter(packages(model)), "")
     name = model.builder if model.builder.startswith(f"{name}.") else name.replace(":", ".")

@@ -2,9 +2,13 @@
 
 from runner.spec.run import GRAPH_MODES, RunSpec
 
+OPENVINO_ON_A_GPU = "engine=openvino does not run on an NVIDIA GPU. Pass gpu=cpu, or engine=onnxruntime."
+
 
 def conflict(spec: RunSpec) -> str | None:
     """Return why the settings cannot run together and how to fix that, or None if they can."""
+    if reason := _engine_conflict(spec):
+        return reason
     if spec.cuda_graphs and spec.compile in GRAPH_MODES:
         return (
             f"compile={spec.compile} captures CUDA graphs of its own. "
@@ -28,6 +32,40 @@ def conflict(spec: RunSpec) -> str | None:
             "benchmark=train and benchmark=test give the rate of the loader alone."
         )
     return _generate_conflict(spec) or (_multi_rank_conflict(spec) if spec.ranks > 1 else None)
+
+
+def pytorch_only_settings(spec: RunSpec) -> list[str]:
+    """Return the keys that are set, and that no other engine can apply."""
+    keys = ("compile", "freeze", "cuda_graphs", "channels_last", "fold_batch_norm")
+    others = {"weights_dtype": spec.weights_dtype != "fp32", "cudnn.enabled": not spec.cudnn.enabled}
+    return [key for key, is_set in ({key: getattr(spec, key) for key in keys} | others).items() if is_set]
+
+
+def _engine_conflict(spec: RunSpec) -> str | None:
+    if spec.model.kind == "onnx" and spec.engine == "torch":
+        return "PyTorch cannot run an ONNX file. Pass engine=onnxruntime or engine=openvino."
+    if spec.provider != "auto" and (spec.engine != "onnxruntime" or spec.gpu == "cpu"):
+        return f"provider={spec.provider} is for engine=onnxruntime on a GPU. Remove it."
+    if not spec.converts:
+        return None
+    benchmark, in_pytorch = spec.benchmark, spec.engine == "torch"
+    setting = "quantize=int8" if in_pytorch else f"engine={spec.engine}"
+    if benchmark.kind in ("standard", "train"):
+        return (
+            f"{setting} cannot train, and benchmark={benchmark.kind} trains. "
+            "Pass benchmark=test or benchmark=latency."
+        )
+    if benchmark.kind == "layers" and in_pytorch:
+        return "benchmark=layers times int8 layers only in engine=onnxruntime or engine=openvino. Pass one."
+    if benchmark.kind == "layers" and benchmark.mode == "train":
+        return f"{setting} cannot train. Pass benchmark.mode=eval."
+    if benchmark.kind not in ("test", "latency", "layers"):
+        return f"{setting} is for benchmark=test, latency and layers, not {benchmark.kind}. Remove it."
+    if in_pytorch:
+        return None if spec.weights_dtype == "fp32" else f"{setting} needs weights_dtype=fp32."
+    if keys := pytorch_only_settings(spec):
+        return f"{setting} optimizes the model in its own way, and cannot apply {keys[0]}. Remove {keys[0]}."
+    return OPENVINO_ON_A_GPU if spec.engine == "openvino" and spec.named_gpus else None
 
 
 def _generate_conflict(spec: RunSpec) -> str | None:

@@ -167,10 +167,10 @@ class CustomSpec(OwnModelSpec):
     args: dict[str, Any]
 
 
-class ExportedSpec(OwnModelSpec):
-    """`model=exported`: a file from `torch.export.save` or `torch.jit.save`."""
+class ModelFileSpec(OwnModelSpec):
+    """A model that is one file, with its graph and its weights."""
 
-    kind: Literal["exported"]
+    kind: Literal["exported", "onnx"]
     path: File
     input_size: Annotated[tuple[Count, ...], Field(min_length=1)] | None  # type: ignore[assignment]
     sequence_length: Count | None
@@ -178,8 +178,20 @@ class ExportedSpec(OwnModelSpec):
     @model_validator(mode="after")
     def _weights_are_in_the_file(self) -> Self:
         if self.weights:
-            raise ValueError("model=exported uses the weights in model.path; remove model.weights")
+            raise ValueError(f"model={self.kind} uses the weights in model.path; remove model.weights")
         return self
+
+
+class ExportedSpec(ModelFileSpec):
+    """`model=exported`: a file from `torch.export.save` or `torch.jit.save`."""
+
+    kind: Literal["exported"]
+
+
+class OnnxSpec(ModelFileSpec):
+    """`model=onnx`: an ONNX file."""
+
+    kind: Literal["onnx"]
 
 
 class TransformersSpec(_PublishedModel):
@@ -215,6 +227,6 @@ class CaffeSpec(_Model):
 
 
 ModelSpec = Annotated[
-    NativeSpec | LibrarySpec | CustomSpec | ExportedSpec | TransformersSpec | CaffeSpec,
+    NativeSpec | LibrarySpec | CustomSpec | ExportedSpec | OnnxSpec | TransformersSpec | CaffeSpec,
     Field(discriminator="kind"),
 ]

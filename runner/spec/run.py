@@ -1,5 +1,6 @@
 """The complete config of one run."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
@@ -19,8 +20,10 @@ GRAPH_MODES = ("reduce-overhead", "max-autotune")
 Flag = Annotated[bool, Field(strict=True)]
 Indices = tuple[Natural, ...]
 
-BOOKKEEPING = ("tracking", "roofline", "resume", "fail_fast", "gpu_pool", "ranking")
+BOOKKEEPING = ("tracking", "roofline", "engine_cache", "resume", "fail_fast", "gpu_pool", "ranking")
 """Keys that do not change what a job measures."""
+LATER_KEYS = ("weights_dtype", "engine", "provider", "quantize", "calibration_samples")
+"""The keys that are newer than `sweep.json`."""
 LATER_MODEL_KEYS: dict[str, Any] = {"class_names": None, "labels": None, "loss": None}
 LATER_CUSTOM_KEYS: dict[str, Any] = {"inputs": None, "unit": "auto"}
 LATER_OPTIMIZER_KEYS: dict[str, Any] = {"name": "sgd", "args": {}}
@@ -100,6 +103,11 @@ class RunSpec(Spec):
     gpu_pool: Indices | None = None
     ranking: bool = True
     weights_dtype: Literal["fp32", "bf16", "fp16"] = "fp32"
+    engine: Literal["torch", "onnxruntime", "openvino"] = "torch"
+    provider: Literal["auto", "cuda", "tensorrt"] = "auto"
+    quantize: Literal["int8"] | None = None
+    calibration_samples: Annotated[Count, Field(le=4096)] = 64
+    engine_cache: AnyPath = Path("outputs/engines")
 
     @field_validator("gpu", "gpu_pool", mode="before")
     @classmethod
@@ -126,6 +134,11 @@ class RunSpec(Spec):
     def number_types(self) -> dict[str, str]:
         """The keys that choose a type for the arithmetic, with their values."""
         return {"precision": self.precision, "weights_dtype": self.weights_dtype}
+
+    @property
+    def converts(self) -> bool:
+        """Whether the network is exported or quantized before it runs."""
+        return self.engine != "torch" or self.quantize is not None
 
     @property
     def freeze_applies(self) -> bool:
@@ -187,4 +200,5 @@ def without_later_defaults(settings: dict[str, Any]) -> dict[str, Any]:
 
     model = without(settings["model"], LATER_MODEL_KEYS | LATER_CUSTOM_KEYS)
     model["optimizer"] = without(model["optimizer"], LATER_OPTIMIZER_KEYS)
-    return without(settings, {"weights_dtype": "fp32"}) | {"model": model}
+    defaults = {key: RunSpec.model_fields[key].default for key in LATER_KEYS}
+    return without(settings, defaults) | {"model": model}

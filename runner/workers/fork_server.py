@@ -21,6 +21,9 @@ def serve(control: Connection) -> None:
     search_path, preload = control.recv()
     sys.path[:] = search_path
     gc.disable()  # Imports leave little garbage, so collecting during them only costs time.
+    from runner.spec.extras import disable_telemetry
+
+    disable_telemetry()  # A user's model may import an engine itself.
     from runner.workers.child import main
 
     for name in preload:

@@ -10,7 +10,7 @@ from runner.errors import Unsupported
 from runner.result import Section
 from runner.runtime import engines
 from runner.runtime.devices import CpuDevice
-from runner.runtime.engines.base import Compilation
+from runner.runtime.engines.base import Compilation, Inference
 from tests.data.support import tree, voc_tree
 from tests.support import TINY, measured, run_spec
 
@@ -55,12 +55,12 @@ class CountingEngine:
     def __init__(self):
         self.steps = 0
 
-    def inference(self, network):
+    def inference(self, network, request):
         def step(batch):
             self.steps += 1
             return torch.ones(batch.size, 4)
 
-        return step
+        return Inference(step)
 
     def training(self, network, batch, distributed):
         raise Unsupported("This engine cannot train.")

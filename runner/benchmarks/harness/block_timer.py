@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 import torch
 
 from runner import benchmarks
-from runner.benchmarks.harness import gpu_warmup, output_checks
+from runner.benchmarks.harness import accuracy_drop, gpu_warmup, inference, output_checks
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
@@ -112,7 +112,7 @@ def block_timers(
             phase.drop_warmup_from_peak()
             timer.choose_steps(GPU_BLOCK_S if context.device.is_asynchronous else CPU_BLOCK_S)
             if trial or len(timers) == 1:  # A later phase's peak includes the earlier's model.
-                phase.record(**context.device.peak_memory())
+                phase.record_peak_memory()
         # Compiling the test step dropped the training step's compiled code, so warm both up again.
         if context.engine.compiles and len(timers) > 1:
             for timer in timers.values():
@@ -147,9 +147,9 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> BlockTim
     context, benchmark = phase.context, benchmarks.module(phase.name)
     network, feed, batch_size = workload = benchmark.load(phase)
     batch = phase.first_batch(network, feed, batch_size)
-    expected = output_checks.fp32_outputs(context, batch) if trial else None
+    expected = output_checks.fp32_outputs(context, batch) if trial and not context.spec.converts else None
     if expected and phase.name == "train":  # Compare now, before any step has changed the weights.
-        output_checks.record_error(phase, context.engine.inference(network)(batch), expected)
+        output_checks.record_error(phase, inference.prepare(phase, network, [batch])(batch), expected)
         context.device.reset_peak_memory()
 
     timed: TimedStep = benchmark.build_step(phase, workload, batch)
@@ -157,6 +157,9 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> BlockTim
         output_checks.check_values(phase, output := timed.forward(batch))
         if expected:
             output_checks.record_error(phase, output, expected)
+        if trial and context.spec.quantize:
+            accuracy_drop.report(phase, workload, timed.forward)
+            inference.return_freed_memory(phase)
     elif trial:
         timed.step(batch)  # So that there is a step to check.
     if trial:

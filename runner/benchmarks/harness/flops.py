@@ -30,6 +30,15 @@ def training_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | N
 
 
 def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:
+    if network.file:
+        small = head(batch, network.signature.smallest_batch())
+        macs, uncounted = network.file.arithmetic(small.inputs)
+        left_out = f", without those in {', '.join(uncounted)}" if uncounted else ""
+        phase.section.notes.append(
+            f"FLOPs are those of the file's convolutions and matrix products{left_out}."
+        )
+        return 2 * sum(macs) / small.size
+
     def step(small: AnyBatch) -> None:
         with torch.no_grad(), autocast(phase.context.spec, phase.context.device)():
             call(network.module.eval(), small.inputs)

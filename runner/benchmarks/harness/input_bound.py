@@ -68,10 +68,12 @@ def _advice(phase: Phase, input_bound: bool) -> str:
     spec = phase.context.spec
     if not input_bound:
         untried = {
-            "precision=bf16": phase.context.device.is_gpu and spec.precision in ("fp32", "tf32"),
-            "channels_last=true": not spec.channels_last and phase.unit == "images",
-            "compile=true": not spec.compile,
-            "benchmark=layers to see where the time goes": True,
+            "precision=bf16": phase.context.device.is_gpu
+            and spec.precision in ("fp32", "tf32")
+            and not spec.converts,
+            "channels_last=true": not (spec.channels_last or spec.converts) and phase.unit == "images",
+            "compile=true": not (spec.compile or spec.converts),
+            "benchmark=layers to see where the time goes": spec.engine != "torch" or not spec.quantize,
         }
     else:
         untried = {
@@ -81,7 +83,8 @@ def _advice(phase: Phase, input_bound: bool) -> str:
             in ("folder", "list"),
             "benchmark=loader to see where the time goes": spec.dataset.kind != "custom",
         }
-    return f"Try {'; '.join(step for step, applies in untried.items() if applies)}."
+    steps = [step for step, applies in untried.items() if applies]
+    return f"Try {'; '.join(steps or ['another engine'])}."
 
 
 def _budget(phase: Phase) -> float:

@@ -6,6 +6,8 @@ from runner.data.class_names import ClassMatch
 from runner.data.feed import Feed
 from runner.data.opened_split import OpenedSplit
 from runner.models.network import Network
+from runner.result.metric import Use
+from runner.result.metrics import declared, names
 
 NEAR_CHANCE = 0.1
 """Top-1 is near chance if it is less than this share of the way from chance to 1."""
@@ -37,14 +39,16 @@ def check_accuracy(phase: Phase, network: Network) -> None:
     if network.trained is False:
         phase.section.notes.append("test: no weights were loaded, so expect chance-level accuracy.")
         return
-    if "test/top1" in metrics:
-        chance = 1 / network.task.classes
-        if metrics["test/top1"] >= chance + NEAR_CHANCE * (1 - chance):
-            return
-        found = f"top-1 is {metrics['test/top1']:.3f}, where guessing gives {chance:.3f}"
-    elif (precision := metrics.get("test/map", metrics.get("test/coco_ap", 1.0))) < NEAR_CHANCE_MAP:
-        found = f"{'mAP' if 'test/map' in metrics else 'AP'} is {precision:.3f}"
-    else:
+    name, classes = next(filter(metrics.__contains__, names(Use.ACCURACY)), None), network.task.classes
+    if not (name and is_near_chance(name, metrics[name], classes)):
         return
+    found = f"{declared(name).label} is {metrics[name]:.3f}"
+    found += f", where guessing gives {1 / classes:.3f}" if name == "test/top1" else ""
     remedy = "If the model is trained, check its class order (model.class_names), preprocessing and weights."
     phase.warn("near_chance", f"{found}.", remedy)
+
+
+def is_near_chance(metric: str, accuracy: float, classes: int) -> bool:
+    if metric != "test/top1":
+        return accuracy < NEAR_CHANCE_MAP
+    return accuracy < 1 / classes + NEAR_CHANCE * (1 - 1 / classes)

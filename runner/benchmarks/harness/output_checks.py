@@ -11,6 +11,7 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.inputs.batches import AnyBatch
 from runner.inputs.trees import call, map_tensors, tensors
+from runner.models.network import Network
 from runner.result import Section
 from runner.runtime.settings import WEIGHT_TYPES
 from runner.runtime.torch_flags import cudnn_off, tf32_allowed
@@ -46,17 +47,31 @@ def fp32_outputs(context: Context, batch: AnyBatch) -> list[Tensor]:
             module.float()
             inputs = map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
         if spec.benchmark.kind == "generate":
-            expected = _floats(plain.engine.generation(network).inspect(batch).logits)
+            expected = _values(plain.engine.generation(network).inspect(batch).logits)
         else:
-            expected = _floats(call(module, inputs))
+            expected = _values(call(module, inputs))
         del network, module
     context.device.release_memory()
     context.device.reset_peak_memory()
     return expected
 
 
+def eager_outputs(network: Network, batch: AnyBatch) -> list[Tensor]:
+    """Return the reference outputs of a network whose weights and layers the run has left as they are."""
+    return _values(eager_forward(network, batch))
+
+
+def eager_forward(network: Network, batch: AnyBatch) -> Any:
+    with torch.no_grad(), tf32_allowed(False), cudnn_off():
+        return call(network.module.eval(), batch.inputs)
+
+
 def record_error(phase: Phase, output: Any, expected: list[Tensor]) -> None:
-    phase.record(output_error=error(_floats(output), expected))
+    phase.record(output_error=error_of(output, expected))
+
+
+def error_of(output: Any, expected: list[Tensor]) -> float:
+    return error(_values(output), expected)
 
 
 def error(found: list[Tensor], expected: list[Tensor]) -> float:
@@ -71,5 +86,7 @@ def error(found: list[Tensor], expected: list[Tensor]) -> float:
     return worst
 
 
-def _floats(output: Any) -> list[Tensor]:
-    return [each.cpu() for each in tensors(output) if each.is_floating_point()]
+def _values(output: Any) -> list[Tensor]:
+    """Return the floating-point outputs, or all of them if there are none."""
+    found = [each.cpu() for each in tensors(output)]
+    return [each for each in found if each.is_floating_point()] or found

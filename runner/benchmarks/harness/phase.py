@@ -48,6 +48,8 @@ class Phase:
     """For text: the number of tokens in each sample."""
     new_tokens: int = field(init=False, default=0)
     """For generation: the number of tokens made for each sample. Energy is then given per token."""
+    engine_gpu_memory_mb: float = field(init=False, default=0.0)
+    """What the engine holds on the GPU outside PyTorch's allocator."""
     by_rank: list[Samples] = field(init=False, default_factory=list)
     """Each rank's samples of the main measurement."""
     _step_s: float = field(init=False, default=BUDGET_CHECK_PERIOD_S)
@@ -176,7 +178,7 @@ class Phase:
                 spec.budget_s,
                 lambda done: context.progress(self.name, done * context.group.size, items),
             )
-        self.record(**context.device.peak_memory())
+        self.record_peak_memory()
         if compiled_since().happened:
             self.warn(
                 "recompiled", "torch.compile recompiled in the timed steps.", "See TORCH_LOGS=recompiles."
@@ -202,6 +204,13 @@ class Phase:
     def steps_in(self, seconds: float) -> int:
         """Estimate from the warm-up how many steps take `seconds`. Every rank gets the same number."""
         return max(1, round(seconds / self._step_s))
+
+    def record_peak_memory(self) -> None:
+        peaks = self.context.device.peak_memory()
+        if own := self.engine_gpu_memory_mb:
+            peaks |= {name: peaks[name] + own for name in ("peak_memory_mb", "peak_reserved_mb")}
+            self.section.metrics["engine/gpu_memory_mb"] = own
+        self.record(**peaks)
 
     def drop_warmup_from_peak(self) -> None:
         """Reset the peak memory, so that it leaves out the workspace that autotuning used.

@@ -17,10 +17,13 @@ from runner.data.coco import CocoSource
 from runner.inputs import Detections
 from runner.inputs.batches import AnyBatch
 from runner.result import accuracy, summary
+from runner.result.paired_accuracy import Jackknife
 from runner.runtime.devices import Device
 
 if TYPE_CHECKING:
     from runner.data.coco_precision import CocoScorer
+
+JACKKNIFE_GROUPS = 10
 
 
 class TopK:
@@ -48,6 +51,9 @@ class TopK:
         self._hits[start : start + batch.size, :ranks] = best == batch.target[:, None]
         self._indices += batch.indices
         self._count += batch.size
+
+    def top1_hits(self) -> np.ndarray:
+        return self._hits[: self._count, 0].cpu().numpy()
 
     def record(self, phase: Phase) -> str:
         """Record the accuracy over all ranks, and return `Result.scored`."""
@@ -80,6 +86,22 @@ class MeanAveragePrecision:
         copied = torch.cat([each.float() for each in columns], dim=2).cpu()
         kept = Detections(copied[..., :4], copied[..., 4], copied[..., 5].long(), None)
         self._found.append((batch.indices, kept))
+
+    @property
+    def metric(self) -> str:
+        return "test/map" if isinstance(self._evaluator, average_precision.Scorer) else "test/coco_ap"
+
+    def jackknife(self) -> Jackknife | None:
+        """Score this rank's detections. Return None if the images hold no object to find."""
+        evaluator = self._evaluator
+        for indices, found in self._found:
+            evaluator.add(indices, found)
+        if not isinstance(evaluator, average_precision.Scorer) and not evaluator.evaluate():
+            return None
+        images = np.flatnonzero(evaluator.seen).tolist()
+        groups = [set(images[group::JACKKNIFE_GROUPS]) for group in range(min(JACKKNIFE_GROUPS, len(images)))]
+        whole, *parts = map(evaluator.without, [set(), *groups])
+        return None if whole is None else Jackknife(whole, [p for p in parts if p is not None], len(images))
 
     def record(self, phase: Phase) -> str:
         """Record the mAP over all ranks, and return `Result.scored`, which is empty if there is no mAP."""

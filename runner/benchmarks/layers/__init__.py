@@ -31,6 +31,11 @@ TRACE = "trace.json"
 def run(context: Context) -> Iterator[Section]:
     spec, device = context.spec, context.device
     assert isinstance(spec.benchmark, LayersSpec)
+    if spec.converts:
+        from runner.benchmarks.layers import engine_nodes  # It needs an optional extra.
+
+        yield engine_nodes.run(context, spec.benchmark)
+        return
     context.progress("measuring the device's ceilings", 0, None)
     notes: list[str] = []
     roof = roofline.ceilings(device, spec.precision, spec.roofline, notes.append)

@@ -67,9 +67,9 @@ def table(
             cost = (survey.forward, survey.backward)[index].get(layer.key, Cost())
             row |= roof.columns(direction, cost, working / 1000)
         row.setdefault("backward_ms", None)
-    total = sum(map(_total_ms, rows.values()))
+    total = sum(map(total_ms, rows.values()))
     for row in rows.values():
-        row["share"] = _total_ms(row) / total if total else 0.0
+        row["share"] = total_ms(row) / total if total else 0.0
     return rows
 
 
@@ -99,7 +99,7 @@ def _describe(index: int, layer: LayerCall) -> Row:
     }
 
 
-def _total_ms(row: Row) -> float:
+def total_ms(row: Row) -> float:
     """Return a row's forward plus backward time.
 
     Kernel time is used where it is known, because the GPU's wait for the host is not the layer's cost.

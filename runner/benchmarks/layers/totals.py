@@ -30,33 +30,48 @@ def record(
     section = phase.section
     directions = DIRECTIONS if any(backward for _, backward in plain) else DIRECTIONS[:1]
     for index, direction in enumerate(directions):
-        samples = section.samples[f"layers/{direction}"] = _samples(
-            [each[index] for each in plain], batch_size
-        )
         instrumented = [each[index][-1].end if each[index] else 0.0 for each in probed]
-        section.samples[f"layers/{direction}_instrumented"] = _samples(instrumented, batch_size)
-        section.metrics |= summary.mean_ms(f"layers/{direction}_ms", samples)
-        whole, probed_ms = section.metrics[f"layers/{direction}_ms"], 1000 * float(np.mean(instrumented))
-        in_rows = sum(row[f"{direction}_ms"] for row in rows)
-        figures = {
-            "rows_ms": in_rows,
-            "overhead_ms": probed_ms - whole,
-            "overhead_error_ms": stats.paired_half_width(1000 * (np.array(instrumented) - samples.seconds)),
-            "unattributed_ms": probed_ms - in_rows,
-            "macs": sum(row[f"{direction}_macs"] for row in rows),
-            "flops": sum(row[f"{direction}_flops"] for row in rows),
-        }
-        if rows and f"{direction}_kernel_ms" in rows[0]:
-            figures["kernel_ms"] = busy = sum(row[f"{direction}_kernel_ms"] for row in rows)
-            figures["idle_share"] = max(1 - busy / whole, 0.0)
-        phase.record(**{f"{direction}_{name}": value for name, value in figures.items() if value is not None})
+        record_direction(
+            phase, direction, _samples([each[index] for each in plain], batch_size), instrumented, rows
+        )
+        counts = (f"{direction}_{count}" for count in ("macs", "flops"))
+        phase.record(**{column: sum(row[column] for row in rows) for column in counts})
 
     both = section.samples["layers"] = _samples([sum(each) for each in plain], batch_size)
     if len(directions) == 2:
         section.metrics |= summary.mean_ms("layers/forward_backward_ms", both)
+    record_whole(phase, both)
+
+
+def record_direction(
+    phase: Phase, direction: str, plain: Samples, instrumented: list[float], rows: list[Row]
+) -> None:
+    """Record the time of the forward or the backward pass, and how the rows add up to it."""
+    section = phase.section
+    section.samples[f"layers/{direction}"] = plain
+    section.samples[f"layers/{direction}_instrumented"] = _samples(instrumented, plain.items[0])
+    section.metrics |= summary.mean_ms(f"layers/{direction}_ms", plain)
+    whole, probed_ms = section.metrics[f"layers/{direction}_ms"], 1000 * float(np.mean(instrumented))
+    in_rows = sum(row[f"{direction}_ms"] for row in rows)
+    figures = {
+        "rows_ms": in_rows,
+        "overhead_ms": probed_ms - whole,
+        "overhead_error_ms": stats.paired_half_width(1000 * (np.array(instrumented) - plain.seconds)),
+        "unattributed_ms": probed_ms - in_rows,
+    }
+    if rows and f"{direction}_kernel_ms" in rows[0]:
+        figures["kernel_ms"] = busy = sum(row[f"{direction}_kernel_ms"] for row in rows)
+        figures["idle_share"] = max(1 - busy / whole, 0.0)
+    phase.record(**{f"{direction}_{name}": value for name, value in figures.items() if value is not None})
+
+
+def record_whole(phase: Phase, passes: Samples) -> None:
+    section = phase.section
     section.metrics |= summary.rate(f"layers/{phase.frame_rate}", section.samples["layers/forward"])
-    phase.record(total_ms=1000 * both.total_seconds, iterations=len(plain), batch_size=batch_size)
-    section.warnings += summary.timing_warnings("layers", both)
+    phase.record(
+        total_ms=1000 * passes.total_seconds, iterations=len(passes.seconds), batch_size=passes.items[0]
+    )
+    section.warnings += summary.timing_warnings("layers", passes)
 
 
 def add_scopes_and_warnings(
@@ -77,11 +92,7 @@ def add_scopes_and_warnings(
     if len(probed) < benchmark.iterations:
         section.warnings.append(summary.cut_short("layers", len(probed), benchmark.iterations, "iterations"))
 
-    if stalled := [row for row in section.tables["layers"] if row["stalls"]]:
-        names = ", ".join(map(layer_label, stalled[:3])) + ", ..." * (len(stalled) > 3)
-        message = f"some passes stalled in row(s) {names}. The rows leave that time out; the totals do not."
-        phase.warn("stalled_rows", message, "Close other work. If it recurs, the stall is the layer's own.")
-
+    warn_of_stalls(phase)
     expected = [layer.key for layer in survey.layers]
     if any([span.key for span in forward] != expected for forward, _ in probed):
         message = (
@@ -92,21 +103,30 @@ def add_scopes_and_warnings(
         message = "the profiler saw no GPU kernels, so rows include the time spent waiting for the host."
         phase.warn("no_kernel_times", message, "Stop other profilers, and check that CUPTI is installed.")
     for direction in DIRECTIONS:
-        if (whole := section.metrics.get(f"layers/{direction}_ms")) is None:
-            continue
-        if (idle := section.metrics.get(f"layers/{direction}_idle_share", 0.0)) > LAUNCH_BOUND_IDLE:
-            message = (
-                f"the {direction} pass is launch-bound: the GPU waits for the host for {idle:.0%} of it."
-            )
-            phase.warn(
-                "launch_bound", message, "Read the kernel columns; try cuda_graphs=true or a larger batch."
-            )
-        elif abs(off := section.metrics[f"layers/{direction}_rows_ms"] / whole - 1) > ROWS_TOLERANCE:
-            message = (
-                f"the {direction} rows add up to {abs(off):.0%} {'more' if off > 0 else 'less'} than the "
-                "pass."
-            )
-            phase.warn("rows_disagree", message, "Raise batch_size or benchmark.iterations.")
+        if f"layers/{direction}_ms" in section.metrics:
+            warn_if_rows_differ(phase, direction)
+
+
+def warn_of_stalls(phase: Phase) -> None:
+    if stalled := [row for row in phase.section.tables["layers"] if row["stalls"]]:
+        names = ", ".join(map(layer_label, stalled[:3])) + ", ..." * (len(stalled) > 3)
+        message = f"some passes stalled in row(s) {names}. The rows leave that time out; the totals do not."
+        phase.warn("stalled_rows", message, "Close other work. If it recurs, the stall is the layer's own.")
+
+
+def warn_if_rows_differ(phase: Phase, direction: str) -> None:
+    section = phase.section
+    whole = section.metrics[f"layers/{direction}_ms"]
+    if (idle := section.metrics.get(f"layers/{direction}_idle_share", 0.0)) > LAUNCH_BOUND_IDLE:
+        message = f"the {direction} pass is launch-bound: the GPU waits for the host for {idle:.0%} of it."
+        phase.warn(
+            "launch_bound", message, "Read the kernel columns; try cuda_graphs=true or a larger batch."
+        )
+    elif abs(off := section.metrics[f"layers/{direction}_rows_ms"] / whole - 1) > ROWS_TOLERANCE:
+        message = (
+            f"the {direction} rows add up to {abs(off):.0%} {'more' if off > 0 else 'less'} than the pass."
+        )
+        phase.warn("rows_disagree", message, "Raise batch_size or benchmark.iterations.")
 
 
 def time_optimized(

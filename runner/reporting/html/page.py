@@ -156,8 +156,8 @@ def _detail(number: int, result: Result) -> RunDetail:
         text_tables = [verdicts.comparison_table([Comparison(**row) for row in result.tables["comparisons"]])]
     else:
         text_tables = list(tables.text_tables(result))
-    drawn = {charts.LAYERS: ("Time by layer", charts.layers), charts.ROOFLINE: ("Roofline", charts.roofline)}
-    pictures = [(drawn[name][0], _picture(drawn[name][1](result))) for name in charts.names(result.tables)]
+    drawn = (charts.CHARTS[name] for name in charts.names(result.tables))
+    pictures = [(chart.title, _picture(chart.draw(result))) for chart in drawn]
     return RunDetail(number, result, heading(result), key_figures.figures(result), text_tables, pictures)
 
 

@@ -8,7 +8,7 @@ from runner.result.compare.timings import operator_rows
 from runner.spec.run import measured_settings
 
 UNINFORMATIVE = re.compile(
-    r"config\.(benchmark\.cases|model\.builder)|environment\.(roofline|python_path_used|cpu\.load_average"
+    r"config\.(benchmark\.cases|model\.builder)|environment\.(roofline|engine_files|python_path_used|cpu\.load_average"
     r"|gpu\.(uuid|temperature_c|power_w|sm_clock_mhz|memory_clock_mhz|throttle_reasons))"
 )
 """Keys that are never listed as differences: bookkeeping, and readings taken while the GPU was idle."""

@@ -98,7 +98,10 @@ def describe_work(name: str, result: Result) -> dict[str, Any]:
     elif Use.BLOCKS in metric.use:  # A phase's throughput, which includes loading, at any batch size.
         work["input"] = _input(stored)
     if phase == "layers":
-        work |= {"mode": benchmark.get("mode"), "autograd": benchmark.get("backward")}
+        work |= {
+            "mode": benchmark.get("mode"),
+            "autograd": benchmark.get("backward") and "engine" not in result.environment,
+        }
     if name in ("layers/backward_ms", "layers/optimized_ms") and benchmark:
         work["setting of force_backward"] = benchmark.get("force_backward", False)
     if name == "layers/backward_ms":

@@ -11,6 +11,7 @@ CERTAIN = re.compile(
             "out of memory",
             "can(no|')t allocate memory",
             "bad_alloc",
+            "failed to allocate",  # ONNX Runtime and OpenVINO.
             "alloc(ation)?_failed",  # cuBLAS and cuDNN 8; cuDNN 9.
             # The allocator asks NVML for the details of its out-of-memory message, which MIG refuses.
             "NVML_SUCCESS == .*CUDACachingAllocator",

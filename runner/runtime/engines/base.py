@@ -1,11 +1,11 @@
 """What a benchmark may ask of an engine."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from runner.inputs.batches import AnyBatch
 from runner.models.network import Network
-from runner.result import Caution
+from runner.result import Caution, Section
 
 if TYPE_CHECKING:
     from runner.runtime.engines.pytorch.generation import Generation
@@ -13,6 +13,43 @@ if TYPE_CHECKING:
 
 Step = Callable[[AnyBatch], Any]
 """Processes one batch. On an asynchronous device it only queues the work."""
+
+
+class InferenceRequest(NamedTuple):
+    """What an engine needs, beside the network, to export it and to quantize it."""
+
+    batches: Sequence[AnyBatch]
+    """One batch of each size that will be timed."""
+    section: Section
+    """Where the engine records its set-up times, and the settings that are in force."""
+    calibration: Callable[[int], list[Any]]
+    """Returns the inputs of the calibration batches, on the CPU, given a batch size."""
+    progress: Callable[[str], object]
+
+
+class Inference(NamedTuple):
+    """A step that runs the network alone, and returns what its module would.
+
+    The output is valid only until the next step.
+    """
+
+    step: Step
+    needs_module: bool = True
+    """False if the engine has its own copy of the weights, for every batch size."""
+    own_gpu_memory_mb: float = 0.0
+    """The GPU memory that the engine holds outside PyTorch's allocator."""
+
+
+class NodeTime(NamedTuple):
+    """The time of one node of an engine's optimized graph, in one pass, by the engine's own profiler."""
+
+    node: str
+    operator: str
+    layers: tuple[str, ...]
+    """The model's layers that the node computes, the main one first. Empty if the engine added the node."""
+    output_shape: list[int] | None
+    seconds: float
+    kernel_seconds: float | None = None
 
 
 class Compilation(NamedTuple):
@@ -31,8 +68,8 @@ class Engine(Protocol):
     def compiles(self) -> bool:
         """Whether a step compiles on its first calls, so that its warm-up must not be cut short."""
 
-    def inference(self, network: Network) -> Step:
-        """Return a step that runs the network alone, and returns what its module would."""
+    def inference(self, network: Network, request: InferenceRequest) -> Inference:
+        """Return the inference step, after any export and quantization."""
 
     def training(self, network: Network, batch: AnyBatch, distributed: bool) -> "Training":
         """Return the training step with its state. An engine that cannot train raises `Unsupported`."""

@@ -36,8 +36,13 @@ OPTIONAL_LIBRARIES = (
     "lmdb",
     "triton",
     "pytorch-triton",
-    "transformers",
-    "flash-attn",
+    "onnxruntime",
+    "onnxruntime-gpu",
+    "onnxscript",
+    "openvino",
+    "nncf",
+    "tensorrt",
+    "torchao",
     "xformers",
     "mkl",
     *(f"nvidia-{name}{cuda}" for name in ("cublas", "cudnn", "nccl") for cuda in ("", "-cu12", "-cu13")),
@@ -116,7 +121,20 @@ def cpu_model() -> str:
 
 def cpu_has(precision: str) -> bool:
     flags = {"bf16": {"avx512_bf16", "amx_bf16", "bf16"}, "fp16": {"avx512_fp16", "amx_fp16", "asimdhp"}}
-    return not flags[precision].isdisjoint(Path("/proc/cpuinfo").read_text().split())
+    return not flags[precision].isdisjoint(cpu_flags())
+
+
+def cpu_flags() -> set[str]:
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    return {flag for line in lines if line.startswith(("flags", "Features")) for flag in line.split()}
+
+
+def int8_sums_saturate() -> bool:
+    """Whether this is an x86 CPU without VNNI, which adds int8 products in 16 bits, where they overflow.
+
+    Quantizers avoid that with `reduce_range`, which keeps one factor to 7 bits.
+    """
+    return platform.machine() == "x86_64" and cpu_flags().isdisjoint(("avx512_vnni", "avx_vnni"))
 
 
 def usable_cores(cgroup: Path = CGROUP) -> int:

@@ -26,7 +26,7 @@ from runner.runtime.devices import availability
 from runner.runtime.engines.pytorch import optimizers
 from runner.runtime.hardware import host
 from runner.runtime.hardware.contention import ContentionMeter
-from runner.spec import rank_info
+from runner.spec import extras, rank_info
 from runner.spec.rank_info import RankInfo
 from runner.spec.run import RunSpec, no_gpu
 from runner.workers.child import ranks
@@ -160,6 +160,7 @@ def _memory_reply(device: devices.Device) -> Reply:
 
 
 def _context(spec: RunSpec, folder: Path, send: Send, this_rank: RankInfo, store: Store | None) -> Context:
+    extras.check(spec)  # A cluster's node may lack what the submitting host has.
     device = devices.select(spec, this_rank.local_rank, this_rank.local_ranks)
     in_force = settings.apply(spec, device, this_rank.local_ranks)
     description, card = device.describe(spec)

@@ -161,7 +161,7 @@ def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
 def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
     for name, job in itertools.product(asked, jobs):
         kind, phase = job.spec.benchmark.kind, name.partition("/")[0]
-        if phase not in (*phases(kind), "model", "roofline"):
+        if phase not in (*phases(kind), "model", "engine", "roofline"):
             raise InputError(
                 f"--metric {name}: benchmark={kind} has no phase {phase}. Change one of the two."
             )

@@ -34,6 +34,7 @@ DISQUALIFYING = {
     "not_compiled": "nothing was compiled",
     "nonfinite_output": "its output is not finite",
     "nonfinite_loss": "its loss is not finite",
+    "output_mismatch": "its outputs do not match fp32's",
     "skipped_steps": "it skips updates",
 }
 """Warnings that rule a candidate out, unless the starting point has them too."""
@@ -166,7 +167,14 @@ class Evaluator:
         trial.batch_size = int(section.metrics[f"{kind}/batch_size"])  # An exported model may fix its own.
         trial.unit = "images" if section.model.get("unit", "images") == "images" else "samples"
         trial.peak_memory_mb = section.metrics[f"{kind}/peak_memory_mb"]
-        error = section.metrics.get(f"{kind}/output_error", 0.0)
+        trial.accuracy_drop = section.metrics.get("engine/accuracy_drop")
+        trial.model_mb = section.metrics.get("engine/model_mb")
+        spec = candidate.worker.job.spec
+        error = (
+            section.metrics.get("engine/output_error", math.inf)
+            if spec.converts
+            else section.metrics.get(f"{kind}/output_error", 0.0)
+        )
         trial.output_error = error if math.isfinite(error) else None
         codes = {warning.code for warning in section.warnings}
         self._starting_warnings = codes if self._starting_warnings is None else self._starting_warnings
@@ -176,11 +184,25 @@ class Evaluator:
             return DISQUALIFYING["no_effect"]
         if not math.isfinite(error):
             return "its outputs, or fp32's, are not finite or differ in shape"
+        if spec.quantize:  # int8 is always further from fp32 than rounding is, so its accuracy decides.
+            return _why_too_inaccurate(trial, codes, self._limits.accuracy_drop)
         return (
             f"its outputs are {error:.2%} from fp32's, past --tolerance"
             if error > self._limits.tolerance
             else None
         )
+
+
+def _why_too_inaccurate(trial: Trial, warning_codes: set[str], limit: float | None) -> str | None:
+    if limit is None:
+        return None
+    if trial.accuracy_drop is None:
+        return "the data has no labels that the model can be scored on"
+    if "no_accuracy_to_lose" in warning_codes:
+        return "the model is near chance in fp32, so its loss of accuracy is not known"
+    if trial.accuracy_drop > limit:
+        return f"it loses {trial.accuracy_drop:.4f} of accuracy, past --max-accuracy-drop"
+    return None
 
 
 def _race_whole_processes(best: _Candidate, candidate: _Candidate, deadline: float) -> Race:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from runner.result import Result
 from runner.result.compare.verdicts import Comparison
 from runner.workers.messages import Ending
 from runner.workflows.tune.trial import Limits, Trial
@@ -52,3 +53,17 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
         nearest += f", with a p99 of {best.p99_ms:.3g} ms" if best.p99_ms else ""
         return Ending("failed", f"No setting kept to the limits. The nearest was {nearest}.")
     return None
+
+
+def accuracy_notes(winner: Result, limits: Limits) -> list[str]:
+    """Say what accuracy the winner loses, if it is quantized and was scored."""
+    if (drop := winner.metrics.get("engine/accuracy_drop")) is None:
+        return []
+    low, high = (winner.metrics[f"engine/accuracy_drop_{end}"] for end in ("low", "high"))
+    text = (
+        f"int8 loses {drop:.4f} of accuracy (95% confidence interval {low:.3f} to {high:.3f}): "
+        f"{winner.scopes['engine/accuracy_drop']}."
+    )
+    if limits.accuracy_drop is not None and high > limits.accuracy_drop:
+        text += f" So few do not rule out a loss beyond the limit of {limits.accuracy_drop:g}."
+    return [text]

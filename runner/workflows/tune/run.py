@@ -3,7 +3,7 @@
 import contextlib
 import time
 import uuid
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from runner.config import compose, credentials
@@ -26,9 +26,9 @@ from runner.workflows.ab.run import run_comparison, start_servers_and_uploader
 from runner.workflows.assemble import assemble, now
 from runner.workflows.executor import Executor, prepare_folder
 from runner.workflows.publish import save_and_upload
-from runner.workflows.tune import experiment
+from runner.workflows.tune import experiment, model_files
 from runner.workflows.tune.evaluator import Evaluator
-from runner.workflows.tune.outcome import SearchOutcome, why_no_recommendation
+from runner.workflows.tune.outcome import SearchOutcome, accuracy_notes, why_no_recommendation
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, as_overrides
@@ -53,6 +53,8 @@ class TuneOutcome:
     confirmation: Comparison | None
     upload_status: str
     unsaved: str | None
+    model_files: list[Path] = field(default_factory=list)
+    """Beside `file`: the winner's exported or quantized model, then any files of its weights."""
 
 
 def execute(
@@ -62,6 +64,8 @@ def execute(
     job, given_budget = _job(arguments, "latency" if limits.p99_ms else "test")
     if limits.p99_ms and job.spec.benchmark.kind != "latency":
         raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
+    if limits.accuracy_drop is not None:
+        _check_int8_can_be_scored(job)
     budget_s = budget_s or given_budget or DEFAULT_BUDGET_S
     sweep = Sweep(uuid.uuid4().hex, f"tune: {job.name}", str(job.folder), 0)
     line, section = ProgressLine(), Section()
@@ -80,12 +84,16 @@ def execute(
             launchers, limits, lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}")
         ) as evaluate:
             trials = TrialRunner(job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted)
-            search = Search(space(job.spec, bool(executor.gpus(job)), job.given_keys), limits, trials)
+            moves = space(
+                job.spec, bool(executor.gpus(job)), job.given_keys, limits.accuracy_drop is not None
+            )
+            search = Search(moves, limits, trials)
             search.run()
 
+        section.notes += moves.notes
         section.notes += [whole_processes_note(reason) for reason in sorted(evaluate.reasons_not_shared)]
         section.warnings += trials.warnings(search.best)
-        outcome, written = None, None
+        outcome, written, files = None, None, list[Path]()
         failure = (
             INTERRUPTED if interrupted() else why_no_recommendation(search.best, trials.done[-1][0], limits)
         )
@@ -94,7 +102,9 @@ def execute(
             if not failure:
                 outcome = _confirm_with_ab(outcome, trials, launchers, limits, line, section)
                 section.notes += [] if search.exhausted else [CUT_SHORT]
-            written = _write_experiment(job, outcome, file, section, uploader.unsaved)
+            winner = trials.result_of(outcome.best)
+            section.notes += accuracy_notes(winner, limits)
+            written, files = _write_experiment(job, outcome, winner, file, section, uploader.unsaved)
         ending = INTERRUPTED if interrupted() else failure or Ending("ok")
         result = _save_search_result(trials, limits, command, started, WorkerReport(0, section, ending))
     overrides = as_overrides(outcome.best.changes) if outcome else []
@@ -107,7 +117,15 @@ def execute(
         confirmation,
         uploader.status_message(),
         uploader.unsaved.message(),
+        files,
     )
+
+
+def _check_int8_can_be_scored(job: Job) -> None:
+    if job.spec.benchmark.kind not in ("test", "latency"):
+        raise InputError("--max-accuracy-drop allows int8, which needs benchmark=test or benchmark=latency.")
+    if job.spec.dataset.kind == "synthetic":
+        raise InputError("--max-accuracy-drop needs labels, and synthetic data has none. Give a dataset.")
 
 
 def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | None]:
@@ -169,21 +187,26 @@ def _confirm_with_ab(
 
 
 def _write_experiment(
-    job: Job, outcome: SearchOutcome, file: Path | None, section: Section, unsaved: Unsaved
-) -> Path | None:
-    """Write the best setting to the run's folder and to `file`. Return the last that could be written."""
+    job: Job, outcome: SearchOutcome, winner: Result, file: Path | None, section: Section, unsaved: Unsaved
+) -> tuple[Path | None, list[Path]]:
+    """Write the best setting and its model's files to the run's folder, and then at `file`.
+
+    Return the last experiment file that could be written, and the model's files beside it.
+    """
     text = experiment.as_yaml(with_changes(job, outcome.best.changes), outcome.summary())
     own = job.folder / "experiment" / "tuned.yaml"
     section.add(Section(outcome.metrics(), notes=[outcome.summary()]))
-    written = []
+    written: tuple[Path | None, list[Path]] = None, []
     for path in filter(None, (own, file)):
         try:
             store.write(path, text)
-            written.append(path)
         except OSError as error:
             unsaved.lost(path.name, path.parent, error)
-    section.artifacts += [str(own.relative_to(job.folder))] if own in written else []
-    return written[-1] if written else None
+            continue
+        written = path, model_files.copy_beside(path, winner, unsaved, replace=path is own)
+        if path is own:
+            section.artifacts += [str(each.relative_to(job.folder)) for each in (own, *written[1])]
+    return written
 
 
 def _save_search_result(

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from runner.workflows.tune.space import Space
 from runner.workflows.tune.trial import Changes, Limits, Trial
 
+MIN_GAIN = 1.02
+
 
 class OutOfTime(Exception):
     """Raised by the function that evaluates trials, to end the search."""
@@ -24,6 +26,8 @@ class Search:
         self.exhausted = False
         """Whether the search ended because there was nothing left to try."""
         self._space, self._limits, self._evaluate = space, limits, evaluate
+        self._current: Trial | None = None
+        """The setting that moves are made from. It is the best so far, unless another engine is ahead."""
         self._tried: list[Changes] = []
         self._too_big: dict[str, float] = {}
         """By precision, the smallest batch that ran out of memory."""
@@ -34,22 +38,31 @@ class Search:
             if self.best is None and first and first.status != "oom":
                 return  # The starting point is unusable, and not for lack of memory. No setting would fix it.
             self._halve_batch_until_feasible()
+            origin = self.best
+            for move in self._space.conversions:
+                self._current = origin
+                self._try(move)
+            if self.best is not origin:
+                self._current = self.best
+                self._repeat_until_no_gain(self._space.after_converting)
+            # The first engine may yet win with settings of its own, so go on from it even if it is behind.
+            self._current = origin
             self._repeat_until_no_gain(self._space.quick)
             # Compiling costs minutes, so it comes last. It may change which of the other settings are best.
-            before = self.best
+            before = self._current
             for move in self._space.compiling:
                 self._try(move)
-            if self.best is not before:
+            if self._current is not before:
                 self._repeat_until_no_gain(self._space.quick)
             self.exhausted = True
 
     def _repeat_until_no_gain(self, moves: list[Changes]) -> None:
         while True:
-            before = self.best
+            before = self._current
             for move in moves:
                 self._try(move)
             self._search_batch_size()
-            if self.best is before:
+            if self._current is before:
                 return
 
     def _halve_batch_until_feasible(self) -> None:
@@ -67,17 +80,17 @@ class Search:
     def _search_batch_size(self) -> None:
         """Keep doubling the batch size while that wins. If the first doubling loses, try halving instead."""
         for factor in (2, 0.5) if self._space.batch_is_free else ():
-            before = self.best
-            while self.best and (batch := int(self.best.batch_size * factor)):
-                if self._try({"batch_size": batch}) is not self.best:
+            before = self._current
+            while self._current and (batch := int(self._current.batch_size * factor)):
+                if self._try({"batch_size": batch}) is not self._current:
                     break
-            if self.best is not before:
+            if self._current is not before:
                 return
 
     def _try(self, move: Changes) -> Trial | None:
-        """Try a move from the best so far. Return None if that setting was tried, or is known not to fit."""
+        """Try a move from the current setting. Return None if that setting was tried, or is known not to fit."""
         start = self._space.start
-        whole = start | (self.best.changes if self.best else {}) | move
+        whole = start | (self._current.changes if self._current else {}) | move
         changes = {key: value for key, value in whole.items() if value != start[key]}
         batch, precision = whole["batch_size"], whole["precision"]
         if changes in self._tried or batch >= self._too_big.get(precision, math.inf):
@@ -85,7 +98,16 @@ class Search:
         self._tried.append(changes)
         trial, won = self._evaluate(changes, batch)
         if won:
-            self.best = trial
+            self.best = self._current = trial
+        elif self._current is not self.best and self._beats_current(trial):
+            self._current = trial
         elif trial.status == "oom" and move.keys() <= {"batch_size"}:
             self._too_big[precision] = batch
         return trial
+
+    def _beats_current(self, trial: Trial) -> bool:
+        """Compare two settings that did not race each other, by how each did against the best."""
+        if not (trial.speedup and self._current and self._current.speedup):
+            return False
+        mine, theirs = (each.limit_ratio(self._limits) for each in (trial, self._current))
+        return mine < theirs if max(mine, theirs) > 1 else trial.speedup > MIN_GAIN * self._current.speedup

@@ -1,11 +1,12 @@
 """The search space of `tune`: the moves worth trying on a device. A move is one change of setting."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from runner.result import flattened
 from runner.runtime.hardware.host import cpu_has, usable_cores
 from runner.spec.run import GRAPH_MODES, RunSpec
+from runner.workflows.tune import engines
 from runner.workflows.tune.trial import Changes
 
 
@@ -19,9 +20,15 @@ class Space:
     """The moves that need no compiling. Those likely to gain most come first."""
     compiling: list[Changes]
     batch_is_free: bool
+    conversions: list[Changes] = field(default_factory=list)
+    """The other engines and int8. Each is tried from the starting point, since few settings carry over."""
+    after_converting: list[Changes] = field(default_factory=list)
+    """The moves that still apply then."""
+    notes: list[str] = field(default_factory=list)
+    """What is left out of the search, and why."""
 
 
-def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
+def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = False) -> Space:
     """Build the search space for a run. `fixed` holds the keys that the user gave, which no move changes."""
     kind, cores = spec.benchmark.kind, usable_cores()
     start = flattened(spec.model_dump(mode="json"))
@@ -31,13 +38,14 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
     start["threads"] = cores if spec.threads == "auto" else spec.threads
 
     precisions = ["tf32", "bf16", "fp16"] if on_gpu else list(filter(cpu_has, ("bf16", "fp16")))
+    threads: list[Changes] = [{"threads": n} for n in (cores, cores // 2, cores // 4) if n and not on_gpu]
     quick = [
         *(_on_and_off("cuda_graphs") if on_gpu else []),
         *({"precision": name} for name in [*precisions, "fp32"]),
         *_on_and_off("channels_last"),
         *([{"fused_optimizer": True}] if kind == "train" else _on_and_off("fold_batch_norm")),
         *(_on_and_off("cudnn.benchmark") if on_gpu else []),
-        *([] if on_gpu else [{"threads": count} for count in (cores, cores // 2, cores // 4) if count]),
+        *threads,
     ]
     compiling: list[Changes] = [{"compile": True}]
     own_graphs = {} if "cuda_graphs" in fixed else {"cuda_graphs": False}
@@ -58,6 +66,11 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
         if "compile" in fixed and spec.compile:
             compiling = [{"freeze": True}]
 
+    if spec.engine != "torch":
+        quick, compiling = [*engines.own_moves(spec.engine, on_gpu, bool(spec.quantize)), *threads], []
+    elif spec.quantize and not on_gpu:
+        quick = threads
+
     def without_fixed(moves: list[Changes]) -> list[Changes]:
         return [move for move in moves if move.keys().isdisjoint(fixed)]
 
@@ -65,7 +78,9 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> Space:
     batch_is_free = kind not in ("latency", "generate") and (
         "batch_size" not in fixed or spec.batch_size == "auto"
     )
-    return Space(start, without_fixed(quick), without_fixed(compiling), batch_is_free)
+    conversions, notes = engines.conversions(spec, on_gpu, fixed, int8)
+    quick, compiling, threads = map(without_fixed, (quick, compiling, threads))
+    return Space(start, quick, compiling, batch_is_free, conversions, threads, notes)
 
 
 def _on_and_off(key: str) -> list[Changes]:

@@ -9,12 +9,14 @@ Changes = dict[str, Any]
 
 @dataclass(frozen=True)
 class Limits:
-    """The user's upper limits on a setting's output error, step time, peak memory and tail latency."""
+    """The user's upper limits on a setting's output error, step time, memory, tail latency and accuracy."""
 
     tolerance: float
     latency_ms: float | None = None
     memory_mb: float | None = None
     p99_ms: float | None = None
+    accuracy_drop: float | None = None
+    """How much accuracy int8 may lose. Without this limit, int8 is not tried."""
 
 
 @dataclass
@@ -34,6 +36,8 @@ class Trial:
     setup_s: float = 0.0
     p99_ms: float | None = None
     unit: str = "images"
+    accuracy_drop: float | None = None
+    model_mb: float | None = None
 
     @property
     def name(self) -> str:

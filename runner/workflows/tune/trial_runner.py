@@ -27,7 +27,7 @@ CONFIRMING_SHARE = 0.25
 WRAP_UP_S = 10.0
 """Seconds of the budget reserved for an overrun of `ab`'s last pair, and for uploading."""
 MAX_SETUP_FACTOR = 10
-"""A candidate without `compile` gets this many times the first trial's set-up time, and at least 30 s."""
+"""Unless it compiles or converts, a candidate gets this many times the first's set-up time, or 30 s."""
 SCOPE = "blocks of steps that alternated with the best setting so far; `ab` confirms only the winner"
 
 
@@ -69,8 +69,8 @@ class TrialRunner:
         result = replace(
             result,
             status="skipped" if trial.status == "skipped" else result.status,
-            metrics=_metrics(trial),
-            scopes={"tune": SCOPE},
+            metrics=_metrics(trial) | _of_engine(result.metrics),
+            scopes={"tune": SCOPE} | _of_engine(result.scopes),
             notes=[*result.notes, f"{trial.verdict.capitalize().rstrip('.')}."],
         )
         save_and_upload(result, job.folder, self.uploader)
@@ -90,12 +90,16 @@ class TrialRunner:
         left = self.began + self.budget_s - reserve - time.monotonic()
         if left <= (1 + self.evaluate.processes_per_trial) * setup_s:
             raise OutOfTime
-        setup_limit_s = left if job.spec.compile or not setup_s else max(MAX_SETUP_FACTOR * setup_s, 30.0)
+        is_slow_to_start = job.spec.compile or job.spec.converts
+        setup_limit_s = left if is_slow_to_start or not setup_s else max(MAX_SETUP_FACTOR * setup_s, 30.0)
         return min(left, setup_limit_s), setup_limit_s >= left
+
+    def result_of(self, wanted: Trial) -> Result:
+        return next(result for trial, result in self.done if trial is wanted)
 
     def warnings(self, best: Trial | None) -> list[Caution]:
         """Return the best trial's warnings, plus one if the search had to start from a smaller batch."""
-        found = [warning for trial, result in self.done if trial is best for warning in result.warnings]
+        found = list(self.result_of(best).warnings) if best else []
         default = self.done[0][0]
         if self.first and default.status == "oom" and self.first.batch_size < default.batch_size:
             message = (
@@ -112,6 +116,8 @@ class TrialRunner:
             | {
                 "peak_memory_mb": trial.peak_memory_mb,
                 "output_error": trial.output_error,
+                "accuracy_drop": trial.accuracy_drop,
+                "model_mb": trial.model_mb,
                 "verdict": trial.verdict,
             }
             for trial, _ in self.done
@@ -123,6 +129,10 @@ def with_changes(job: Job, changes: Changes) -> Job:
     for key, value in OmegaConf.from_dotlist(as_overrides(changes)).items():
         config[key] = config[key] | dict(value) if OmegaConf.is_dict(value) else value
     return replace(job, spec=parse(RunSpec, config), command=" ".join([job.command, *as_overrides(changes)]))
+
+
+def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in by_metric.items() if name.startswith("engine/")}
 
 
 def _metrics(trial: Trial) -> dict[str, float]:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from runner.inputs.batches import AnyBatch
 from runner.models.network import Network
 from runner.runtime.devices import Device
-from runner.runtime.engines.base import Compilation, Step
+from runner.runtime.engines.base import Compilation, Inference, InferenceRequest
 from runner.runtime.engines.pytorch import compilation, steps
 from runner.runtime.engines.pytorch.replica import Replica
 from runner.runtime.settings import HALF_TYPES
@@ -28,8 +28,12 @@ class PyTorchEngine:
     def compiles(self) -> bool:
         return bool(self.spec.compile)
 
-    def inference(self, network: Network) -> Step:
-        return steps.inference(network, self.spec, self.device)
+    def inference(self, network: Network, request: InferenceRequest) -> Inference:
+        if not self.spec.quantize:
+            return Inference(steps.inference(network, self.spec, self.device))
+        from runner.runtime.engines.pytorch import int8  # It needs an optional extra.
+
+        return int8.inference(network, request, self.spec, self.device)
 
     def training(self, network: Network, batch: AnyBatch, distributed: bool) -> steps.Training:
         replica = Replica(network, batch, self.device) if distributed else None
@@ -42,6 +46,8 @@ class PyTorchEngine:
 
     def scope_suffix(self, inference: bool) -> str:
         weights = self.spec.weights_dtype
+        if self.spec.quantize:
+            return "; in int8, by torchao"
         if self.spec.precision not in HALF_TYPES:
             return "" if weights == "fp32" else f"; {weights} weights and inputs, without autocast"
         if weights == self.spec.precision:

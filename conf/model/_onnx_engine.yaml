@@ -1,0 +1,3 @@
+# @package _global_
+# PyTorch cannot run an ONNX file, so model=onnx has another default engine.
+engine: onnxruntime

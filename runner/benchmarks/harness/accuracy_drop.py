@@ -1,0 +1,75 @@
+"""Measure the accuracy that int8 loses: score it and the original model on the very same samples."""
+
+import contextlib
+from dataclasses import replace
+
+from runner.benchmarks.harness import detection, label_checks, output_checks, scoring
+from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.workload import Workload
+from runner.data.opening import open_feed
+from runner.inputs.batches import AnyBatch
+from runner.result import Section, paired_accuracy, summary
+from runner.result.metrics import declared
+from runner.runtime.engines.base import Step
+from runner.runtime.measure import rounds
+
+
+def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None = None) -> None:
+    """Record both accuracies and their difference, if the run is quantized and its data has labels.
+
+    This is untimed, and has a `budget_s` of its own. With several ranks, the first does it alone.
+    """
+    context, (network, feed, batch_size) = phase.context, workload
+    if not context.spec.quantize or context.group.rank:
+        return
+    scorers = [scoring.scorer(workload, context.device) for _ in range(2)]
+    if not (scorers[0] and scorers[1] and feed.records):
+        phase.section.notes.append("int8's loss of accuracy is not known, since this run scores no labels.")
+        return
+    if not label_checks.check_labels(Phase(context, phase.name), network, feed):
+        return
+    items = min(feed.records, at_most or feed.records)
+    if len(network.signature.batch_sizes) == 1:
+        items -= items % batch_size
+    original = context.network(Section(), inference=True)
+    post = detection.post_processing(network)
+
+    def in_fp32(batch: AnyBatch) -> object:
+        return output_checks.eager_forward(original, batch)
+
+    request = replace(context.request(network, batch_size, training=False), sampled=True, rank=0, ranks=1)
+    with contextlib.closing(open_feed(context.spec.dataset, request).batches(items)) as batches:
+        for done, batch in zip(rounds(items, context.spec.budget_s), batches, strict=False):
+            context.progress(f"{phase.name}: accuracy beside fp32", done * batch_size, items)
+            for scorer, step in zip(scorers, (in_fp32, forward), strict=True):
+                assert scorer
+                scorer.add(batch, detection.followed_by(step, post)(batch))
+    if items and (found := _difference(scorers[0], scorers[1])):
+        _record(phase, network.task.classes, *found)
+
+
+def _difference(fp32: scoring.Scorer, int8: scoring.Scorer) -> tuple[str, paired_accuracy.Drop] | None:
+    """Return the accuracy's metric and its drop, or None if the images hold no object to find."""
+    if isinstance(fp32, scoring.TopK):
+        assert isinstance(int8, scoring.TopK)
+        return "test/top1", paired_accuracy.of_hits(fp32.top1_hits(), int8.top1_hits())
+    assert isinstance(int8, scoring.MeanAveragePrecision)
+    before, after = fp32.jackknife(), int8.jackknife()
+    return (fp32.metric, paired_accuracy.of_jackknife(before, after)) if before and after else None
+
+
+def _record(phase: Phase, classes: int, name: str, drop: paired_accuracy.Drop) -> None:
+    section = phase.section
+    section.metrics |= summary.with_interval("engine/accuracy_drop", drop.value, drop.interval)
+    section.metrics |= {
+        "engine/fp32_accuracy": drop.before,
+        "engine/int8_accuracy": drop.after,
+        "engine/accuracy_samples": drop.samples,
+    }
+    section.scopes["engine/accuracy_drop"] = (
+        f"{declared(name).label} {drop.before:.4f} in fp32 and {drop.after:.4f} in int8, "
+        f"on the same {drop.samples:,} {phase.unit}"
+    )
+    if label_checks.is_near_chance(name, drop.before, classes):
+        message = "the model is near chance in fp32 too, so this does not show what int8 would lose."
+        phase.warn("no_accuracy_to_lose", message, "Load trained weights, and check the labels.")

@@ -1,0 +1,69 @@
+"""Get the inference step from the run's engine, and check any converted model against the original."""
+
+import ctypes
+import math
+from collections.abc import Sequence
+from functools import partial
+
+from runner.benchmarks.harness import calibration, output_checks
+from runner.benchmarks.harness.phase import Phase
+from runner.inputs.batches import AnyBatch
+from runner.models.network import Network
+from runner.runtime.engines.base import InferenceRequest, Step
+
+EXPECTED_ERRORS = {"fp32": 1e-3, "tf32": 0.02, "fp16": 0.05, "bf16": 0.1, "int8": 0.25}
+"""An output error above this is more than rounding in that type explains."""
+
+
+def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> Step:
+    """Return the step. `batches` has one batch of each size that will be timed, the usual one first.
+
+    An engine that has its own copy of the weights leaves `network.module` without any.
+    """
+    context = phase.context
+    if not context.spec.converts:
+        return context.engine.inference(network, request(phase, network, batches)).step
+    expected = output_checks.eager_outputs(network, batches[0])
+    prepared = context.engine.inference(network, request(phase, network, batches))
+    check_outputs(phase, network, output_checks.error_of(prepared.step(batches[0]), expected))
+    phase.engine_gpu_memory_mb = prepared.own_gpu_memory_mb
+    del expected
+    if network.file:
+        network.file.release()
+    if not prepared.needs_module:
+        for parameter in network.module.parameters():
+            parameter.data = parameter.new_empty(0)
+    return_freed_memory(phase)
+    return prepared.step
+
+
+def return_freed_memory(phase: Phase) -> None:
+    """Give freed memory back to the system, or it would count in the peak of the timed steps."""
+    phase.context.device.release_memory()
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):  # Only glibc has it.
+        trim(0)
+
+
+def request(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> InferenceRequest:
+    def progress(label: str) -> None:
+        phase.context.progress(f"{phase.name}: {label}", 0, None)
+
+    return InferenceRequest(batches, phase.section, partial(calibration.inputs, phase, network), progress)
+
+
+def check_outputs(phase: Phase, network: Network, error: float) -> None:
+    """Record the distance from the reference outputs, and warn if rounding does not explain it."""
+    spec, section = phase.context.spec, phase.section
+    reference = (
+        "the file in ONNX Runtime on the CPU, unoptimized" if network.file else "eager PyTorch in fp32"
+    )
+    remedy = "Check the accuracy on real data before you use this speed."
+    if not math.isfinite(error):
+        message = f"the outputs differ in shape from those of {reference}, or one of them is not finite."
+        return phase.warn("output_mismatch", message, remedy)
+    section.metrics["engine/output_error"] = error
+    section.scopes["engine/output_error"] = f"relative L2 distance from {reference}, on the first batch"
+    types = [spec.quantize, spec.precision, *section.model.get("weight_type", "").split("+")]
+    if error > max(EXPECTED_ERRORS.get(name or "", 0) for name in types):
+        phase.warn("output_mismatch", f"the outputs are {error:.2%} from those of {reference}.", remedy)
+    return None

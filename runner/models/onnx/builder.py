@@ -1,0 +1,27 @@
+"""`model=onnx`: the user's own ONNX file."""
+
+from dataclasses import replace
+
+from runner.models import own_module
+from runner.models.network import BuildOptions, Network
+from runner.models.onnx import graph, inputs
+from runner.spec.model import OnnxSpec
+
+NOTABLE_TYPE_SHARE = 0.05
+
+
+def build(spec: OnnxSpec, options: BuildOptions | None = None) -> Network:
+    from runner.models.onnx.module import OnnxModule  # Only a worker, never the fork server, loads an engine.
+
+    options, module = options or BuildOptions(), OnnxModule(spec.path, graph.read(spec.path))
+    own = inputs.signature(module.inputs, spec, bool(spec.input_size or spec.inputs or options.example))
+    network = own_module.network(module, spec.name or spec.path.stem, spec, options, own)
+    counts = module.weights.most_common()
+    types = "+".join(name for name, count in counts if count > NOTABLE_TYPE_SHARE * module.weight_count)
+    details = {} if types in ("", "fp32") else {"weight_type": types}
+    return replace(network, file=module, notes=(), details=details)  # Its notes are about training.
+
+
+def check(spec: OnnxSpec) -> None:
+    graph.files(spec.path, model := graph.read(spec.path))
+    inputs.declared(model)

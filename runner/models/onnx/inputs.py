@@ -1,0 +1,86 @@
+"""Make synthetic batches for an ONNX file, from the inputs that it declares."""
+
+from typing import Any, NamedTuple
+
+import torch
+from onnx import ModelProto
+from torch import Tensor
+
+from runner.errors import InputError
+from runner.inputs.signature import ANY_BATCH_SIZE, Signature
+from runner.models.onnx.graph import TORCH_TYPES
+from runner.spec.model import OnnxSpec
+
+USUAL_LENGTH = 128
+
+
+class FileInput(NamedTuple):
+    """One input of an ONNX file."""
+
+    name: str
+    dtype: torch.dtype
+    shape: tuple[int | str, ...]
+    """An open axis is its name, which may be empty."""
+    table_rows: int | None
+    """If it holds indices into an embedding table: the table's length."""
+
+
+def declared(model: ModelProto) -> list[FileInput]:
+    graph = model.graph
+    stored = {tensor.name: tensor for tensor in graph.initializer}  # Old files list these as inputs too.
+    lookups = (node.input for node in graph.node if node.op_type == "Gather" and node.input[0] in stored)
+    rows = {indices: stored[table].dims[0] for table, indices in lookups}
+    found = [each for each in graph.input if each.name not in stored]
+    for each in (*found, *graph.output):
+        if each.type.tensor_type.elem_type not in TORCH_TYPES:
+            raise InputError(f"model=onnx needs inputs and outputs that are tensors of numbers: {each.name}.")
+    if not found or not found[0].type.tensor_type.shape.dim:
+        raise InputError("The ONNX file's first input is not a batch. Export it with a batch axis.")
+    return [
+        FileInput(
+            each.name,
+            TORCH_TYPES[each.type.tensor_type.elem_type],
+            tuple(a.dim_value if a.dim_value > 0 else a.dim_param for a in each.type.tensor_type.shape.dim),
+            rows.get(each.name),
+        )
+        for each in found
+    ]
+
+
+def signature(inputs: list[FileInput], spec: OnnxSpec, is_described: bool) -> Signature:
+    """`is_described` says whether the config or the dataset gives the inputs' shapes."""
+    batch_axis = inputs[0].shape[0]
+    sizes = range(batch_axis, batch_axis + 1) if isinstance(batch_axis, int) else ANY_BATCH_SIZE
+    if is_described:
+        return Signature(batch_sizes=sizes)
+    opened = [each for each in inputs if any(isinstance(axis, str) for axis in each.shape[1:])]
+    if spec.sequence_length and not opened:
+        raise InputError(f"model.sequence_length: {spec.path} has no open axis after the batch. Remove it.")
+    for each in opened:
+        if each.dtype.is_floating_point and not spec.sequence_length:
+            shape = ", ".join(str(axis or "?") for axis in each.shape)
+            raise InputError(
+                f"The input {each.name} [{shape}] has an open axis after the batch. "
+                "Give its size in model.input_size, model.sequence_length or model.inputs."
+            )
+
+    def make(size: int, generator: torch.Generator) -> Any:
+        made = {each.name: _values(each, size, spec.sequence_length, generator) for each in inputs}
+        is_one_float = len(inputs) == 1 and inputs[0].dtype.is_floating_point
+        return made[inputs[0].name].float() if is_one_float else made
+
+    return Signature(inputs=make, batch_sizes=sizes)
+
+
+def _values(each: FileInput, size: int, length: int | None, generator: torch.Generator) -> Tensor:
+    shape = [
+        axis if isinstance(axis, int) else (length or USUAL_LENGTH) if position else size
+        for position, axis in enumerate(each.shape)
+    ]
+    device = generator.device
+    if "mask" in each.name.lower():
+        return torch.ones(shape, dtype=each.dtype, device=device)
+    if each.dtype.is_floating_point:
+        return torch.rand(shape, generator=generator, device=device).to(each.dtype)
+    high = 256 if each.dtype == torch.uint8 else each.table_rows or 2
+    return torch.randint(high, shape, generator=generator, device=device).to(each.dtype)

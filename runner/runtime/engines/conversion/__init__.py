@@ -1,0 +1,1 @@
+"""What engines share when they export or quantize a network before they run it."""

@@ -1,0 +1,187 @@
+"""What the engines that run an exported file have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar, NoReturn, Protocol
+
+import torch
+from torch import Tensor
+
+from runner.errors import Unsupported
+from runner.inputs.batches import AnyBatch
+from runner.models.network import Network
+from runner.models.onnx import graph
+from runner.runtime.devices import Device
+from runner.runtime.engines.base import Compilation, Inference, InferenceRequest, NodeTime
+from runner.runtime.engines.conversion.export import ExportedFile, record_file
+from runner.runtime.engines.conversion.flat_module import filled, output_form
+from runner.runtime.engines.conversion.layer_names import LayerNames
+from runner.runtime.engines.conversion.onnx_export import named_inputs, to_onnx
+from runner.runtime.engines.conversion.stages import Stages, refusing
+from runner.runtime.engines.conversion.trace import values_digest
+from runner.spec.run import RunSpec
+
+NamedTensors = dict[str, Tensor]
+
+
+class Binding(Protocol):
+    """A loaded model with its buffers, for inputs of one shape."""
+
+    def bind(self, inputs: NamedTensors) -> None:
+        """Point the engine at these tensors, without a copy. The caller keeps them alive."""
+
+    def run(self) -> list[Tensor]:
+        """Run to the end. While the outputs stay in the same memory, return the very same list."""
+
+    def node_times(self, names: LayerNames) -> Iterator[list[NodeTime]]:
+        """If it was loaded for profiling: yield the nodes' times for each run so far."""
+
+
+LoadedModel = Callable[[NamedTensors], Binding]
+"""Returns a binding for inputs of that shape."""
+
+
+@dataclass(frozen=True)
+class FileEngine(ABC):
+    """An `Engine` that runs an ONNX file, or a file made from one. It only does inference."""
+
+    spec: RunSpec
+    device: Device
+
+    title: ClassVar[str]
+    method_for_products: ClassVar[str]
+    """How it quantizes a network that is mostly matrix products."""
+
+    @property
+    def compiles(self) -> bool:
+        return False
+
+    @abstractmethod
+    def check(self) -> None:
+        """Raise Unsupported if the engine cannot run on this device with these settings."""
+
+    @abstractmethod
+    def convert(
+        self, file: ExportedFile, stages: Stages, method: str | None, calibration: "CalibrationSet"
+    ) -> ExportedFile:
+        """Return the file that the engine runs, quantized by `method` if there is one."""
+
+    @abstractmethod
+    def load(self, file: ExportedFile, stages: Stages, profiled: bool) -> LoadedModel:
+        """Load the file under the run's settings, and record those that are in force."""
+
+    def inference(self, network: Network, request: InferenceRequest) -> Inference:
+        self.check()
+        request.section.environment["engine"] = self.spec.engine
+        step = FileStep(self, network, request)
+        return Inference(step, not step.takes_any_batch, step.gpu_memory_mb)
+
+    def training(self, network: Network, batch: AnyBatch, distributed: bool) -> NoReturn:
+        raise Unsupported(f"{self.title} cannot train. Pass benchmark=test or benchmark=latency.")
+
+    def generation(self, network: Network) -> NoReturn:
+        raise Unsupported("benchmark=generate needs engine=torch.")
+
+    def scope_suffix(self, inference: bool) -> str:
+        return f"; in {self.title}{', int8' * bool(self.spec.quantize)}"
+
+    def watch_compiler(self, phase: str) -> Callable[[], Compilation]:
+        return lambda: Compilation(False, 0, [])
+
+
+@dataclass(frozen=True)
+class CalibrationSet:
+    """The batches that static quantization is calibrated on, by the file's input names."""
+
+    batches: list[NamedTensors]
+
+    @property
+    def digest(self) -> str:
+        return values_digest(self.batches)
+
+    def arrays(self) -> list[dict[str, Any]]:
+        return [{name: tensor.numpy() for name, tensor in batch.items()} for batch in self.batches]
+
+
+class FileStep:
+    """The inference step of a `FileEngine`. It binds a batch only if it is not the one that it ran last."""
+
+    def __init__(
+        self, engine: FileEngine, network: Network, request: InferenceRequest, profiled: bool = False
+    ) -> None:
+        self._engine, self._network, self._profiled = engine, network, profiled
+        self._stages = Stages(engine.spec.engine_cache, request)
+        self._models: dict[int | None, LoadedModel] = {}
+        self._by_size: dict[int, tuple[Binding, Any]] = {}
+        self._batch: AnyBatch | None = None
+        self._outputs: list[Tensor] | None = None
+        self._form_of_any: Any = None
+        self.gpu_memory_mb = 0.0
+        for batch in request.batches:
+            self._prepare(batch)
+
+    @property
+    def takes_any_batch(self) -> bool:
+        return None in self._models
+
+    def __call__(self, batch: AnyBatch) -> Any:
+        if batch is not self._batch:
+            self._binding, self._form = self._by_size.get(batch.size) or self._prepare(batch)
+            self._inputs = named_inputs(self._network, batch.inputs)
+            self._binding.bind(self._inputs)
+            self._batch = batch
+        outputs = self._binding.run()
+        if outputs is not self._outputs:
+            self._outputs, self._tree = outputs, filled(self._form, outputs)
+        return self._tree
+
+    def node_times(self) -> list[list[NodeTime]]:
+        is_wrapped = not (self._network.file or isinstance(self._network.module, torch.jit.ScriptModule))
+        return list(self._binding.node_times(LayerNames(self._source.path, is_wrapped)))
+
+    def _prepare(self, batch: AnyBatch) -> tuple[Binding, Any]:
+        """Set the engine up for a batch size. Return its binding, and the form of the network's output."""
+        engine, name = self._engine, self._network.name
+        file = None
+        if not self.takes_any_batch:
+            file = self._convert(batch)
+            self._form_of_any = output_form(self._network, batch, file.batch_size)
+        inputs = named_inputs(self._network, batch.inputs)
+        free_before = self._free_gpu_bytes()
+        with (
+            self._stages.timed("setup"),
+            refusing(f"{engine.title} cannot run {name}", "Try another engine."),
+        ):
+            if file:
+                self._models[file.batch_size] = engine.load(file, self._stages, self._profiled)
+            binding = self._models[None if self.takes_any_batch else batch.size](inputs)
+            binding.bind(inputs)
+            binding.run()  # The first run allocates, autotunes, and may build TensorRT's engine.
+        self.gpu_memory_mb += max(free_before - self._free_gpu_bytes(), 0) / 1e6
+        self._by_size[batch.size] = binding, self._form_of_any
+        return self._by_size[batch.size]
+
+    def _convert(self, batch: AnyBatch) -> ExportedFile:
+        engine, network, stages = self._engine, self._network, self._stages
+        source = self._source = to_onnx(network, batch, stages)
+        method, batches = None, []
+        if engine.spec.quantize:
+            if network.file and graph.is_quantized(graph.read(source.path)):
+                raise Unsupported(f"{source.path} is quantized already. Remove quantize=int8.")
+            with stages.timed("quantize"):
+                method = source.quantization_method(network.name, engine.method_for_products)
+                if method == "static":
+                    size = source.batch_size or network.signature.smallest_batch()
+                    batches = [named_inputs(network, each) for each in stages.request.calibration(size)]
+        with refusing(
+            f"{engine.title} cannot {'quantize' if method else 'read'} {network.name}", "Try another engine."
+        ):
+            final = engine.convert(source, stages, method, CalibrationSet(batches))
+        record_file(stages, source.megabytes, final, method)
+        return final
+
+    def _free_gpu_bytes(self) -> int:
+        """Return the memory that is free, or is PyTorch's. Only the engine's own allocations lower it."""
+        memory = self._engine.device.card_memory()
+        return memory.free_bytes + memory.reserved_bytes if memory else 0

@@ -1,0 +1,5 @@
+"""OpenVINO as an engine, on a CPU."""
+
+from runner.spec.extras import disable_telemetry
+
+disable_telemetry()

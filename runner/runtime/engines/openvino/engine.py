@@ -1,0 +1,107 @@
+"""Convert a model to OpenVINO's format, with NNCF for int8, and compile it for the CPU."""
+
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import openvino
+import torch
+
+from runner.errors import Unsupported
+from runner.result import Caution, Section
+from runner.runtime.engines.conversion.export import ExportedFile
+from runner.runtime.engines.conversion.file_engine import (
+    CalibrationSet,
+    FileEngine,
+    LoadedModel,
+    NamedTensors,
+)
+from runner.runtime.engines.conversion.stages import Stage, Stages, versions
+from runner.runtime.engines.openvino.binding import RequestBinding
+from runner.runtime.hardware import host
+from runner.spec.conflicts import OPENVINO_ON_A_GPU
+
+FILE = "model.xml"
+TYPES = {"fp32": "f32", "tf32": "f32", "fp16": "f16", "bf16": "bf16"}
+
+
+class OpenVinoEngine(FileEngine):
+    """`engine=openvino`."""
+
+    title = "OpenVINO"
+    method_for_products = "weight-only"
+
+    def check(self) -> None:
+        if self.device.is_gpu:
+            raise Unsupported(OPENVINO_ON_A_GPU)
+
+    def convert(
+        self, file: ExportedFile, stages: Stages, method: str | None, calibration: CalibrationSet
+    ) -> ExportedFile:
+        key = [file.key, versions("openvino", "nncf"), method, calibration.digest, host.int8_sums_saturate()]
+        stage: Stage = "quantize" if method else "export"
+        with stages.timed(stage):
+            return file.replaced_by(
+                stages.cached(stage, key, partial(_write, file, method, calibration)) / FILE
+            )
+
+    def load(self, file: ExportedFile, stages: Stages, profiled: bool) -> LoadedModel:
+        return partial(self._compile, file, stages, profiled)
+
+    def _compile(
+        self, file: ExportedFile, stages: Stages, profiled: bool, inputs: NamedTensors
+    ) -> RequestBinding:
+        core, threads = openvino.Core(), torch.get_num_threads()
+        model = core.read_model(file.path)
+        names = [next(name for name in inputs if name in each.names) for each in model.inputs]
+        shapes = {index: list(inputs[name].shape) for index, name in enumerate(names)}
+        model.reshape(shapes)
+        config: dict[str, Any] = {
+            "PERFORMANCE_HINT": "LATENCY",
+            "NUM_STREAMS": 1,
+            "INFERENCE_PRECISION_HINT": TYPES[self.spec.precision],  # Left alone, it picks bf16 if it can.
+            "INFERENCE_NUM_THREADS": threads,
+            "ENABLE_HYPER_THREADING": threads > host.usable_cores(),
+            "ENABLE_CPU_PINNING": False,  # The other engines do not pin, and ranks would share cores.
+            "CPU_DENORMALS_OPTIMIZATION": self.spec.flush_denormals,
+            "PERF_COUNT": profiled,
+        }
+        # OpenVINO keeps the compiled model in the folder itself, from its first use.
+        key = [file.key, shapes, config, sorted(host.cpu_flags())]
+        folder = stages.cached(
+            "setup", key, lambda draft: core.compile_model(model, "CPU", config | {"CACHE_DIR": str(draft)})
+        )
+        cache = {} if profiled else {"CACHE_DIR": str(folder)}  # A cached model has lost its nodes' origins.
+        compiled = core.compile_model(model, "CPU", config | cache)
+        self._read_back(compiled, stages, threads)
+        return RequestBinding(compiled, names, profiled)
+
+    def _read_back(self, compiled: Any, stages: Stages, asked_threads: int) -> None:
+        precision, section = self.spec.precision, stages.request.section
+        if (found := compiled.get_property("INFERENCE_PRECISION_HINT").to_string()) != TYPES[precision]:
+            raise Unsupported(
+                f"OpenVINO has no {precision} on this CPU, and would compute in {found}. Pass precision=fp32."
+            )
+        threads = section.environment["threads"] = compiled.get_property("INFERENCE_NUM_THREADS")
+        if threads != asked_threads:
+            message = f"No effect: threads={asked_threads}. OpenVINO uses {threads} on this CPU."
+            section.add(Section(warnings=[Caution("no_effect", message, "Pass threads=auto.")]))
+
+
+def _write(file: ExportedFile, method: str | None, calibration: CalibrationSet, folder: Path) -> None:
+    model = openvino.Core().read_model(file.path)
+    if method:
+        import nncf
+
+        if method == "static":
+            # With VNNI nothing overflows. Without it, NNCF would by default protect only the first layer.
+            fix = nncf.OverflowFix.ENABLE if host.int8_sums_saturate() else nncf.OverflowFix.DISABLE
+            used = {name for each in model.inputs for name in each.names}
+            batches = [{name: batch[name] for name in used & batch.keys()} for batch in calibration.arrays()]
+            advanced = nncf.AdvancedQuantizationParameters(overflow_fix=fix)
+            model = nncf.quantize(
+                model, nncf.Dataset(batches), subset_size=len(batches), advanced_parameters=advanced
+            )
+        else:
+            model = nncf.compress_weights(model)
+    openvino.save_model(model, folder / FILE, compress_to_fp16=False)

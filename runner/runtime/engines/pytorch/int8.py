@@ -1,0 +1,147 @@
+"""`quantize=int8` in PyTorch, through torchao."""
+
+import platform
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import nn
+from torchao.quantization import Int8WeightOnlyConfig, quantize_
+from torchao.quantization.pt2e.lowering import lower_pt2e_quantized_to_x86
+from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
+from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
+
+from runner.errors import Unsupported
+from runner.inputs.batches import AnyBatch
+from runner.inputs.trees import tensors
+from runner.models.network import Network
+from runner.runtime.devices import Device
+from runner.runtime.engines.base import Inference, InferenceRequest
+from runner.runtime.engines.conversion import trace
+from runner.runtime.engines.conversion.export import ExportedFile, export, record_file
+from runner.runtime.engines.conversion.flat_module import FlatModule, filled, output_form
+from runner.runtime.engines.conversion.stages import Stages, refusing, versions
+from runner.runtime.engines.pytorch import steps
+from runner.runtime.hardware.host import int8_sums_saturate
+from runner.spec.run import RunSpec
+
+FILE = "model.pt2"
+WEIGHTS_FILE = "model.pt"
+REMEDY = "Try engine=onnxruntime."
+
+
+def inference(network: Network, request: InferenceRequest, spec: RunSpec, device: Device) -> Inference:
+    stages = Stages(spec.engine_cache, request)
+    if device.is_gpu:
+        return Inference(steps.inference(_with_int8_weights(network, stages), spec, device))
+    if platform.machine() != "x86_64":
+        raise Unsupported(f"Runner uses torchao's int8 kernels for x86, and this is another CPU. {REMEDY}")
+    if spec.precision not in ("fp32", "tf32"):
+        raise Unsupported("quantize=int8 in PyTorch needs precision=fp32 on a CPU.")
+    if spec.compile and not spec.freeze:
+        raise Unsupported("torch.compile uses int8 kernels only with frozen weights. Pass freeze=true.")
+    step = _Int8Step(network, stages, spec)
+    return Inference(step, needs_module=step.file.batch_size is not None)
+
+
+def _with_int8_weights(network: Network, stages: Stages) -> Network:
+    """Quantize the weights of the linear layers, in place. That takes no longer than loading them would."""
+    with stages.timed("quantize"):
+        traced = trace.trace(network, stages.request.batches[0].inputs)
+        has_linear = any(isinstance(each, nn.Linear) for each in network.module.modules())
+        if traced.arithmetic.convolutions >= traced.arithmetic.products or not has_linear:
+            raise Unsupported(
+                f"On a GPU torchao quantizes only nn.Linear layers, and {network.name} does most of its "
+                f"arithmetic elsewhere. {REMEDY}"
+            )
+        before = sum(each.nbytes for each in network.module.parameters()) / 1e6
+        with refusing(f"torchao cannot quantize {network.name}", REMEDY):
+            quantize_(network.module, Int8WeightOnlyConfig(set_inductor_config=False))
+        weights = network.module.state_dict()
+        key = [traced.digest, versions("torch", "torchao")]
+        path = stages.cached("quantize", key, lambda d: torch.save(weights, d / WEIGHTS_FILE)) / WEIGHTS_FILE
+    file = ExportedFile((path,), path.parent.name, None, lambda: traced.arithmetic)
+    record_file(stages, before, file, "weight-only")
+    return network
+
+
+class _Int8Step:
+    """Runs the quantized program in oneDNN's int8 kernels, for which each batch size is lowered apart."""
+
+    def __init__(self, network: Network, stages: Stages, spec: RunSpec) -> None:
+        self._network, self._stages, self._spec = network, stages, spec
+        self._by_size: dict[int, tuple[Any, Any]] = {}
+        for batch in stages.request.batches:
+            self._prepare(batch)
+
+    def __call__(self, batch: AnyBatch) -> Any:
+        forward, form = self._by_size.get(batch.size) or self._prepare(batch)
+        with torch.no_grad():
+            return filled(form, forward(*tensors(batch.inputs)))
+
+    @torch.no_grad()
+    def _prepare(self, batch: AnyBatch) -> tuple[Any, Any]:
+        network, stages = self._network, self._stages
+        if not self._by_size or self.file.batch_size:
+            self.file: ExportedFile = self._quantized(batch)
+            self._form = output_form(network, batch, self.file.batch_size)
+        with stages.timed("setup"), refusing(f"torchao cannot run {network.name} in int8", REMEDY):
+            forward: Any = torch.export.load(self.file.path).module(check_guards=False)
+            if self._spec.compile:
+                mode = "default" if self._spec.compile is True else self._spec.compile
+                forward = torch.compile(forward, mode=mode, dynamic=False)
+            else:  # As it is, the program only simulates int8, in fp32.
+                forward = lower_pt2e_quantized_to_x86(forward, tuple(tensors(batch.inputs)))
+                if not any(str(node.target).startswith("onednn.q") for node in forward.graph.nodes):
+                    raise ValueError("none of its layers was given an int8 kernel")
+        self._by_size[batch.size] = forward, self._form
+        return forward, self._form
+
+    def _quantized(self, batch: AnyBatch) -> ExportedFile:
+        network, stages = self._network, self._stages
+        source = export(network, batch, stages, FILE, _write_program, versions("torch"))
+        with stages.timed("quantize"):
+            method, reduce_range = source.quantization_method(network.name, "dynamic"), int8_sums_saturate()
+            size = source.batch_size or network.signature.smallest_batch()
+            calibration = stages.request.calibration(size) if method == "static" else []
+            key = [source.key, versions("torchao"), reduce_range, trace.values_digest(calibration)]
+            with refusing(f"torchao cannot quantize {network.name}", REMEDY):
+                folder = stages.cached(
+                    "quantize", key, partial(_write_int8, source, calibration, reduce_range)
+                )
+        stages.request.section.environment["reduce_range"] = reduce_range
+        record_file(stages, source.megabytes, final := source.replaced_by(folder / FILE), method)
+        return final
+
+
+def _write_program(network: Network, inputs: Any, any_batch: bool, path: Path) -> None:
+    with refusing(f"torch.export cannot export {network.name}", "Remove quantize=int8."):
+        _save(FlatModule(network.module, inputs), tuple(tensors(inputs)), any_batch, path)
+
+
+def _save(module: nn.Module, example: tuple[Any, ...], any_batch: bool, path: Path) -> None:
+    shapes = torch.export.ShapesCollection()
+    for tensor in example if any_batch else ():
+        shapes[tensor] = {0: torch.export.Dim.DYNAMIC}
+    torch.export.save(
+        torch.export.export(module, example, dynamic_shapes=shapes if any_batch else None), path
+    )
+
+
+def _write_int8(source: ExportedFile, calibration: list[Any], reduce_range: bool, folder: Path) -> None:
+    """Without calibration batches, activations are quantized dynamically."""
+    program = torch.export.load(source.path)
+    example = tuple(tensors(program.example_inputs))
+    config = x86.get_default_x86_inductor_quantization_config(
+        is_dynamic=not calibration, reduce_range=reduce_range
+    )
+    observed = prepare_pt2e(program.module(check_guards=False), x86.X86InductorQuantizer().set_global(config))
+    for inputs in calibration or [example]:  # The weights' observers, too, need one pass.
+        observed(*tensors(inputs))
+    quantized = convert_pt2e(observed)
+    read = {node.target for node in quantized.graph.find_nodes(op="get_attr")}
+    for name in [name for name, _ in quantized.named_parameters() if name not in read]:  # The fp32 weights.
+        owner, _, attribute = name.rpartition(".")
+        delattr(quantized.get_submodule(owner), attribute)
+    _save(quantized, example, source.batch_size is None, folder / FILE)
