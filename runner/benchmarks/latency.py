@@ -39,8 +39,10 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> LatencyStep:
     context, network = phase.context, workload.network
-    forward, post = inference.prepare(phase, network, [batch]), detection.post_processing(network)
+    forward, check = inference.prepare(phase, network, [batch])
+    post = detection.post_processing(network)
     phase.warm_up(detection.followed_by(forward, post), [batch])
+    check()
     clock = context.device.latency_clock()
     return LatencyStep(workload=workload, step=forward, post=post, clock=clock, forward=forward)
 

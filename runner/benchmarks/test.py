@@ -62,7 +62,8 @@ def build_step(
 ) -> TestStep:
     """Build the step, and warm it up on `batch` and on any `others` of a different size."""
     context, network = phase.context, workload.network
-    forward, post = inference.prepare(phase, network, [batch, *others]), detection.post_processing(network)
+    forward, check = inference.prepare(phase, network, [batch, *others])
+    post = detection.post_processing(network)
     predict = detection.followed_by(forward, post)
     scorer = scoring.scorer(workload, context.device)
 
@@ -71,6 +72,7 @@ def build_step(
         scorer.add(batch, predict(batch))
 
     phase.warm_up(predict_and_score if scorer else predict, [batch, *others])
+    check()
     return TestStep(
         workload=workload,
         step=predict_and_score if scorer else forward,

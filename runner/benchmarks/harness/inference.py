@@ -2,8 +2,9 @@
 
 import ctypes
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from runner.benchmarks.harness import calibration, output_checks
 from runner.benchmarks.harness.phase import Phase
@@ -15,26 +16,39 @@ EXPECTED_ERRORS = {"fp32": 1e-3, "tf32": 0.02, "fp16": 0.05, "bf16": 0.1, "int8"
 """An output error above this is more than rounding in that type explains."""
 
 
-def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> Step:
-    """Return the step. `batches` has one batch of each size that will be timed, the usual one first.
+class PreparedStep(NamedTuple):
+    """An inference step, and what to do once it is warm."""
+
+    step: Step
+    check: Callable[[], object]
+    """Compares a converted model's outputs with the original's. Call it after the warm-up."""
+
+
+def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> PreparedStep:
+    """Get the step. `batches` has one batch of each size that will be timed, the usual one first.
 
     An engine that has its own copy of the weights leaves `network.module` without any.
     """
     context = phase.context
     if not context.spec.converts:
-        return context.engine.inference(network, request(phase, network, batches)).step
+        return PreparedStep(
+            context.engine.inference(network, request(phase, network, batches)).step, lambda: None
+        )
     expected = output_checks.eager_outputs(network, batches[0])
     prepared = context.engine.inference(network, request(phase, network, batches))
-    check_outputs(phase, network, output_checks.error_of(prepared.step(batches[0]), expected))
     phase.engine_gpu_memory_mb = prepared.own_gpu_memory_mb
-    del expected
     if network.file:
         network.file.release()
     if not prepared.needs_module:
         for parameter in network.module.parameters():
             parameter.data = parameter.new_empty(0)
     return_freed_memory(phase)
-    return prepared.step
+
+    def check() -> None:
+        check_outputs(phase, network, output_checks.error_of(prepared.step(batches[0]), expected))
+        expected.clear()
+
+    return PreparedStep(prepared.step, check)
 
 
 def return_freed_memory(phase: Phase) -> None:

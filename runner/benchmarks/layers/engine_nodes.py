@@ -22,8 +22,9 @@ def run(context: Context, benchmark: LayersSpec) -> Section:
     section, network = phase.section, context.network(phase.section, inference=True)
     size = context.batch_size("single", network)
     batch = phase.first_batch(network, context.feed(network, size, training=False), size)
-    step = inference.prepare(phase, network, [batch])
+    step, check = inference.prepare(phase, network, [batch])
     phase.warm_up(step, [batch])
+    check()
     context.device.reset_peak_memory()
     step(batch)
     phase.record_peak_memory()  # Now, before the profiled copy is loaded.

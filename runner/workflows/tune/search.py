@@ -88,7 +88,7 @@ class Search:
                 return
 
     def _try(self, move: Changes) -> Trial | None:
-        """Try a move from the current setting. Return None if that setting was tried, or is known not to fit."""
+        """Try a move from the current setting. Return None if that was tried, or is known not to fit."""
         start = self._space.start
         whole = start | (self._current.changes if self._current else {}) | move
         changes = {key: value for key, value in whole.items() if value != start[key]}

@@ -111,7 +111,7 @@ class FileStep:
         self, engine: FileEngine, network: Network, request: InferenceRequest, profiled: bool = False
     ) -> None:
         self._engine, self._network, self._profiled = engine, network, profiled
-        self._stages = Stages(engine.spec.engine_cache, request)
+        self._stages = Stages(engine.spec.engine_cache, request, can_fork=not engine.device.is_gpu)
         self._models: dict[int | None, LoadedModel] = {}
         self._by_size: dict[int, tuple[Binding, Any]] = {}
         self._batch: AnyBatch | None = None

@@ -8,6 +8,7 @@ import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Literal
@@ -18,6 +19,7 @@ from runner.errors import InputError, Unsupported, first_line, shortened
 from runner.runtime import model_code
 from runner.runtime.devices.out_of_memory import is_certainly_out_of_memory
 from runner.runtime.engines.base import InferenceRequest
+from runner.runtime.engines.conversion.child_process import run_in_child
 
 Stage = Literal["export", "quantize", "setup"]
 LABELS = {"export": "exporting the model", "quantize": "quantizing", "setup": "setting up the engine"}
@@ -31,6 +33,8 @@ class Stages:
 
     cache: Path
     request: InferenceRequest
+    can_fork: bool
+    """Whether a conversion may run in a forked child, in which CUDA does not work."""
 
     @contextlib.contextmanager
     def timed(self, stage: Stage) -> Iterator[None]:
@@ -48,7 +52,8 @@ class Stages:
         self._add("engine/cache_hits", is_cached)
         self._add("engine/cache_misses", not is_cached)
         if not is_cached:
-            self._write(folder, write)
+            in_child = self.can_fork and stage != "setup"
+            self._write(folder, (lambda draft: run_in_child(partial(write, draft))) if in_child else write)
         return folder
 
     def _write(self, folder: Path, write: Callable[[Path], object]) -> None:

@@ -1,5 +1,6 @@
 """Convert a model to OpenVINO's format, with NNCF for int8, and compile it for the CPU."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,8 @@ class OpenVinoEngine(FileEngine):
 
     title = "OpenVINO"
     method_for_products = "weight-only"
+    _has_started_threads = False
+    """Once it has in this process, a forked child would wait for them for ever."""
 
     def check(self) -> None:
         if self.device.is_gpu:
@@ -40,6 +43,7 @@ class OpenVinoEngine(FileEngine):
     ) -> ExportedFile:
         key = [file.key, versions("openvino", "nncf"), method, calibration.digest, host.int8_sums_saturate()]
         stage: Stage = "quantize" if method else "export"
+        stages = replace(stages, can_fork=not OpenVinoEngine._has_started_threads)
         with stages.timed(stage):
             return file.replaced_by(
                 stages.cached(stage, key, partial(_write, file, method, calibration)) / FILE
@@ -51,6 +55,7 @@ class OpenVinoEngine(FileEngine):
     def _compile(
         self, file: ExportedFile, stages: Stages, profiled: bool, inputs: NamedTensors
     ) -> RequestBinding:
+        OpenVinoEngine._has_started_threads = True
         core, threads = openvino.Core(), torch.get_num_threads()
         model = core.read_model(file.path)
         names = [next(name for name in inputs if name in each.names) for each in model.inputs]

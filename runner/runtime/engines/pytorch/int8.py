@@ -32,7 +32,7 @@ REMEDY = "Try engine=onnxruntime."
 
 
 def inference(network: Network, request: InferenceRequest, spec: RunSpec, device: Device) -> Inference:
-    stages = Stages(spec.engine_cache, request)
+    stages = Stages(spec.engine_cache, request, can_fork=not device.is_gpu)
     if device.is_gpu:
         return Inference(steps.inference(_with_int8_weights(network, stages), spec, device))
     if platform.machine() != "x86_64":

@@ -1,0 +1,46 @@
+"""Run a conversion in a forked child, so that its libraries and leftovers stay out of the worker's memory."""
+
+import multiprocessing
+import signal
+import traceback
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+
+import torch
+
+from runner.errors import InputError
+
+
+def run_in_child(work: Callable[[], object]) -> None:
+    """Run `work`, which returns nothing and must not use CUDA. Raise here what it raises there."""
+    context = multiprocessing.get_context("fork")
+    results, child_end = context.Pipe(duplex=False)
+    child = context.Process(target=_main, args=(work, child_end))
+    with results:
+        with child_end:
+            child.start()
+        try:
+            error = results.recv()
+        except EOFError:
+            child.join()
+            killed = child.exitcode == -signal.SIGKILL
+            error = (
+                MemoryError("The conversion was killed") if killed else RuntimeError("The conversion crashed")
+            )
+        finally:
+            child.kill()
+            child.join()
+    if error:
+        raise error
+
+
+def _main(work: Callable[[], object], results: Connection) -> None:
+    torch.set_num_threads(1)  # The parent's OpenMP threads do not exist here, and would be waited for.
+    try:
+        work()
+        results.send(None)
+    except (InputError, OSError, MemoryError) as error:
+        results.send(error)
+    except Exception as error:  # A library's own error may not survive pickling.
+        traceback.print_exc()
+        results.send(RuntimeError(str(error) or type(error).__name__))
