@@ -4,12 +4,14 @@ import shutil
 import pytest
 from hypothesis import HealthCheck, settings
 
+from runner.spec.extras import disable_telemetry
 from tests.simulated_gpu.settings import VARIABLE, SimulatedCard, is_simulated
 
 pytest_plugins = ["pytester", "tests.expected_skips"]
 
 # Tests run two at a time, and an idle OpenMP thread would spin on the other's core.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+disable_telemetry()
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -92,3 +94,9 @@ def ready_store(tmp_path, _empty_store):
     """Spares a command in `tmp_path` the two seconds that creating its MLflow store takes."""
     (tmp_path / "outputs/mlflow-artifacts").mkdir(parents=True)
     shutil.copy(_empty_store, tmp_path / "outputs")
+
+
+@pytest.fixture(scope="session")
+def shared_engine_cache(tmp_path_factory):
+    """The override for a cache that lasts from test to test, since an export takes seconds."""
+    return f"engine_cache='{tmp_path_factory.mktemp('engines')}'"

@@ -15,6 +15,7 @@ LIMITS_OF_A_REAL_CARD = (
     "this card has no tf32",
     "this card has no bf16",
     "on this card cuDNN is deterministic for these shapes anyway",
+    "an optional extra is not installed",
     "nvidia-smi is absent",
     "nvidia-smi does not find a card by its instance's UUID",
 )

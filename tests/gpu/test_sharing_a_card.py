@@ -80,6 +80,7 @@ def test_tune_finds_confirms_and_warns_of_a_default_that_does_not_fit(card, tmp_
         "cuda_graphs=false",
         "fold_batch_norm=false",
         "cudnn.benchmark=true",
+        "engine=torch",
     )
     model = *toy("Hungry", test=600, saving=0.05), "model.protocol.batch_size=2", "warmup.iterations=1"
     assert cli.main(["tune", *model, *fixed, "--json", "--budget=3000"]) == 0

@@ -178,7 +178,8 @@ class Evaluator:
         trial.output_error = error if math.isfinite(error) else None
         codes = {warning.code for warning in section.warnings}
         self._starting_warnings = codes if self._starting_warnings is None else self._starting_warnings
-        if faults := (codes - self._starting_warnings) & DISQUALIFYING.keys():
+        allowed = self._starting_warnings | ({"output_mismatch"} if spec.quantize else set())
+        if faults := (codes - allowed) & DISQUALIFYING.keys():
             return DISQUALIFYING[min(faults)]
         if "channels_last" in trial.changes and section.model.get("unit") == "tokens":
             return DISQUALIFYING["no_effect"]

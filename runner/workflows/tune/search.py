@@ -45,6 +45,9 @@ class Search:
             if self.best is not origin:
                 self._current = self.best
                 self._repeat_until_no_gain(self._space.after_converting)
+                if self.best and (self._space.start | self.best.changes)["engine"] == "torch":
+                    for move in self._space.compiling[:1]:  # It is int8, which can be compiled too.
+                        self._try(move)
             # The first engine may yet win with settings of its own, so go on from it even if it is behind.
             self._current = origin
             self._repeat_until_no_gain(self._space.quick)

@@ -66,6 +66,7 @@ def test_tune_keeps_to_a_limit_on_p99(tmp_path):
         "precision=fp32",
         "channels_last=false",
         "fold_batch_norm=false",
+        "engine=torch",
     )
     done = command(tmp_path, "tune", *STALLING, *fixed, "+model.args.every=10", "--max-p99-ms=50")
     assert done.returncode == 1 and "a p99 of 200 ms" in done.stderr

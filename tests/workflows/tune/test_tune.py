@@ -41,7 +41,7 @@ def test_an_experiment_file_gives_back_the_very_same_run(tmp_path, monkeypatch, 
 
 @pytest.mark.slow
 def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tmp_path, monkeypatch):
-    fixed = ("gpu=cpu", "batch_size=2", "compile=false", "precision=fp32")
+    fixed = ("gpu=cpu", "engine=torch", "batch_size=2", "compile=false", "precision=fp32")
     done = command(
         tmp_path,
         "tune",
@@ -85,7 +85,7 @@ def test_limits_that_nothing_meets_write_no_file(tmp_path):
 @pytest.mark.slow
 @pytest.mark.usefixtures("ready_store")
 def test_an_experiment_s_keys_stay_fixed_and_one_trial_beats_nothing(tmp_path):
-    fixed = "gpu: cpu\nbatch_size: 2\ncompile: false\nprecision: fp32\nthreads: 1\n"
+    fixed = "gpu: cpu\nengine: torch\nbatch_size: 2\ncompile: false\nprecision: fp32\nthreads: 1\n"
     (tmp_path / "experiment").mkdir()
     (tmp_path / "experiment/mine.yaml").write_text(
         f"# @package _global_\n{fixed}channels_last: false\nfold_batch_norm: false\n"
@@ -101,6 +101,6 @@ def test_an_experiment_s_keys_stay_fixed_and_one_trial_beats_nothing(tmp_path):
 @pytest.mark.usefixtures("ready_store")
 def test_channels_last_cannot_win_by_chance_for_a_text_model(tmp_path):
     fixed = ("gpu=cpu", "compile=false", "precision=fp32", "threads=1", "fold_batch_norm=false")
-    done = command(tmp_path, "tune", *TWO_INPUTS, INPUTS, *fixed, "batch_size=2", "--json")
+    done = command(tmp_path, "tune", *TWO_INPUTS, INPUTS, *fixed, "engine=torch", "batch_size=2", "--json")
     verdicts = {row["setting"]: row["verdict"] for row in json.loads(done.stdout)["trials"]}
     assert "no effect" in verdicts["channels_last=true"]

@@ -136,7 +136,8 @@ def _write_int8(source: ExportedFile, calibration: list[Any], reduce_range: bool
     config = x86.get_default_x86_inductor_quantization_config(
         is_dynamic=not calibration, reduce_range=reduce_range
     )
-    observed = prepare_pt2e(program.module(check_guards=False), x86.X86InductorQuantizer().set_global(config))
+    _name_each_call_apart(module := program.module(check_guards=False))
+    observed = prepare_pt2e(module, x86.X86InductorQuantizer().set_global(config))
     for inputs in calibration or [example]:  # The weights' observers, too, need one pass.
         observed(*tensors(inputs))
     quantized = convert_pt2e(observed)
@@ -145,3 +146,11 @@ def _write_int8(source: ExportedFile, calibration: list[Any], reduce_range: bool
         owner, _, attribute = name.rpartition(".")
         delattr(quantized.get_submodule(owner), attribute)
     _save(quantized, example, source.batch_size is None, folder / FILE)
+
+
+def _name_each_call_apart(module: Any) -> None:
+    """torchao groups nodes by their layer, and fails on one that is called twice, such as ResNet's ReLU."""
+    for node in module.graph.nodes:
+        if stack := node.meta.get("nn_module_stack"):
+            key, (name, kind) = list(stack.items())[-1]
+            node.meta["nn_module_stack"] = stack | {key: (f"{name}_{node.name}", kind)}

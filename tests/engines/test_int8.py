@@ -1,0 +1,118 @@
+"""int8: real integer kernels, where the calibration data came from, and the accuracy that is lost."""
+
+from pathlib import Path
+
+import pytest
+import torch
+
+from runner.errors import Unsupported
+from tests.data.support import tree, voc_tree
+from tests.engines.test_engines import PRODUCT
+from tests.engines.toys import PATCHES, SMALL
+from tests.support import codes
+
+pytestmark = pytest.mark.slow
+ORT_INT8 = ("engine=onnxruntime", "quantize=int8")
+TEST = ("benchmark=test", "batch_size=10")
+
+
+@pytest.mark.parametrize("engine", ["onnxruntime", "openvino", "torch"])
+def test_a_convolutional_network_is_calibrated_on_the_training_split(run, engine):
+    found = run(*SMALL, *PATCHES, *TEST, f"engine={engine}", "quantize=int8")
+    metrics = found.metrics
+    assert (found.environment["quantization"], found.environment["calibration"]) == (
+        "static",
+        "the training split",
+    )
+    assert 1e-4 < metrics["engine/output_error"] < 0.05 and metrics["engine/calibration_samples"] == 8
+    assert (metrics["engine/fp32_accuracy"], metrics["test/top1"], metrics["engine/accuracy_drop"]) == (
+        1,
+        1,
+        0,
+    )
+    assert metrics["engine/accuracy_drop_low"] < 0 < metrics["engine/accuracy_drop_high"]
+    sizes = (Path(each).stat().st_size for each in found.environment["engine_files"])
+    assert metrics["engine/model_mb"] == sum(sizes) / 1e6
+    assert not {"calibrated_on_test_set", "synthetic_calibration"} & set(codes(found))
+    if engine == "torch":  # The file holds each weight once, in int8.
+        stored = torch.export.load(found.environment["engine_files"][0]).state_dict.values()
+        assert {each.dtype for each in stored if each.ndim > 1} == {torch.int8}
+
+
+@pytest.mark.parametrize(
+    ("engine", "method"), [("onnxruntime", "dynamic"), ("openvino", "weight-only"), ("torch", "dynamic")]
+)
+def test_matrix_products_need_no_calibration(run, engine, method):
+    found = run(*PRODUCT, f"engine={engine}", "quantize=int8")
+    assert found.environment["quantization"] == method and "calibration" not in found.environment
+    assert 1e-4 < found.metrics["engine/output_error"] < 0.05
+    assert any("loss of accuracy is not known" in note for note in found.notes)
+
+
+def test_accuracy_that_a_bad_calibration_loses_is_measured_on_the_same_images(run):
+    found = run(*SMALL, *PATCHES, *TEST, *ORT_INT8, "+dataset.args.train_scale=0.1")
+    metrics = found.metrics
+    assert (
+        metrics["engine/fp32_accuracy"] == 1 and metrics["engine/int8_accuracy"] == metrics["test/top1"] < 0.5
+    )
+    assert (
+        0.3
+        < metrics["engine/accuracy_drop_low"]
+        < 1 - metrics["test/top1"]
+        < metrics["engine/accuracy_drop_high"]
+    )
+    assert metrics["engine/accuracy_samples"] == 30 and "output_mismatch" in codes(found)
+
+
+def test_calibrating_on_synthetic_data_or_on_the_test_set_is_said(run):
+    assert "synthetic_calibration" in codes(run(*SMALL, *ORT_INT8))
+    found = run(*SMALL, *PATCHES, "dataset.target=tests.engines.toys.one_split", *ORT_INT8)
+    assert "calibrated_on_test_set" in codes(found) and found.environment["calibration"] == "the test set"
+
+
+@pytest.mark.parametrize(("trained", "overlap"), [(slice(0, 4), 0), (slice(0, 6), 2)])
+def test_a_training_list_that_shares_images_with_the_test_list_is_noticed(run, tmp_path, trained, overlap):
+    tree(tmp_path / "photos")
+    lines = [f"{path.relative_to(tmp_path)} 0\n" for path in sorted((tmp_path / "photos").glob("*/*"))]
+    (tmp_path / "train.txt").write_text("".join(lines[trained]))
+    (tmp_path / "val.txt").write_text("".join(lines[4:]))
+    lists = f"dataset.list={tmp_path}/val.txt", f"dataset.train_list={tmp_path}/train.txt"
+    found = run(*SMALL, *ORT_INT8, "dataset=list", f"dataset.path={tmp_path}", *lists)
+    said = [each.message for each in found.warnings if each.code == "calibrated_on_test_set"]
+    assert [f"on {overlap} of the test images" in each for each in said] == [True] * bool(overlap)
+
+
+def test_a_detector_keeps_its_own_nms_and_has_a_paired_map(run, tmp_path):
+    voc_tree(tmp_path / "voc")
+    (file := tmp_path / "ssd.prototxt").write_text(SSD)
+    data = "dataset=voc", f"dataset.path={tmp_path}/voc"
+    found = run("model=caffe", f"model.prototxt={file}", *data, *ORT_INT8, "benchmark=test", "batch_size=2")
+    assert found.metrics["test/with_nms_fps"] < found.metrics["test/network_fps"]
+    assert found.metrics["engine/int8_accuracy"] == pytest.approx(found.metrics["test/map"])
+    assert found.scopes["engine/accuracy_drop"].startswith("mAP") and "no_accuracy_to_lose" in codes(found)
+
+
+def test_a_network_with_nothing_to_quantize_is_refused(run):
+    with pytest.raises(Unsupported, match="no convolution or matrix product"):
+        run("model=custom", "model.target=torch.nn.ReLU", "model.input_size=[4]", *ORT_INT8)
+
+
+def test_compiling_int8_without_frozen_weights_is_refused(run):
+    with pytest.raises(Unsupported, match="freeze=true"):
+        run(*SMALL, "quantize=int8", "compile=true")
+
+
+SSD = """
+input: "data" input_shape { dim: 1 dim: 3 dim: 16 dim: 16 }
+layer { name: "loc" type: "Convolution" bottom: "data" top: "loc"
+        convolution_param { num_output: 4 kernel_size: 8 stride: 8 } }
+layer { name: "conf" type: "Convolution" bottom: "data" top: "conf"
+        convolution_param { num_output: 21 kernel_size: 8 stride: 8 } }
+layer { name: "loc_flat" type: "Flatten" bottom: "loc" top: "loc_flat" }
+layer { name: "conf_flat" type: "Flatten" bottom: "conf" top: "conf_flat" }
+layer { name: "priors" type: "PriorBox" bottom: "loc" bottom: "data" top: "priors"
+        prior_box_param { min_size: 8 variance: 0.1 variance: 0.1 variance: 0.2 variance: 0.2 } }
+layer { name: "out" type: "DetectionOutput" bottom: "loc_flat" bottom: "conf_flat" bottom: "priors" top: "out"
+        detection_output_param { num_classes: 21 background_label_id: 0 code_type: CENTER_SIZE keep_top_k: 10
+                                 nms_param { nms_threshold: 0.45 top_k: 10 } confidence_threshold: 0.01 } }
+"""

@@ -1,0 +1,118 @@
+"""`model=onnx`, on files that are written by hand so that their counts are known."""
+
+import numpy as np
+import pytest
+
+from runner.errors import InputError, Unsupported
+from runner.spec.conflicts import conflict
+from tests.support import run_spec
+
+pytestmark = pytest.mark.slow
+TEST = ("benchmark=test", "benchmark.images=5", "batch_size=2")
+
+
+def save(path, nodes, inputs, outputs, weights, external=False):
+    import onnx
+    from onnx import helper, numpy_helper
+
+    def described(tensors):
+        return [
+            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(np.dtype(dtype)), shape)
+            for name, (dtype, shape) in tensors.items()
+        ]
+
+    random = np.random.default_rng(0)
+    stored = [numpy_helper.from_array(random.random(shape, "f"), name) for name, shape in weights.items()]
+    made = [helper.make_node(operator, read, [name]) for name, (operator, *read) in nodes.items()]
+    graph = helper.make_graph(made, "graph", described(inputs), described(outputs), stored)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=10)
+    onnx.save(
+        model, path, "protobuf", save_as_external_data=external, location="the weights.bin", size_threshold=0
+    )
+    return "model=onnx", f"model.path='{path}'"
+
+
+def text_model(path, external=False):
+    nodes = {"rows": ("Gather", "table", "input_ids"), "product": ("MatMul", "rows", "weight")}
+    nodes |= {"out": ("Add", "product", "extra.1")}
+    inputs = {"input_ids": ("int64", ["batch", "length"]), "extra.1": ("f", ["batch", 1, 6])}
+    outputs = {"out": ("f", ["batch", "length", 6])}
+    return save(path, nodes, inputs, outputs, {"table": (50, 8), "weight": (8, 6)}, external)
+
+
+def image_model(path, shape):
+    outputs = {"out": ("f", [shape[0], 4, None, None])}
+    return save(
+        path, {"out": ("Conv", "in", "weight")}, {"in": ("f", shape)}, outputs, {"weight": (4, 3, 3, 3)}
+    )
+
+
+@pytest.mark.parametrize("engine", ["onnxruntime", "openvino"])
+def test_external_weights_several_inputs_and_open_axes(run, tmp_path, engine):
+    file = text_model(tmp_path / "My Model.ONNX", external=True)
+    found = run(*file, *TEST, f"engine={engine}", "model.sequence_length=10")
+    assert (
+        found.model["inputs"] == {"input_ids": [10], "extra.1": [1, 6]} and found.model["parameters"] == 448
+    )
+    assert found.metrics["test/gflop_per_sample"] * 1e9 == pytest.approx(2 * 10 * 8 * 6)
+    assert found.metrics["test/tokens_per_s"] > 0 and found.metrics["engine/output_error"] < 1e-5
+    assert len(found.environment["engine_files"]) == 2
+
+
+def test_new_external_weights_are_not_served_from_the_cache(run, tmp_path):
+    file = text_model(tmp_path / "model.onnx", external=True)
+    run(*file)
+    (weights := tmp_path / "the weights.bin").write_bytes(np.ones(448, "f").tobytes())
+    found = run(*file)
+    assert found.metrics["engine/cache_hits"] == 0 and found.metrics["engine/output_error"] < 1e-5
+    weights.unlink()
+    with pytest.raises(InputError, match=r"the weights\.bin, which is missing"):
+        run(*file)
+
+
+def test_an_open_image_size_must_be_given(run, tmp_path):
+    file = image_model(tmp_path / "model.onnx", ["batch", 3, "height", "width"])
+    with pytest.raises(
+        InputError, match=r"in \[batch, 3, height, width\] has an open axis.*model.input_size"
+    ):
+        run(*file)
+    found = run(*file, *TEST, "model.input_size=[3,6,8]")
+    assert found.metrics["test/gflop_per_image"] * 1e9 == pytest.approx(2 * (4 * 4 * 6) * 27)
+
+
+def test_a_fixed_batch_is_used_and_another_is_refused(run, tmp_path):
+    file = image_model(tmp_path / "model.onnx", [3, 3, 8, 8])
+    assert run(*file).metrics["latency/batch_size"] == 3
+    with pytest.raises(Unsupported, match="takes only 3"):
+        run(*file, "batch_size=2")
+    with pytest.raises(InputError, match=r"does not take in \[3, 3, 9, 9\]"):
+        run(*file, "model.input_size=[3,9,9]")
+
+
+def test_a_quantized_file_is_labelled_and_not_quantized_again(run, tmp_path):
+    first = run(*image_model(tmp_path / "model.onnx", ["batch", 3, 8, 8]), "quantize=int8")
+    assert [each.name for each in tmp_path.glob("*.onnx")] == ["model.onnx"]
+    file = "model=onnx", f"model.path={first.environment['engine_files'][0]}"
+    found = run(*file)
+    assert (found.model["weight_type"], found.model["parameters"]) == ("int8", first.model["parameters"])
+    with pytest.raises(Unsupported, match="quantized already"):
+        run(*file, "quantize=int8")
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbfsome text\r\n", b"PK\x03\x04", None])
+def test_what_is_not_an_onnx_file_is_named(run, tmp_path, content):
+    file = text_model(path := tmp_path / "model.onnx")
+    path.write_bytes(path.read_bytes()[:300] if content is None else content)
+    with pytest.raises(InputError, match="is not a whole ONNX file"):
+        run(*file)
+
+
+def test_wrong_input_names_are_answered_with_the_files(run, tmp_path):
+    with pytest.raises(InputError, match=r"are input_ids, extra\.1"):
+        run(*text_model(tmp_path / "model.onnx"), "model.inputs={ids:{shape:[4],dtype:int64}}")
+
+
+def test_its_engine_is_onnxruntime_and_cannot_be_pytorch(tmp_path):
+    file = *text_model(tmp_path / "model.onnx"), "benchmark=test"
+    assert run_spec(*file).engine == "onnxruntime"
+    assert "cannot run an ONNX file" in conflict(run_spec(*file, "engine=torch"))
