@@ -14,6 +14,7 @@ NAMES = (
     "harness",
     "commands",
     "language_models",
+    "engines",
     "layers",
     "loader",
     "caffe_time",

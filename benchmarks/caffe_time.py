@@ -1,4 +1,4 @@
-"""Compare Runner's fastest fp32 settings with `caffe time`.
+"""Compare Runner's fastest fp32 settings, in PyTorch and in the fastest other engine, with `caffe time`.
 
 Both run as whole commands, with the same prototxt, phase, batch size and cores.
 Caffe is found through CAFFE_PREFIX or PATH.
@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.common import SHARED, alternating, ratio_of, row, scratch, sweep
+from runner.reporting.heading import ENGINES
+from runner.spec import extras
 
 FORWARD = ("benchmark=latency", "channels_last=true")
 BOTH_WAYS = ("benchmark=layers", "benchmark.force_backward=true", "channels_last=true")
@@ -76,10 +78,10 @@ def caffe_ms(caffe: str, path: Path, race: Race, threads: int) -> float:
     return float(found[1])
 
 
-def our_ms(path: Path, race: Race, threads: int) -> float:
+def our_ms(path: Path, race: Race, threads: int, settings: tuple[str, ...]) -> float:
     """Return Runner's mean time per pass. Caffe also reports a mean."""
     work = [f"batch_size={race.batch}", f"benchmark.iterations={race.iterations}", f"threads={threads}"]
-    _, (result,) = sweep("gpu=cpu", "model=caffe", f"model.prototxt={path}", *race.settings, *work)
+    _, (result,) = sweep("gpu=cpu", "model=caffe", f"model.prototxt={path}", *settings, *work)
     return result["metrics"]["layers/forward_backward_ms" if race.backward else "latency/mean_ms"]
 
 
@@ -87,12 +89,19 @@ def run(race: Race, caffe: str, nets: Path, rounds: int, threads: int) -> bool:
     path = rewritten(nets / race.file, race)
     sides = {
         "caffe": partial(caffe_ms, caffe, path, race, threads),
-        "ours": partial(our_ms, path, race, threads),
+        "torch": partial(our_ms, path, race, threads, race.settings),
     }
-    theirs, ours = alternating(sides, rounds).values()
-    ratio, text = ratio_of(theirs, ours)
-    figures, peer = f"{text}: {statistics.median(ours):,.0f} ms", f"Caffe {statistics.median(theirs):,.0f} ms"
-    return row(race.title, figures, peer, f"{race.target}x", ratio >= race.target)
+    engines = [] if race.backward else list(filter(extras.is_installed, ENGINES))
+    for engine in engines:
+        sides[engine] = partial(our_ms, path, race, threads, ("benchmark=latency", f"engine={engine}"))
+    times = alternating(sides, rounds)
+    ratios = {name: ratio_of(times["caffe"], each) for name, each in times.items()}
+    figures = {name: f"{ratios[name][1]}: {statistics.median(each):,.0f} ms" for name, each in times.items()}
+    ours = figures["torch"]
+    if fastest := max(engines, key=ratios.__getitem__, default=None):
+        ours += f"; in {ENGINES[fastest]} {figures[fastest]}"
+    peer = f"Caffe {statistics.median(times['caffe']):,.0f} ms"
+    return row(race.title, ours, peer, f"{race.target}x", ratios["torch"][0] >= race.target)
 
 
 def main() -> int:

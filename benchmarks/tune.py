@@ -1,4 +1,4 @@
-"""Measure the speed-up that `tune` finds for torchvision's ResNet-50, as confirmed by its final `ab`."""
+"""Measure the speed-up that `tune` finds in PyTorch for ResNet-50, as confirmed by its final `ab`."""
 
 import json
 import sys
@@ -12,7 +12,7 @@ ON_GPU = {"train": 2.5, "latency": 3.0}
 
 
 def tuned(benchmark: str, target: float, budget_s: float, overrides: list[str]) -> bool:
-    model = ["model=torchvision", "model.name=resnet50", f"benchmark={benchmark}"]
+    model = ["model=torchvision", "model.name=resnet50", f"benchmark={benchmark}", "engine=torch"]
     seconds, printed = command("tune", *model, *overrides, f"--budget={budget_s}", "--json")
     found = json.loads(printed)
     for trial in found["trials"]:

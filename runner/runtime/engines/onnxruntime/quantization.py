@@ -18,12 +18,18 @@ STATIC_OPERATORS = [*PRODUCTS, "Conv", "Add", "Relu", "Clip", "MaxPool", "Averag
 
 
 def options(method: str, for_tensorrt: bool) -> dict[str, Any]:
+    # A tensor's range is the mean of the batches' ranges. Their extremes would be set by outliers.
+    extra = {"CalibMovingAverage": True}
     if for_tensorrt:  # It takes only symmetric, signed activations, and biases in floating point.
-        extra = {"ActivationSymmetric": True, "QuantizeBias": False, "DedicatedQDQPair": True}
+        extra |= {"ActivationSymmetric": True, "QuantizeBias": False, "DedicatedQDQPair": True}
         operators = [*PRODUCTS, "Conv", "Add"]
         return {"activation_type": QuantType.QInt8, "op_types_to_quantize": operators, "extra_options": extra}
     if method == "static":
-        chosen = {"activation_type": QuantType.QUInt8, "op_types_to_quantize": STATIC_OPERATORS}
+        chosen = {
+            "activation_type": QuantType.QUInt8,
+            "op_types_to_quantize": STATIC_OPERATORS,
+            "extra_options": extra,
+        }
     else:
         chosen = {"op_types_to_quantize": PRODUCTS}
     return chosen | {"reduce_range": int8_sums_saturate()}

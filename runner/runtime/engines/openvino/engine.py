@@ -41,7 +41,7 @@ class OpenVinoEngine(FileEngine):
     def convert(
         self, file: ExportedFile, stages: Stages, method: str | None, calibration: CalibrationSet
     ) -> ExportedFile:
-        key = [file.key, versions("openvino", "nncf"), method, calibration.digest, host.int8_sums_saturate()]
+        key = [file.key, versions("openvino", "nncf"), method, calibration.digest]
         stage: Stage = "quantize" if method else "export"
         stages = replace(stages, can_fork=not OpenVinoEngine._has_started_threads)
         with stages.timed(stage):
@@ -99,14 +99,9 @@ def _write(file: ExportedFile, method: str | None, calibration: CalibrationSet, 
         import nncf
 
         if method == "static":
-            # With VNNI nothing overflows. Without it, NNCF would by default protect only the first layer.
-            fix = nncf.OverflowFix.ENABLE if host.int8_sums_saturate() else nncf.OverflowFix.DISABLE
             used = {name for each in model.inputs for name in each.names}
             batches = [{name: batch[name] for name in used & batch.keys()} for batch in calibration.arrays()]
-            advanced = nncf.AdvancedQuantizationParameters(overflow_fix=fix)
-            model = nncf.quantize(
-                model, nncf.Dataset(batches), subset_size=len(batches), advanced_parameters=advanced
-            )
+            model = nncf.quantize(model, nncf.Dataset(batches), subset_size=len(batches))
         else:
             model = nncf.compress_weights(model)
     openvino.save_model(model, folder / FILE, compress_to_fp16=False)
