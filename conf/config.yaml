@@ -11,6 +11,10 @@ defaults:
 gpu: auto
 world_size: auto
 batch_size: auto
+memory_limit_gb: null
+accumulate: 1
+checkpointing: false
+sharding: null
 engine: torch
 provider: auto
 quantize: null

@@ -54,6 +54,7 @@ def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> TrainStep:
         "optimizer": training.optimizer_name,
         "optimizer_settings": training.optimizer_settings,
     }
+    describe_memory_savings(phase, workload, training)
     phase.warm_up(training.step, [batch])
     training.calibrate_loss_scale(batch)
     return TrainStep(
@@ -64,6 +65,30 @@ def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> TrainStep:
         training=training,
         end_of_warm_up=training.start_counting(),
     )
+
+
+def describe_memory_savings(phase: Phase, workload: Workload, training: Training) -> None:
+    spec, section = phase.context.spec, phase.section
+    in_force = {
+        "accumulate": spec.accumulate > 1 and spec.accumulate,
+        "checkpointing": training.checkpointed,
+        "sharding": spec.sharding,
+    }
+    section.environment |= {key: value for key, value in in_force.items() if value}
+    if spec.accumulate > 1 and any(
+        "BatchNorm" in type(m).__name__ for m in workload.network.module.modules()
+    ):
+        section.notes.append(
+            "With accumulate, batch norm takes its statistics from each part, not the batch."
+        )
+
+
+def work_of(phase: Phase, workload: Workload, training: Training) -> str:
+    """Describe a training step, for a metric's scope."""
+    spec = phase.context.spec
+    parts = f" on each of {spec.accumulate} parts of the batch," if spec.accumulate > 1 else ""
+    again = " with recomputation" if training.checkpointed else ""
+    return f"forward, {workload.network.loss_name}, backward{again}{parts} and {training.optimizer_name}"
 
 
 def run(context: Context) -> Iterator[Section]:
@@ -81,7 +106,7 @@ def run(context: Context) -> Iterator[Section]:
 
     section = phase.section
     section.add(summary.throughput("train", samples, planned, phase.unit, phase.tokens))
-    work = f"forward, {network.loss_name}, backward and {timed.training.optimizer_name}"
+    work = work_of(phase, workload, timed.training)
     section.scopes["train"] = f"{work}; {feed.description}{context.engine.scope_suffix(inference=False)}"
     section.environment["fused_optimizer"] = timed.training.fused
     flops.record(phase, flops_per_item, samples.rate)
@@ -89,5 +114,5 @@ def run(context: Context) -> Iterator[Section]:
     if workload.stored:
         compute = input_bound.time_compute_alone(phase, Case(timed.step, []), batch, len(samples.seconds))
         input_bound.report(phase, feed, samples, compute)
-    scaling.report(phase, timed.step, batch, timed.training.replica)
+    scaling.report(phase, timed.step, batch, timed.training)
     yield section

@@ -31,11 +31,12 @@ Commands:
 Main keys, default first:
   model=caffenet|vgg16_ssd|torchvision|timm|transformers|custom|exported|onnx|caffe|...
   dataset=synthetic|folder|list|lmdb|voc|coco|custom
-  benchmark=standard|train|test|latency|generate|layers|operators|loader
-  gpu=auto|cpu|INDEX|[0,1]   batch_size=auto|N   precision=fp32|tf32|fp16|bf16
+  benchmark=standard|train|test|latency|generate|layers|memory|operators|loader
+  gpu=auto|cpu|INDEX|[0,1]   batch_size=auto|max|N   precision=fp32|tf32|fp16|bf16
   engine=torch|onnxruntime|openvino   quantize=null|int8
   channels_last=false   compile=false   cuda_graphs=false   cudnn.enabled=true
   weights_dtype=fp32|bf16|fp16   model.optimizer.name=sgd|adamw|...
+  accumulate=1   checkpointing=false   sharding=null|fsdp
   budget_s=30|null   repeats=1   experiment=NAME   tracking.uri=URI
 
 For sweeps:

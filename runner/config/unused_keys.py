@@ -50,8 +50,11 @@ def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unused]:
             yield ("precision",), "benchmark.precisions is set"
         if benchmark.layouts != "auto":
             yield ("channels_last",), "benchmark.layouts is set"
-    if kind not in ("standard", "train"):
+    if not spec.trains:
         training = (
+            "accumulate",
+            "checkpointing",
+            "sharding",
             "model.optimizer",
             "fused_optimizer",
             "model.protocol.train_iterations",
@@ -82,6 +85,8 @@ def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unused]:
         yield inputs, "benchmark=generate makes prompts of benchmark.prompt_tokens"
     if kind not in ("layers", "operators", "generate"):
         yield ("roofline.refresh",), f"benchmark={kind} has no roofline"
+    if kind == "memory":
+        yield ("warmup", "budget_s", "model.protocol.train_iterations"), "benchmark=memory times nothing"
     if not spec.quantize:
         yield ("calibration_samples",), "quantize is not set"
     if kind == "layers" and spec.converts:

@@ -85,6 +85,8 @@ def _with_torchrun_ranks(spec: RunSpec, sweeping: bool) -> RunSpec:
         return spec
     if sweeping:
         raise InputError("torchrun runs one job on all its ranks. Remove -m, and call torchrun for each.")
+    if spec.batch_size == "max":
+        raise InputError("torchrun's ranks cannot search together. Find batch_size=max without it first.")
     if spec.world_size not in ("auto", this_rank.ranks):
         raise InputError(
             f"world_size={spec.world_size}, but torchrun started {this_rank.ranks} ranks. Remove it."

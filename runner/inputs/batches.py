@@ -1,5 +1,6 @@
 """A batch as the harness sees it: trees of tensors, with a size and a unit."""
 
+import itertools
 from typing import Any, NamedTuple
 
 from torch import Tensor
@@ -37,12 +38,26 @@ def head(batch: AnyBatch, size: int) -> AnyBatch:
     return _rebuilt(batch, inputs, first_targets(batch.target, size), size)
 
 
+def parts(batch: AnyBatch, count: int) -> list[TreeBatch]:
+    """Split a batch into `count` consecutive parts, as views, whose sizes differ by at most one."""
+    edges = [batch.size * part // count for part in range(count + 1)]
+    return [
+        TreeBatch(_sliced(batch.inputs, slice(a, b)), _sliced(batch.target, slice(a, b)), b - a, batch.unit)
+        for a, b in itertools.pairwise(edges)
+        if b > a
+    ]
+
+
 def first_targets(target: Any, size: int) -> Any:
     """Return the targets of a batch's first items, as views."""
-    if isinstance(target, Truth):
-        counts = object_counts(target)
-        return counted(target.boxes[:size], target.labels[:size], counts and counts[:size])
-    return map_tensors(lambda tensor: tensor[:size], target)
+    return _sliced(target, slice(size))
+
+
+def _sliced(tree: Any, items: slice) -> Any:
+    if isinstance(tree, Truth):
+        counts = object_counts(tree)
+        return counted(tree.boxes[items], tree.labels[items], counts and counts[items])
+    return map_tensors(lambda tensor: tensor[items], tree)
 
 
 def cloned(batch: AnyBatch) -> AnyBatch:

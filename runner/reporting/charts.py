@@ -1,10 +1,11 @@
-"""Draw the charts of one result: its costliest layers, its roofline, and the trials of `tune`."""
+"""Draw the charts of one result: its costliest layers, its roofline, its memory, and the trials of `tune`."""
 
 import contextlib
 import textwrap
 import warnings
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -12,7 +13,8 @@ import numpy as np
 
 from runner.reporting.formats import number, printable
 from runner.reporting.heading import heading
-from runner.result import Result, Row, layer_label
+from runner.result import Result, Row, layer_label, memory
+from runner.result.metrics import declared
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 LAYERS = "layers.png"
 ROOFLINE = "roofline.png"
 TRADE_OFF = "trade-off.png"
+MEMORY = "memory.png"
 BARS = 30
 NAMED_POINTS = 5
 TYPES_COLOURED = 7
@@ -38,6 +41,7 @@ class _Point(NamedTuple):
 
 def names(tables: dict[str, list[Row]]) -> list[str]:
     wanted = {LAYERS: tables.get("layers"), ROOFLINE: _points(tables), TRADE_OFF: _timed_trials(tables)[1:]}
+    wanted[MEMORY] = tables.get("memory_timeline")
     return [name for name, content in wanted.items() if content]
 
 
@@ -203,6 +207,43 @@ def trade_off(result: Result) -> "Figure":
     return figure
 
 
+def memory_through_step(result: Result) -> "Figure":
+    moments, is_predicted = result.tables["memory_timeline"], "memory/peak_mb" not in result.metrics
+    what = "Predicted memory" if is_predicted else "Memory"
+    figure, axes = _figure(
+        result, f"{what} through one step, at batch {result.metrics['memory/batch_size']:,.0f}", 4.5
+    )
+    events = [moment["event"] for moment in moments]
+    order = ("parameters", "optimizer", "gradients", "activations", "temporaries")
+    for kind, colour in zip(order, ("#5b6470", "#9aa5b1", "#e8923c", "#2f6db5", "#8fc1a9"), strict=True):
+        below = [sum(moment[f"{each}_mb"] for each in order[: order.index(kind)]) for moment in moments]
+        if any(sizes := [moment[f"{kind}_mb"] for moment in moments]):
+            label = declared(f"memory/{kind}_mb").label
+            axes.fill_between(
+                events, below, np.add(below, sizes), step="post", color=colour, label=label, linewidth=0
+            )
+    peak = max(moments, key=memory.total_mb)
+    spot, on_the_right = (peak["event"], memory.total_mb(peak)), peak["event"] > events[-1] / 2
+    axes.plot(*spot, "v", color="#b3261e", clip_on=False)
+    text = printable(f"peak {number(spot[1])} MB, {memory.peak_place(moments)}")[:90]
+    axes.annotate(text, spot, (0, 8), textcoords="offset points", ha="right" if on_the_right else "left")
+    parts = [
+        (part, next(group)["event"])
+        for part, group in groupby(moments, lambda m: m["part"])
+        if part != "start"
+    ]
+    parts = parts if len(parts) < 10 else [parts[0], parts[-1]]
+    axes.set_xticks([event for _, event in parts], [part for part, _ in parts], ha="left", rotation=-20)
+    axes.set(
+        xlim=(0, max(events[-1], 1)),
+        ylim=(0, 1.15 * spot[1]),
+        ylabel="MB",
+        xlabel="allocations and frees, in order",
+    )
+    axes.legend(frameon=False, loc="lower left", bbox_to_anchor=(0, 1), ncols=len(order))
+    return figure
+
+
 class Chart(NamedTuple):
     title: str
     draw: "Callable[[Result], Figure]"
@@ -211,5 +252,6 @@ class Chart(NamedTuple):
 CHARTS = {
     LAYERS: Chart("Time by layer", layers),
     ROOFLINE: Chart("Roofline", roofline),
+    MEMORY: Chart("Memory through the step", memory_through_step),
     TRADE_OFF: Chart("Speed, accuracy and memory", trade_off),
 }

@@ -28,6 +28,11 @@ def engine_and_precision(environment: dict[str, Any]) -> list[str | None]:
     return [engine, precision]
 
 
+def memory_savings(environment: dict[str, Any]) -> list[str]:
+    forms = {"accumulate": "accumulate={}", "checkpointing": "checkpointing ({})", "sharding": "sharding={}"}
+    return [form.format(environment[key]) for key, form in forms.items() if key in environment]
+
+
 def heading(result: Result) -> str:
     environment, model = result.environment, result.model
     gpu, parts = environment.get("gpu"), []
@@ -59,6 +64,7 @@ def heading(result: Result) -> str:
         )
         if environment.get(name)
     ]
+    settings += memory_savings(environment)
     if "cudnn" in environment and not environment["cudnn"]["enabled"]:
         settings.append("cuDNN off")
     if "changed_by_model" in environment:

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from runner.reporting.formats import interval, number
-from runner.result import Result, accuracy
+from runner.result import Result, accuracy, memory
 from runner.result.metric import Use
-from runner.result.metrics import PERCENTILES, batch_unit, declared, names, shown
+from runner.result.metrics import MEMORY_KINDS, PERCENTILES, batch_unit, declared, names, shown
 from runner.result.summary import reduced_batch_remark
 
 
@@ -36,6 +36,8 @@ def _own_figures(result: Result) -> Iterator[KeyFigure]:
         yield from _generate(result)
     if "layers/forward_ms" in metrics:
         yield from _layers(result)
+    if prefix := memory.prefix(metrics):
+        yield from _memory(prefix, result)
     if "engine/model_mb" in metrics:
         yield from _engine(result)
     for direction in ("forward", "backward"):
@@ -186,6 +188,24 @@ def _costs(phase: str, result: Result) -> Iterator[KeyFigure]:
     for name in (f"joules_per_{one}" for one in ("image", "sample", "token")):
         if name in own:
             yield _subrow(f"{phase}/{name}", result, "the whole card")
+
+
+def _memory(prefix: str, result: Result) -> Iterator[KeyFigure]:
+    metrics, place = result.metrics, memory.peak_place(result.tables["memory_timeline"])
+    scope = f"{place}, at batch {metrics['memory/batch_size']:,.0f}; {result.scopes['memory']}"
+    yield _figure(f"{prefix}peak_mb", result, scope)
+    for name in (f"{prefix}{kind}_mb" for kind in MEMORY_KINDS):
+        if metrics[name]:
+            yield _subrow(name, result, f"{metrics[name] / metrics[f'{prefix}peak_mb']:.0%} of the peak")
+    details = {
+        "memory/process_peak_mb": "with Python, its libraries and the kernels' scratch space",
+        "memory/allocator_peak_mb": "the tensors, and cuDNN's and cuBLAS's workspace",
+        "memory/reserved_mb": "the most that the allocator held, in use or cached",
+        "memory/outside_allocator_mb": "the CUDA context, libraries, and any other process on the card",
+    }
+    yield from (_figure(name, result, detail) for name, detail in details.items() if name in metrics)
+    if (largest := metrics.get(name := "memory/max_batch_size")) is not None:
+        yield KeyFigure("largest batch", f"{largest:,.0f}" if largest else "none", "", result.scopes[name])
 
 
 def _engine(result: Result) -> Iterator[KeyFigure]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from runner.reporting import sweep_table
 from runner.reporting.formats import cell, number
-from runner.reporting.heading import engine_and_precision, input_text
+from runner.reporting.heading import engine_and_precision, input_text, memory_savings
 from runner.reporting.tables import TextTable
 from runner.result import Result, Row, accuracy
 from runner.result.metrics import batch_unit, declared
@@ -20,6 +20,9 @@ HARDWARE_NOTE = (
 
 OVERRIDES_ALREADY_SHOWN = (
     "batch_size=",
+    "accumulate=",
+    "checkpointing=",
+    "sharding=",
     "engine=",
     "provider=",
     "quantize=",
@@ -75,6 +78,7 @@ def settings(result: Result) -> str:
         optimizer: optimizer != "SGD" and not environment.get("fused_optimizer"),
         f"{result.model.get('weight_type')} weights": "weight_type" in result.model,
         f"{result.model.get('attention')} attention": "attention" in result.model,
+        **dict.fromkeys(memory_savings(environment), True),
         "denormals flushed": environment.get("flush_denormals"),
         "no autotuning": cudnn.get("benchmark") is False,
         "deterministic": cudnn.get("deterministic"),

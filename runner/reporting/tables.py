@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from runner.reporting.formats import cell
-from runner.result import Result, Row, layer_label
+from runner.result import Result, Row, layer_label, memory
 
 
 class TextTable(NamedTuple):
@@ -63,6 +63,8 @@ OPERATOR_COLUMNS = {
     "error": "error",
     "status": "status",
 }
+MEMORY_COLUMNS = {"saved_mb": "saved MB", "forward_mb": "needs MB, fwd", "backward_mb": "needs MB, bwd"}
+IN_FILES_ONLY = ("layers_by_depth", "memory_by_depth", "memory_timeline")
 TYPES_SHOWN = 6
 ROWS_SHOWN = 15
 """The number of layers shown for a Caffe log, which has no config to give `benchmark.top`."""
@@ -78,6 +80,16 @@ def text_tables(result: Result) -> Iterator[TextTable]:
             yield text_table(f"The {len(top)} most expensive of {len(rows)} rows", top, LAYER_COLUMNS)
         elif name == "layers_by_type":
             yield text_table("By type", rows[:TYPES_SHOWN], TYPE_COLUMNS | KERNEL_COLUMNS)
+        elif name == "memory":
+            top = memory.largest_first(rows)[: result.config["benchmark"]["top"]]
+            predicted = ", predicted" if result.config["benchmark"]["predict"] else ""
+            columns = {"name": "layer", "type": "type", "output_shape": "output"} | MEMORY_COLUMNS
+            top = [row | {"name": layer_label(row)} for row in top]
+            yield text_table(f"The {len(top)} largest of {len(rows)} rows{predicted}", top, columns)
+        elif name == "memory_by_type":
+            yield text_table(
+                "By type", rows[:TYPES_SHOWN], {"name": "type", "calls": "calls"} | MEMORY_COLUMNS
+            )
         elif name == "operators":
             yield text_table(result.scopes["operators"], rows, OPERATOR_COLUMNS)
         elif name == "trials" and rows:
@@ -87,7 +99,7 @@ def text_tables(result: Result) -> Iterator[TextTable]:
         elif name == "nodes_on_cpu":
             columns = {"name": "node", "operator": "operator"}
             yield text_table(f"{len(rows)} node(s) left on the CPU", rows[:ROWS_SHOWN], columns)
-        elif name != "layers_by_depth" and rows:
+        elif name not in IN_FILES_ONLY and rows:
             columns = {
                 column: column.replace("mb_per_", "MB/")
                 .replace("_mb", " MB")

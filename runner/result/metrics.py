@@ -20,6 +20,8 @@ COCO_PARTS = {
     **{f"ap_{size}": f"AP, {size}" for size in ("small", "medium", "large")},
     "ar100": "AR100",
 }
+MEMORY_KINDS = ("parameters", "gradients", "optimizer", "activations", "temporaries")
+"""What a step's tensors are divided into."""
 PERCENTILES = {f"latency/p{rank}_ms": rank for rank in (90, 95, 99)}
 
 
@@ -52,6 +54,16 @@ def _throughput(phase: str) -> list[Metric]:
     own = [_rate(f"{phase}/{unit}_per_s", phase, f"{unit}/s", **options) for unit in ("images", "tokens")]
     others = tuple(each.name for each in own)
     return [*own, _rate(f"{phase}/samples_per_s", phase, "samples/s", in_own_units=others, **options)]
+
+
+def _memory(prefix: str) -> list[Metric]:
+    """Declare the peak of `benchmark=memory`, and its parts at that moment."""
+    labels = {kind: kind.replace("optimizer", "optimizer state") for kind in MEMORY_KINDS}
+    parts = [Metric(f"memory/{prefix}{kind}_mb", label, "MB", "lower") for kind, label in labels.items()]
+    return [
+        Metric(f"memory/{prefix}peak_mb", f"{prefix.replace('_', ' ')}peak", "MB", "lower", use=_MAIN),
+        *parts,
+    ]
 
 
 def _for_each_unit(unit: str) -> list[Metric]:
@@ -180,6 +192,14 @@ METRICS = (
     _peak("*/peak_reserved_mb", "peak reserved memory"),
     _peak("*/peak_host_memory_mb", "peak host memory"),
     Metric("*/driver_allocations", "calls to cudaMalloc", "", "lower", ranks=Combine.MAX),
+    *(metric for prefix in ("", "predicted_") for metric in _memory(prefix)),
+    _peak("memory/allocator_peak_mb", "the allocator's peak"),
+    _peak("memory/reserved_mb", "reserved"),
+    _peak("memory/outside_allocator_mb", "outside the allocator"),
+    _peak("memory/process_peak_mb", "the whole process"),
+    Metric("memory/max_batch_size", "largest batch", "", "higher", use=Use.COLUMN),
+    Metric("memory/limit_mb", "limit", "MB"),
+    Metric("*/batch_size_tries", "tries to find the batch", ""),
     # Other work on the CPU.
     Metric("*/cpu_wait_share", "share of CPU time lost to other processes", "", "lower", ranks=Combine.MAX),
     Metric("*/cpu_steal_share", "share of CPU time stolen by the host", "", "lower", ranks=Combine.MAX),

@@ -63,7 +63,8 @@ def comparable_groups(results: Sequence[Result]) -> list[tuple[str, list[Result]
     """Return each headline metric with every group of two or more jobs that timed it in the same scope."""
     groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for metric in metrics.names(Use.HEADLINE):
-        for result in results if Use.COMPARE in metrics.declared(metric).use else []:
+        declared = metrics.declared(metric)
+        for result in results if Use.COMPARE in declared.use and declared.is_speed else []:
             if metrics.shown([metric], result.metrics) and result.metrics[metric] > 0:
                 groups[metric, repr(scope_of(describe_work(metric, result)))].append(result)
     return [(metric, group) for (metric, _), group in groups.items() if len(group) > 1]

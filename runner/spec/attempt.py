@@ -11,5 +11,7 @@ class Attempt:
     """What a worker process should do differently because earlier attempts ran out of memory."""
 
     batch_sizes: dict[str, int] = field(default_factory=dict)
-    """The batch size for each phase, overriding `batch_size=auto`."""
+    """The batch size for each phase, overriding `batch_size=auto` or `max`."""
     skipped_phases: tuple[str, ...] = ()
+    only_warm_up: str | None = None
+    """A phase. If it is given, the worker only finds out whether that phase's step fits in memory."""

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from runner.spec.base import Count, Spec
+from runner.spec.base import Count, Positive, Spec
 from runner.spec.loader import LoaderSpec
 from runner.spec.shapes import OperatorsSpec
 
@@ -59,6 +59,16 @@ class LayersSpec(Spec):
     force_backward: bool = False
 
 
+class MemorySpec(Spec):
+    """`benchmark=memory`: follow every tensor through one step, real or fake."""
+
+    kind: Literal["memory"]
+    backward: bool
+    predict: bool
+    limit_gb: Positive | Literal["auto"] | None
+    top: Count
+
+
 BenchmarkSpec = Annotated[
     StandardSpec
     | TrainSpec
@@ -66,6 +76,7 @@ BenchmarkSpec = Annotated[
     | LatencySpec
     | GenerateSpec
     | LayersSpec
+    | MemorySpec
     | OperatorsSpec
     | LoaderSpec,
     Field(discriminator="kind"),

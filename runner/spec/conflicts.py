@@ -7,7 +7,7 @@ OPENVINO_ON_A_GPU = "engine=openvino does not run on an NVIDIA GPU. Pass gpu=cpu
 
 def conflict(spec: RunSpec) -> str | None:
     """Return why the settings cannot run together and how to fix that, or None if they can."""
-    if reason := _engine_conflict(spec):
+    if reason := _engine_conflict(spec) or _memory_conflict(spec):
         return reason
     if spec.cuda_graphs and spec.compile in GRAPH_MODES:
         return (
@@ -19,7 +19,7 @@ def conflict(spec: RunSpec) -> str | None:
             "A CUDA graph cannot capture fp16 loss scaling without the fused optimizer. "
             "Pass fused_optimizer=auto."
         )
-    if spec.weights_dtype == spec.precision == "fp16" and spec.benchmark.kind in ("standard", "train"):
+    if spec.weights_dtype == spec.precision == "fp16" and spec.trains:
         return (
             "precision=fp16 scales the loss, which needs fp32 weights. "
             "Pass weights_dtype=fp32, or train in plain fp16 with precision=fp32."
@@ -66,6 +66,29 @@ def _engine_conflict(spec: RunSpec) -> str | None:
     if keys := pytorch_only_settings(spec):
         return f"{setting} optimizes the model in its own way, and cannot apply {keys[0]}. Remove {keys[0]}."
     return OPENVINO_ON_A_GPU if spec.engine == "openvino" and spec.named_gpus else None
+
+
+def _memory_conflict(spec: RunSpec) -> str | None:
+    benchmark, size = spec.benchmark, spec.batch_size
+    if benchmark.kind == "memory" and (spec.compile or spec.cuda_graphs):
+        return "benchmark=memory follows eager PyTorch's tensors. Pass compile=false and cuda_graphs=false."
+    if size == "max" and benchmark.kind not in ("standard", "train", "test", "latency", "memory"):
+        return f"batch_size=max is for train, test, latency and memory, not {benchmark.kind}. Give a number."
+    if size == "max" and benchmark.kind == "memory" and benchmark.predict:
+        return "batch_size=max tries real steps. To predict the largest batch, pass benchmark.limit_gb."
+    if not spec.trains:
+        return None
+    if isinstance(size, int) and spec.ranks <= size < spec.smallest_batch("train"):
+        return f"accumulate={spec.accumulate} splits each rank's batch, so batch_size={size} is too small."
+    if spec.sharding and benchmark.kind == "memory":
+        return (
+            "benchmark=memory measures one device. With sharding, benchmark=train gives each rank's memory."
+        )
+    if spec.sharding and spec.ranks == 1:
+        return "sharding=fsdp needs several ranks. Pass gpu=[0,1], or world_size=2."
+    if spec.sharding and spec.channels_last:
+        return "sharding=fsdp needs contiguous weights. Pass channels_last=false."
+    return None
 
 
 def _generate_conflict(spec: RunSpec) -> str | None:

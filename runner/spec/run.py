@@ -22,7 +22,8 @@ Indices = tuple[Natural, ...]
 
 BOOKKEEPING = ("tracking", "roofline", "engine_cache", "resume", "fail_fast", "gpu_pool", "ranking")
 """Keys that do not change what a job measures."""
-LATER_KEYS = ("weights_dtype", "engine", "provider", "quantize", "calibration_samples")
+LATER_KEYS: tuple[str, ...] = ("weights_dtype", "engine", "provider", "quantize", "calibration_samples")
+LATER_KEYS += ("memory_limit_gb", "accumulate", "checkpointing", "sharding")
 """The keys that are newer than `sweep.json`."""
 LATER_MODEL_KEYS: dict[str, Any] = {"class_names": None, "labels": None, "loss": None}
 LATER_CUSTOM_KEYS: dict[str, Any] = {"inputs": None, "unit": "auto"}
@@ -78,7 +79,7 @@ class RunSpec(Spec):
     dataset: DatasetSpec
     benchmark: BenchmarkSpec
     gpu: Natural | Literal["auto", "cpu"] | Indices
-    batch_size: Count | Literal["auto", "reference"]
+    batch_size: Count | Literal["auto", "reference", "max"]
     precision: Literal["fp32", "tf32", "fp16", "bf16"]
     cudnn: Cudnn
     channels_last: bool
@@ -108,6 +109,17 @@ class RunSpec(Spec):
     quantize: Literal["int8"] | None = None
     calibration_samples: Annotated[Count, Field(le=4096)] = 64
     engine_cache: AnyPath = Path("outputs/engines")
+    memory_limit_gb: Positive | None = None
+    accumulate: Count = 1
+    checkpointing: Flag | Annotated[tuple[str, ...], Field(min_length=1)] = False
+    sharding: Literal["fsdp"] | None = None
+
+    @field_validator("checkpointing", mode="before")
+    @classmethod
+    def _one_name_is_a_list(cls, value: Any) -> Any:
+        """A module of a Sequential has a number for its name."""
+        names = [value] if isinstance(value, str) else value
+        return list(map(str, names)) if isinstance(names, list) else value
 
     @field_validator("gpu", "gpu_pool", mode="before")
     @classmethod
@@ -136,6 +148,12 @@ class RunSpec(Spec):
         return {"precision": self.precision, "weights_dtype": self.weights_dtype}
 
     @property
+    def trains(self) -> bool:
+        """Whether any of the benchmark's steps is a training step."""
+        benchmark = self.benchmark
+        return benchmark.backward if benchmark.kind == "memory" else benchmark.kind in ("standard", "train")
+
+    @property
     def converts(self) -> bool:
         """Whether the network is exported or quantized before it runs."""
         return self.engine != "torch" or self.quantize is not None
@@ -152,11 +170,15 @@ class RunSpec(Spec):
         protocol = self.model.protocol
         if isinstance(self.batch_size, int):
             return self.batch_size
-        if self.batch_size == "auto" and use == "single":
+        if self.batch_size in ("auto", "max") and use == "single":
             return 1
-        if self.batch_size == "auto" and not on_gpu:
-            return max(protocol.cpu_batch_size, self.ranks)
+        if self.batch_size in ("auto", "max") and not on_gpu:
+            return max(protocol.cpu_batch_size, self.smallest_batch(use))
         return protocol.batch_size if use == "train" else protocol.test_batch_size
+
+    def smallest_batch(self, use: str) -> int:
+        """Return the global batch that gives each rank one item for each part of its step."""
+        return self.ranks * (self.accumulate if use == "train" else 1)
 
     def gpus(self, visible: int, local_ranks: int) -> Indices:
         """Return the GPU index of each rank on a host with `visible` GPUs, or () for a run on the CPU."""

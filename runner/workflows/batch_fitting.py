@@ -1,4 +1,4 @@
-"""When a phase runs out of memory, halve an automatic batch, or else go on to the next phase.
+"""Fit a job's batch to the memory: find `batch_size=max`, halve an automatic batch, or explain why it failed.
 
 Each attempt is a fresh process, so no state survives from a failed allocation, graph capture or collective.
 """
@@ -16,6 +16,8 @@ from runner.spec.benchmark import phases
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import LOWER_BATCH, Ending, Measure, Progress
+from runner.workflows import memory_prediction
+from runner.workflows.max_batch import MaxBatchSearch, batch_use
 
 Phase = Literal["train", "test"]
 HALVED_PHASES: tuple[Phase, ...] = ("train", "test")
@@ -37,12 +39,20 @@ class BatchFitter:
         self._measured: set[Phase] = set()
         self._errors: dict[Phase, str] = {}
         """The error of each phase that ran out of memory and will not be retried."""
+        self._searched = Section()
+        """What the search for `batch_size=max` has to say."""
         self.can_repeat = True
         """Whether another process would have something to measure."""
 
     def run(self, launcher: Launcher, task: Measure, progress: Callable[[Progress], object]) -> WorkerReport:
         """Measure one repeat, in as many attempts as that takes, and return their combined report."""
+        is_unsettled = self._spec.batch_size == "max" and not self._batch_sizes
+        if is_unsettled and (failed := self._find_largest(launcher, progress)):
+            self.can_repeat = False
+            return failed
+        task = replace(task, spec=self._spec)
         section, remaining = Section(), [phase for phase in self._phases if phase not in self._errors]
+        section.add(self._searched)
         while True:
             skipped = tuple(phase for phase in self._phases if phase not in remaining)
             attempt = replace(task, attempt=Attempt(dict(self._batch_sizes), skipped))
@@ -53,14 +63,52 @@ class BatchFitter:
                 self._measured.add(phase)
                 section.add(self._reduced_batch_section(phase))
             if report.ending.status != "oom" or not remaining:
-                self.can_repeat = report.ending.status == "ok"
-                return WorkerReport(report.pid, section, self._with_errors(report.ending))
+                self.can_repeat, ending = report.ending.status == "ok", report.ending
+                if ending.status == "oom" and not self._phases:
+                    error = self._with_advice(
+                        str(ending.error), self._spec.benchmark.kind, report, launcher, progress
+                    )
+                    ending = replace(ending, error=error)
+                return WorkerReport(report.pid, section, self._with_errors(ending))
             if not self._halve(remaining[0], report):
                 phase = remaining.pop(0)
-                self._errors[phase] = self._out_of_memory_message(phase, report)
+                error = self._out_of_memory_message(phase, report)
+                self._errors[phase] = self._with_advice(error, phase, report, launcher, progress)
             if not remaining:
                 self.can_repeat = len(self._errors) < len(self._phases)
                 return WorkerReport(report.pid, section, self._with_errors(Ending("ok")))
+
+    def _find_largest(
+        self, launcher: Launcher, progress: Callable[[Progress], object]
+    ) -> WorkerReport | None:
+        """Settle each phase's batch. Return the report of any try that ended the search without one."""
+        search = MaxBatchSearch(self._job, launcher, progress)
+        self._spec = search.spec
+        for phase in phases(self._spec.benchmark.kind):
+            if failed := search.run(phase):
+                return failed
+        self._batch_sizes, self._searched = search.batch_sizes, search.section
+        return None
+
+    def _with_advice(
+        self,
+        error: str,
+        phase: str,
+        report: WorkerReport,
+        launcher: Launcher,
+        progress: Callable[[Progress], object],
+    ) -> str:
+        """Replace the plain advice to lower the batch with a prediction's, if there can be one."""
+        spec, on_gpu = self._spec, report.section.environment.get("device", "").startswith("cuda")
+        use = batch_use(spec, phase)
+        if not use or rank_info.from_torchrun():
+            return error
+        batch = self._batch_sizes.get(use) or spec.batch(use, on_gpu)
+        found = memory_prediction.predict(self._job, spec, use == "train", batch, launcher, progress)
+        if not found:
+            return error
+        advice = memory_prediction.advice(found, batch, use == "train")
+        return f"{error.removesuffix(LOWER_BATCH).rstrip()} {advice}"
 
     def _reference_batch(self, phase: Phase) -> int:
         return self._spec.batch(phase, on_gpu=True)
@@ -70,7 +118,7 @@ class BatchFitter:
         on_gpu = report.section.environment.get("device", "").startswith("cuda")
         allowed = self._spec.batch_size == "auto" and on_gpu and phase not in self._measured
         half = self._batch_sizes.get(phase, self._reference_batch(phase)) // 2
-        if not allowed or half < self._spec.ranks or report.activity == BUILDING:
+        if not allowed or half < self._spec.smallest_batch(phase) or report.activity == BUILDING:
             return False
         self._batch_sizes[phase] = half
         self._why_halved[phase] = shortened(str(report.ending.error).removesuffix(LOWER_BATCH), 120)
@@ -81,12 +129,12 @@ class BatchFitter:
         cause = error.removesuffix(LOWER_BATCH)
         if report.activity == BUILDING:
             return f"{cause}The model itself does not fit."
-        if phase in self._batch_sizes and phase not in self._measured:
+        if phase in self._why_halved and phase not in self._measured:
             return f"{cause}No halving of the reference batch fits."
         return error
 
     def _reduced_batch_section(self, phase: Phase) -> Section:
-        if phase not in self._batch_sizes:
+        if phase not in self._why_halved:
             return Section()
         reference, used = self._reference_batch(phase), self._batch_sizes[phase]
         message = (

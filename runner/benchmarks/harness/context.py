@@ -59,17 +59,31 @@ class Context:
         """Build a new network on the device, the same at every call, and describe it in `section`."""
         self.progress(BUILDING, 0, None)
         built: list[Network] = []
-        generates = self.spec.benchmark.kind == "generate"
-        options = BuildOptions(self.device.torch, WEIGHT_TYPES[self.spec.weights_dtype], generates=generates)
-        if (dataset := self.spec.dataset).kind == "custom":
-            options = replace(options, example=custom.example(dataset, not inference, self._input_names))
+        # A model that is to be sharded may not fit on one device, so it waits in the host's memory.
+        stays_on_host = bool(self.spec.sharding) and not inference and self.spec.trains
+        place = torch.device("cpu") if stays_on_host else self.device.torch
+        options = self.build_options(place, inference)
         torch.manual_seed(self.spec.seed)
         seconds = time_once(lambda: built.append(models.build(self.spec.model, options)), HostClock())
         network = built[0]
         self.enforce_settings(section)
         section.add(weight_checks.check(network.module, self.spec, self.device))
-        self.device.place(network.module)
+        if not stays_on_host:
+            self.device.place(network.module)
         section.metrics["model/build_seconds"] = seconds
+        self.describe(network, section)
+        if self.spec.fold_batch_norm:
+            self._fold(network, section, inference)
+        return network
+
+    def build_options(self, place: torch.device, inference: bool) -> BuildOptions:
+        dataset, generates = self.spec.dataset, self.spec.benchmark.kind == "generate"
+        example = (
+            custom.example(dataset, not inference, self._input_names) if dataset.kind == "custom" else None
+        )
+        return BuildOptions(place, WEIGHT_TYPES[self.spec.weights_dtype], example, generates)
+
+    def describe(self, network: Network, section: Section) -> None:
         section.notes.extend(network.notes)
         section.environment |= model_code.describe(self.spec.model)
         section.model.update(
@@ -83,9 +97,6 @@ class Context:
             **network.details,
         )
         section.model |= {"own_preprocessing": True} if network.own_preprocessing else {}
-        if self.spec.fold_batch_norm:
-            self._fold(network, section, inference)
-        return network
 
     @property
     def _input_names(self) -> tuple[str, ...]:
@@ -131,10 +142,13 @@ class Context:
     def batch_size(self, use: Literal["train", "test", "single"], network: Network) -> int:
         """Return the batch size over all ranks. Unless it is a number, it is one that the network takes."""
         size = self.attempt.batch_sizes.get(use) or self.spec.batch(use, self.device.is_gpu)
-        allowed, ranks = network.signature.batch_sizes, self.group.size
-        if max(size // ranks, 1) in allowed and math.ceil(size / ranks) in allowed:
+        allowed, parts = network.signature.batch_sizes, self.group.size
+        parts *= self.spec.accumulate if use == "train" else 1
+        if size < parts and parts > self.group.size:
+            raise Unsupported(f"accumulate={self.spec.accumulate} cannot split a batch of {size}. Lower it.")
+        if max(size // parts, 1) in allowed and math.ceil(size / parts) in allowed:
             return size
-        least, most = ranks * allowed[0], ranks * allowed[-1]
+        least, most = parts * allowed[0], parts * allowed[-1]
         if not isinstance(self.spec.batch_size, int):
             return min(max(size, least), most)
         takes = (

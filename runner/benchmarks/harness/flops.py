@@ -19,6 +19,9 @@ COUNTED_ITEMS = 2
 
 def training_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:
     """Return the FLOPs per item of a forward and backward pass, or None if counting failed."""
+    if phase.context.spec.sharding and phase.context.device.is_gpu:
+        phase.section.notes.append("train: no FLOP count, as the whole model is never on one GPU.")
+        return None
 
     def step(small: AnyBatch) -> None:
         with autocast(phase.context.spec, phase.context.device)():
@@ -26,7 +29,10 @@ def training_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | N
         loss.backward()
         network.module.zero_grad()
 
-    return _count(phase, step, head(batch, network.signature.smallest_batch(COUNTED_ITEMS)))
+    part = batch.size // phase.context.spec.accumulate  # No more than that may fit.
+    return _count(
+        phase, step, head(batch, network.signature.smallest_batch(min(COUNTED_ITEMS, max(part, 1))))
+    )
 
 
 def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:

@@ -7,6 +7,7 @@ without communication; for training only) and `alone` (rank 0 while the others a
 import contextlib
 import platform
 from collections import defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from runner.inputs.batches import AnyBatch
 from runner.result import stats, summary
 from runner.runtime.engines.base import Step
 from runner.runtime.engines.pytorch.replica import Replica
+from runner.runtime.engines.pytorch.steps import Training
 from runner.runtime.measure import measure, repeated, rounds
 
 ROUNDS = 20
@@ -24,7 +26,7 @@ BLOCK_S = 0.1
 SCOPE = "on a resident batch, in alternating blocks"
 
 
-def report(phase: Phase, step: Step, batch: AnyBatch, replica: Replica | None = None) -> None:
+def report(phase: Phase, step: Step, batch: AnyBatch, training: Training | None = None) -> None:
     """Record the scaling metrics and the table of ranks, and merge the ranks' sections.
 
     With a single rank this does nothing.
@@ -34,12 +36,11 @@ def report(phase: Phase, step: Step, batch: AnyBatch, replica: Replica | None = 
         return
     section.scopes[name] += f"; {group.size} ranks in total, timed by the slowest"
     phase.record(world_size=group.size)
-    if replica and not replica.can_step_alone:
-        section.notes.append(
-            f"{name}: no scaling figures, since SyncBatchNorm cannot step on one rank alone."
-        )
-        multi_rank.merge_sections(group, section)
+    if training and training.replica and (cause := training.replica.why_not_alone):
+        section.notes.append(f"{name}: no scaling figures, since {cause} cannot step on one rank alone.")
+        _tabulate_ranks(phase, batch, training, [None] * group.size)
         return
+    replica = training.replica if training and isinstance(training.replica, Replica) else None
     context.progress(f"{name}: scaling", 0, None)
     ranks = group.gather(_alternate(phase, step, batch, replica))
     batches = group.gather(batch.size)
@@ -68,13 +69,23 @@ def report(phase: Phase, step: Step, batch: AnyBatch, replica: Replica | None = 
             communication_share=float(np.median(communication / synced)),
         )
         section.scopes[f"{name}/communication_ms"] = f"a step minus one without communication, {SCOPE}"
-    location = {"host": platform.node(), "device": context.device.name}
-    peak = {"peak_memory_mb": section.metrics[f"{name}/peak_memory_mb"]}
-    section.tables[f"{name}_ranks"] = [
-        {"rank": rank, **where, "batch_size": batches[rank], phase.unit: samples.total_items}
-        | {"seconds": samples.total_seconds, "own_step_ms": 1000 * float(rank_medians[rank]), **memory}
-        for rank, ((where, memory), samples) in enumerate(
-            zip(group.gather((location, peak)), phase.by_rank, strict=True)
+    _tabulate_ranks(phase, batch, training, (1000 * rank_medians).tolist())
+
+
+def _tabulate_ranks(
+    phase: Phase, batch: AnyBatch, training: Training | None, own_step_ms: Sequence[float | None]
+) -> None:
+    """Record a row for each rank, and merge the ranks' sections."""
+    context, section, group = phase.context, phase.section, phase.context.group
+    location = {"host": platform.node(), "device": context.device.name, "batch_size": batch.size}
+    memory = {"peak_memory_mb": section.metrics[f"{phase.name}/peak_memory_mb"]}
+    for kind, held in training.held_tensors().items() if training else ():
+        memory[f"{kind}_mb"] = sum(each.nbytes for each in held) / 1e6
+    section.tables[f"{phase.name}_ranks"] = [
+        {"rank": rank, **where, phase.unit: samples.total_items, "seconds": samples.total_seconds}
+        | {"own_step_ms": own_step_ms[rank], **used}
+        for rank, ((where, used), samples) in enumerate(
+            zip(group.gather((location, memory)), phase.by_rank, strict=True)
         )
     ]
     multi_rank.merge_sections(group, section)

@@ -46,7 +46,9 @@ class Survey:
     caveats: list[str]
 
 
-class _Call(NamedTuple):
+class ObservedCall(NamedTuple):
+    """One call of a leaf module or of a function, as a probe saw it."""
+
     target: Any
     inside: str
     """The name of the module that made the call."""
@@ -63,7 +65,7 @@ class ModuleTracker:
         # A parametrization, such as weight norm, is a part of its layer.
         named = [(n, m) for n, m in root.named_modules() if "parametrizations" not in n.split(".")]
         self.names = {module: getattr(module, "layer_name", None) or name for name, module in named}
-        self.names[root] = ""
+        self.names[root], self._root = "", root
         self.stack: list[nn.Module] = []
         self.called: set[nn.Module] = set()
         self.callers: set[nn.Module] = set()
@@ -86,6 +88,21 @@ class ModuleTracker:
         if module in self.names:
             self.stack.pop()
 
+    def leaves(self) -> list[nn.Module]:
+        """Return the modules that have been called, and have called no other."""
+        # Only one of PyTorch's own modules can be both root and leaf. Any other root is looked into, so
+        # that a model which calls only functions still gets a row for each.
+        root_can_be_leaf = type(self._root).__module__.startswith("torch.")
+        innermost = self.called - self.callers
+        return [m for m in self.names if m in innermost and (m is not self._root or root_can_be_leaf)]
+
+    def observed(self, target: Any, arguments: Any, output: Any) -> ObservedCall:
+        """Describe a call that has just returned, without keeping its output alive."""
+        own = list(target.parameters()) if isinstance(target, nn.Module) else []
+        used = own + [tensor for tensor in tensors(arguments) if isinstance(tensor, nn.Parameter)]
+        shapes = [list(tensor.shape) for tensor in tensors(output)]
+        return ObservedCall(target, self.current_name(), used, shapes, [])
+
     def current_name(self) -> str:
         """Return the name of the innermost running module."""
         return self.names[self.stack[-1]] if self.stack else ""
@@ -96,20 +113,12 @@ def survey(passes: Passes) -> Survey:
     tracker = ModuleTracker(root)
     with tracker.tracking(), passes.forward_context():
         trees.call(root, passes.inputs)
-    # Only one of PyTorch's own modules can be both root and leaf. Any other root is looked into, so
-    # that a model which calls only functions still gets a row for each.
-    root_can_be_leaf = type(root).__module__.startswith("torch.")
-    innermost = tracker.called - tracker.callers
-    leaves = [m for m in tracker.names if m in innermost and (m is not root or root_can_be_leaf)]
-
-    seen: list[_Call] = []
+    leaves = tracker.leaves()
+    seen: list[ObservedCall] = []
 
     def observe(target: Any, arguments: Any, output: Any) -> None:
-        own = list(target.parameters()) if isinstance(target, nn.Module) else []
-        used = own + [tensor for tensor in tensors(arguments) if isinstance(tensor, nn.Parameter)]
-        shapes = [list(tensor.shape) for tensor in tensors(output)]
         tracked = [tensor for tensor in tensors(output) if tensor.requires_grad]
-        seen.append(_Call(target, tracker.current_name(), used, shapes, tracked))
+        seen.append(tracker.observed(target, arguments, output)._replace(tracked=tracked))
 
     with tracker.tracking(), CostCounter() as counter:
         spans, backward = passes.probed(Probe(ProbePlan(leaves), lambda: counter.total, observer=observe))
@@ -122,7 +131,7 @@ def survey(passes: Passes) -> Survey:
     }
     hooked = {call.target for call, _ in calls if any(tensor._backward_hooks for tensor in call.tracked)}
     ignored = frozenset(call.target for call, _ in calls) - working
-    layers = list(_layers([(call, span) for call, span in calls if call.target in working], tracker))
+    layers = list(named_calls([(call, span) for call, span in calls if call.target in working], tracker))
     order = [call.target for call, _ in calls if call.target in working]
     before_function = {
         first for first, second in itertools.pairwise(order) if not isinstance(second, nn.Module)
@@ -133,16 +142,19 @@ def survey(passes: Passes) -> Survey:
     )
 
 
-def _costs(spans: list[Span], forward: list[Span], working: set[Any]) -> dict[SpanKey, Cost]:
-    """Return each span's cost, under the key that a timed pass will give it.
-
-    A timed pass skips the ignored calls, so the gaps on either side of one are merged.
-    """
+def merged_gaps(forward: list[Span], working: set[Any]) -> dict[SpanKey, SpanKey]:
+    """Return the row that each span belongs to. A call that does no work joins the gaps on either side."""
     merged, gap = {}, forward[-1].key
     for span in reversed(forward):
         if span.key.gap and span.key.target in working:
             gap = span.key
         merged[span.key] = span.key if span.key.target in working else gap
+    return merged
+
+
+def _costs(spans: list[Span], forward: list[Span], working: set[Any]) -> dict[SpanKey, Cost]:
+    """Return each span's cost, under the key that a timed pass, which skips the ignored calls, gives it."""
+    merged = merged_gaps(forward, working)
     costs: dict[SpanKey, Cost] = defaultdict(Cost)
     for span in spans:
         key = merged.get(span.key, span.key)
@@ -150,7 +162,8 @@ def _costs(spans: list[Span], forward: list[Span], working: set[Any]) -> dict[Sp
     return dict(costs)
 
 
-def _layers(calls: list[tuple[_Call, Span]], tracker: ModuleTracker) -> Iterator[LayerCall]:
+def named_calls(calls: list[tuple[ObservedCall, Span]], tracker: ModuleTracker) -> Iterator[LayerCall]:
+    """Yield the gap before each call, then the call, and at the end the last gap."""
     counted: set[nn.Parameter] = set()
     repeats = Counter[str]()
     before = "the input"

@@ -97,6 +97,8 @@ def describe_work(name: str, result: Result) -> dict[str, Any]:
         work["batch size"] = result.metrics.get(f"{phase}/batch_size")
     elif Use.BLOCKS in metric.use:  # A phase's throughput, which includes loading, at any batch size.
         work["input"] = _input(stored)
+    if phase == "memory":
+        work["step"] = "training" if benchmark.get("backward") else "inference"
     if phase == "layers":
         work |= {
             "mode": benchmark.get("mode"),
@@ -114,7 +116,9 @@ def describe_work(name: str, result: Result) -> dict[str, Any]:
 def scope_of(work: dict[str, Any]) -> dict[str, Any]:
     """Return the part of `describe_work` that says what a time includes, whatever the model."""
     return {
-        key: work[key] for key in ("input", "mode", "autograd", "cache", *LENGTHS.values()) if key in work
+        key: work[key]
+        for key in ("input", "step", "mode", "autograd", "cache", *LENGTHS.values())
+        if key in work
     }
 
 

@@ -26,3 +26,4 @@ class CardMemory:
     free_bytes: int
     reserved_bytes: int
     """Held by this process's allocator, in use or cached."""
+    total_bytes: int = 0

@@ -4,7 +4,7 @@ import abc
 import contextlib
 import gc
 import resource
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, ClassVar, NamedTuple
@@ -107,6 +107,19 @@ class Device(abc.ABC):
     @abc.abstractmethod
     def peak_memory(self) -> dict[str, float]:
         """Return the peaks since the last reset, by metric, in MB of 10^6 bytes."""
+
+    @abc.abstractmethod
+    def free_memory_mb(self) -> float:
+        """Return the memory that this process could still allocate."""
+
+    @abc.abstractmethod
+    def limit_memory(self, megabytes: float) -> None:
+        """Make any allocation fail that would take this process's use of the device beyond a limit."""
+
+    @contextlib.contextmanager
+    def allocator_history(self, path: Path) -> Iterator[None]:
+        """Record the allocator's events, and write PyTorch's snapshot of them, on a device that has one."""
+        yield
 
     def reset_peak_memory(self) -> None:
         # Some sandboxes lack this file. The host's peak is then that of the process's whole life.

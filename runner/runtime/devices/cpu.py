@@ -1,10 +1,14 @@
 """The CPU as a device."""
 
+import math
+import resource
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import psutil
 import torch as pt
 
+from runner.errors import InputError
 from runner.result import Caution, Section
 from runner.runtime.clocks import Clock, HostClock
 from runner.runtime.devices.allocator import AllocatorCounts
@@ -14,6 +18,8 @@ from runner.runtime.hardware import host
 from runner.spec.run import RunSpec
 
 UNKNOWN_CACHE_BYTES = 2**26
+LIBRARY_CODE_MB = 60
+"""About how much of the libraries' code a step makes resident."""
 
 
 @dataclass(frozen=True)
@@ -94,3 +100,18 @@ class CpuDevice(Device):
 
     def peak_memory(self) -> dict[str, float]:
         return {"peak_memory_mb": peak_host_memory_mb()}
+
+    def free_memory_mb(self) -> float:
+        hard_limit, process = resource.getrlimit(resource.RLIMIT_DATA)[0], psutil.Process().memory_info()
+        below_limit = math.inf if hard_limit == resource.RLIM_INFINITY else hard_limit - process.data
+        return min(host.available_memory_bytes(), below_limit) / 1e6
+
+    def limit_memory(self, megabytes: float) -> None:
+        """Limit the resident memory. Linux can only limit what is mapped, which is never less."""
+        pt.ones(2**20).sum()  # Start OpenMP's threads now. It aborts if it cannot map their stacks.
+        now, ceiling = psutil.Process().memory_info(), resource.getrlimit(resource.RLIMIT_DATA)[1]
+        if (room := int(1e6 * (megabytes - LIBRARY_CODE_MB)) - now.rss) <= 0:
+            needed = (now.rss / 1e6 + LIBRARY_CODE_MB) / 1000
+            raise InputError(f"memory_limit_gb: Python and PyTorch alone take {needed:.2f} GB. Raise it.")
+        wanted = now.data + room
+        resource.setrlimit(resource.RLIMIT_DATA, (wanted if ceiling < 0 else min(wanted, ceiling), ceiling))

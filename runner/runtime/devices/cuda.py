@@ -1,7 +1,10 @@
 """An NVIDIA GPU as a device."""
 
+import contextlib
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch as pt
@@ -145,9 +148,8 @@ class CudaDevice(Device):
         return AllocatorCounts(stats["num_device_alloc"], releases, stats["num_ooms"])
 
     def card_memory(self) -> CardMemory:
-        return CardMemory(
-            self._uuid, pt.cuda.mem_get_info(self.torch)[0], pt.cuda.memory_reserved(self.torch)
-        )
+        free, total = pt.cuda.mem_get_info(self.torch)
+        return CardMemory(self._uuid, free, pt.cuda.memory_reserved(self.torch), total)
 
     def peak_memory(self) -> dict[str, float]:
         return {
@@ -155,6 +157,25 @@ class CudaDevice(Device):
             "peak_reserved_mb": pt.cuda.max_memory_reserved(self.torch) / 1e6,
             "peak_host_memory_mb": peak_host_memory_mb(),
         }
+
+    def free_memory_mb(self) -> float:
+        free, total = pt.cuda.mem_get_info(self.torch)
+        allowed = total * pt.cuda.get_per_process_memory_fraction(self.torch)
+        reserved, used = pt.cuda.memory_reserved(self.torch), pt.cuda.memory_allocated(self.torch)
+        return (min(free + reserved, allowed) - used) / 1e6
+
+    def limit_memory(self, megabytes: float) -> None:
+        total = pt.cuda.mem_get_info(self.torch)[1]
+        pt.cuda.set_per_process_memory_fraction(min(1e6 * megabytes / total, 1.0), self.torch)
+
+    @contextlib.contextmanager
+    def allocator_history(self, path: Path) -> Iterator[None]:
+        pt.cuda.memory._record_memory_history(stacks="python", device=self.torch)
+        try:
+            yield
+            pt.cuda.memory._dump_snapshot(str(path))
+        finally:
+            pt.cuda.memory._record_memory_history(None, device=self.torch)
 
     def reset_peak_memory(self) -> None:
         pt.cuda.reset_peak_memory_stats(self.torch)

@@ -151,6 +151,21 @@ def usable_cores(cgroup: Path = CGROUP) -> int:
     return cores
 
 
+def available_memory_bytes(cgroup: Path = CGROUP) -> int:
+    """Return the memory that could be allocated without swapping, within any cgroup's limit."""
+    available = psutil.virtual_memory().available
+    versions = {  # The limit, and the statistics that count what cannot be evicted, unlike the page cache.
+        "memory.max": ("anon", "shmem"),
+        "memory/memory.limit_in_bytes": ("total_rss", "total_shmem"),
+    }
+    for name, held in versions.items():
+        with contextlib.suppress(OSError, ValueError):  # Without a limit, the file says "max".
+            stats = dict(map(str.split, (cgroup / name).with_name("memory.stat").read_text().splitlines()))
+            used = sum(int(stats.get(key, 0)) for key in held)
+            return min(available, int((cgroup / name).read_text()) - used)
+    return available
+
+
 def thread_share(processes: int) -> int:
     """Return the threads for each of several processes on this host. OMP_NUM_THREADS is per process."""
     return usable_cores() if "OMP_NUM_THREADS" in os.environ else max(usable_cores() // processes, 1)

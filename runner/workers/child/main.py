@@ -14,6 +14,7 @@ from pathlib import Path
 from torch.distributed import Store
 
 from runner import benchmarks, models
+from runner.benchmarks.harness import fit_check
 from runner.benchmarks.harness.block_timer import BlockTimer, block_timers, refill
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import gc_frozen
@@ -101,7 +102,7 @@ def _check(task: CheckSpecs) -> None:
         with contextlib.suppress(Unsupported):  # The job will be skipped, with this reason.
             availability.chosen_gpus(spec, spec.ranks)
         models.check(spec.model)
-        if spec.benchmark.kind in ("standard", "train"):
+        if spec.trains:
             optimizers.find(spec.model.optimizer.name)
 
 
@@ -109,8 +110,11 @@ def measure(task: Measure, send: Send, this_rank: RankInfo = SINGLE_RANK, store:
     """Run the benchmark and send each section. With several ranks, `store` is their rendezvous store."""
     send(Section(environment=host.describe()))
     context = replace(_context(task.spec, task.folder, send, this_rank, store), attempt=task.attempt)
-    for section in benchmarks.module(task.spec.benchmark.kind).run(context):
-        send(section)
+    if phase := task.attempt.only_warm_up:
+        send(fit_check.run(context, phase))
+    else:
+        for section in benchmarks.module(task.spec.benchmark.kind).run(context):
+            send(section)
     context.group.barrier()  # No rank leaves while another may still need it.
 
 
@@ -165,6 +169,9 @@ def _context(spec: RunSpec, folder: Path, send: Send, this_rank: RankInfo, store
     in_force = settings.apply(spec, device, this_rank.local_ranks)
     description, card = device.describe(spec)
     in_force.add(description)
+    if spec.memory_limit_gb and not getattr(spec.benchmark, "predict", False):
+        device.limit_memory(1000 * spec.memory_limit_gb / (1 if device.is_gpu else this_rank.local_ranks))
+        in_force.environment["memory_limit_gb"] = spec.memory_limit_gb
     group = groups.RankGroup()
     if store is not None:
         send(Progress("waiting for the other ranks", 0, None))

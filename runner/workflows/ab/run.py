@@ -148,6 +148,8 @@ def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
             raise InputError(f"{side}: {error}") from None
         if plan is None or plan.sweep:
             raise InputError(f"{side} must be one run, not a sweep.")
+        if plan.jobs[0].spec.batch_size == "max":
+            raise InputError(f"{side}: batch_size=max leaves no memory for the other side. Give a number.")
         jobs.append(plan.jobs[0])
     first, second = (job.spec.benchmark.kind for job in jobs)
     if first != second and not set(timed_in_blocks(first)) & set(timed_in_blocks(second)):

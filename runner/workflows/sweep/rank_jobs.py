@@ -74,6 +74,8 @@ def _why_not_in_blocks(metric: str, jobs: list[Job]) -> str:
     remedy = f"(repeats={ranking.MIN_ROUNDS} has them take turns)"
     if Use.BLOCKS not in declared(metric).use:
         return f"this benchmark has no single step to alternate {remedy}"
+    if any(job.spec.batch_size == "max" for job in jobs):
+        return f"batch_size=max leaves no memory for a second worker {remedy}"
     return f"some have several ranks {remedy}" if any(job.spec.ranks > 1 for job in jobs) else ""
 
 

@@ -147,6 +147,8 @@ def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | Non
             "tune speeds up a single step, so it needs benchmark=train, test, latency or generate, "
             f"not {job.spec.benchmark.kind}."
         )
+    if job.spec.batch_size == "max":
+        raise InputError("tune searches for the fastest batch itself. Remove batch_size=max.")
     if job.spec.ranks > 1:
         raise InputError("tune uses one device. Tune at one rank's batch, then run the result on several.")
     timed = compose.plan([*rest, *budgets, f"hydra.run.dir={quoted(str(job.folder))}"]) if budgets else None

@@ -30,7 +30,7 @@ class Search:
         """The setting that moves are made from. It is the best so far, unless another engine is ahead."""
         self._tried: list[Changes] = []
         self._too_big: dict[str, float] = {}
-        """By precision, the smallest batch that ran out of memory."""
+        """By precision and way of saving memory, the smallest batch that ran out of memory."""
 
     def run(self) -> None:
         with contextlib.suppress(OutOfTime):
@@ -38,6 +38,7 @@ class Search:
             if self.best is None and first and first.status != "oom":
                 return  # The starting point is unusable, and not for lack of memory. No setting would fix it.
             self._halve_batch_until_feasible()
+            self._save_memory_until_feasible()
             origin = self.best
             for move in self._space.conversions:
                 self._current = origin
@@ -77,6 +78,19 @@ class Search:
             if trial and trial.status not in ("ok", "oom"):
                 return
 
+    def _save_memory_until_feasible(self) -> None:
+        """Keep the batch, and take each way of saving memory just as far as it must go to fit."""
+        limit, start = self._limits.memory_mb, self.best
+        if not limit or (start and (start.peak_memory_mb or 0) <= limit):
+            return
+        for moves in self._space.memory_savings:
+            for move in moves:
+                self._current = start
+                trial = self._try(move)
+                if trial and trial.status != "oom" and (trial.peak_memory_mb or 0) <= limit:
+                    break
+        self._current = self.best
+
     def _feasible(self) -> bool:
         return bool(self.best and self.best.limit_ratio(self._limits) == 1)
 
@@ -95,8 +109,11 @@ class Search:
         start = self._space.start
         whole = start | (self._current.changes if self._current else {}) | move
         changes = {key: value for key, value in whole.items() if value != start[key]}
-        batch, precision = whole["batch_size"], whole["precision"]
-        if changes in self._tried or batch >= self._too_big.get(precision, math.inf):
+        batch, kind = (
+            whole["batch_size"],
+            str([whole[k] for k in ("precision", "accumulate", "checkpointing")]),
+        )
+        if changes in self._tried or batch >= self._too_big.get(kind, math.inf):
             return None
         self._tried.append(changes)
         trial, won = self._evaluate(changes, batch)
@@ -105,7 +122,7 @@ class Search:
         elif self._current is not self.best and self._beats_current(trial):
             self._current = trial
         elif trial.status == "oom" and move.keys() <= {"batch_size"}:
-            self._too_big[precision] = batch
+            self._too_big[kind] = batch
         return trial
 
     def _beats_current(self, trial: Trial) -> bool:

@@ -26,6 +26,8 @@ class Space:
     """The moves that still apply then."""
     notes: list[str] = field(default_factory=list)
     """What is left out of the search, and why."""
+    memory_savings: list[list[Changes]] = field(default_factory=list)
+    """Ways to train a given batch in less memory. In each list, every move saves more than the one before."""
 
 
 def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = False) -> Space:
@@ -78,9 +80,18 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
     batch_is_free = kind not in ("latency", "generate") and (
         "batch_size" not in fixed or spec.batch_size == "auto"
     )
+    savings = [] if kind != "train" or batch_is_free else _memory_savings(spec, start["batch_size"], fixed)
     conversions, notes = engines.conversions(spec, on_gpu, fixed, int8)
     quick, compiling, threads = map(without_fixed, (quick, compiling, threads))
-    return Space(start, quick, compiling, batch_is_free, conversions, threads, notes)
+    return Space(start, quick, compiling, batch_is_free, conversions, threads, notes, savings)
+
+
+def _memory_savings(spec: RunSpec, batch_size: int, fixed: Collection[str]) -> list[list[Changes]]:
+    counts = [] if "accumulate" in fixed else [2**power for power in range(1, batch_size.bit_length())]
+    parts: list[Changes] = [{"accumulate": count} for count in counts if count > spec.accumulate]
+    if "checkpointing" in fixed:
+        return [parts]
+    return [parts, [{"checkpointing": True} | move for move in [{}, *parts]]]
 
 
 def _on_and_off(key: str) -> list[Changes]:

@@ -36,6 +36,10 @@ class PyTorchEngine:
         return int8.inference(network, request, self.spec, self.device)
 
     def training(self, network: Network, batch: AnyBatch, distributed: bool) -> steps.Training:
+        if distributed and self.spec.sharding:
+            from runner.runtime.engines.pytorch.sharding import Shard  # FSDP takes a second to import.
+
+            return steps.Training(network, self.spec, self.device, Shard(network, self.device))
         replica = Replica(network, batch, self.device) if distributed else None
         return steps.Training(network, self.spec, self.device, replica)
 

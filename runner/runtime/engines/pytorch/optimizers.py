@@ -48,6 +48,10 @@ def create(module: nn.Module, spec: RunSpec, device: Device) -> tuple[torch.opti
         if "fused" not in takes:
             raise Unsupported(f"{wanted.name} has no fused form. Pass fused_optimizer=auto.")
         offered["fused"] = True
+    elif device.is_gpu and getattr(spec.benchmark, "predict", False):
+        offered["foreach"] = (
+            True  # It is the default on a GPU, but PyTorch does not choose it for fake tensors.
+        )
     if uses_cuda_graphs(spec, device):
         offered["capturable"] = True
     settings = (

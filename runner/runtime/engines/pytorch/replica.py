@@ -19,6 +19,9 @@ class Replica:
     def __init__(self, network: Network, batch: AnyBatch, device: Device) -> None:
         self._network, self._batch, self._device = network, batch, device
 
+    def prepare(self) -> None:
+        """Change the module as the ranks need, before the optimizer takes its parameters."""
+
     def wrap(self, module: Any) -> Forward:
         self._parallel = DistributedDataParallel(
             module,
@@ -37,9 +40,15 @@ class Replica:
             yield
         self._parallel.require_forward_param_sync = True
 
+    def accumulating(self) -> contextlib.AbstractContextManager[None]:
+        """Keep gradients on this rank. The first backward pass after the block exchanges their sum."""
+        return self._parallel.no_sync()
+
     @property
-    def can_step_alone(self) -> bool:
-        return not any(isinstance(layer, torch.nn.SyncBatchNorm) for layer in self._network.module.modules())
+    def why_not_alone(self) -> str | None:
+        """What keeps one rank from stepping while the others are idle, if anything does."""
+        layers = self._network.module.modules()
+        return "SyncBatchNorm" if any(isinstance(each, torch.nn.SyncBatchNorm) for each in layers) else None
 
     def _has_unused_parameters(self) -> bool:
         network = self._network

@@ -1,23 +1,27 @@
 """A network's training step and inference step under a run's settings."""
 
+import contextlib
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
-from runner.inputs.trees import call
+from runner.inputs.batches import AnyBatch, parts
+from runner.inputs.trees import call, tensors
 from runner.models.network import Forward, Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Step
-from runner.runtime.engines.pytorch import optimizers
+from runner.runtime.engines.pytorch import checkpointing, optimizers
 from runner.runtime.engines.pytorch.cuda_graphs import GraphedStep
 from runner.runtime.engines.pytorch.replica import Replica
 from runner.runtime.settings import HALF_TYPES, autocast, uses_cuda_graphs
 from runner.spec.run import RunSpec
+
+if TYPE_CHECKING:
+    from runner.runtime.engines.pytorch.sharding import Shard
 
 LOSS_BUFFER_SIZE = 256
 """Losses are summed this many at a time, which costs less than an addition in every step."""
@@ -79,12 +83,18 @@ class Training:
     """A training step and its state: forward, loss, backward and optimizer, with loss scaling in fp16."""
 
     def __init__(
-        self, network: Network, spec: RunSpec, device: Device, replica: Replica | None = None
+        self, network: Network, spec: RunSpec, device: Device, replica: "Replica | Shard | None" = None
     ) -> None:
         """Build the step. Pass a `replica` to train on several ranks."""
         if not network.parameters:
             raise Unsupported(f"{network.name} has no learnable parameters to train. Use benchmark=test.")
-        scaled = spec.precision == "fp16"
+        self._module, self._parts = network.module, spec.accumulate
+        self.checkpointed = checkpointing.apply(network, spec.checkpointing) if spec.checkpointing else None
+        """What is checkpointed, in words."""
+        if replica:
+            replica.prepare()
+        is_fake = getattr(spec.benchmark, "predict", False)  # Then no tensor has a value to read.
+        scaled = spec.precision == "fp16" and not is_fake
         self._optimizer, self.optimizer_settings = optimizers.create(network.module, spec, device)
         self.optimizer_name = type(self._optimizer).__name__
         self.fused = bool(self.optimizer_settings.get("fused"))
@@ -93,13 +103,16 @@ class Training:
         forward = compiled(network.module.train(), spec)
         self.replica = replica
         self._forward = replica.wrap(forward) if replica else forward
-        self._loss = _in_precision(network.loss, spec, device)
+        self._accumulating = replica.accumulating if replica else contextlib.nullcontext
+        self.compute_loss = _in_precision(network.loss, spec, device)
+        self.backward: Callable[[Tensor], object] = self._scaled_backward if scaled else Tensor.backward
+        """`benchmark=memory` replaces this and `compute_loss`, to watch each pass."""
         self._steps = 0
         self._loss_sum = torch.zeros((), device=device.torch)
         self._losses: list[Any] = []
         self._record_loss: Callable[[Any], object] = self._losses.append
         # Keeping the loss as a number is cheaper, but on a GPU reading it would make the host wait.
-        self._keeps_tensors = device.is_asynchronous
+        self._keeps_tensors = device.is_asynchronous or is_fake
         self._value_of: Callable[[Tensor], Any] = Tensor.detach if self._keeps_tensors else Tensor.item
         self.step: Step = self._step
         if uses_cuda_graphs(spec, device):
@@ -108,17 +121,45 @@ class Training:
 
     def _step(self, batch: AnyBatch) -> None:
         self._optimizer.zero_grad()
-        loss = self._loss(self._forward, batch.inputs, batch.target)
+        if self._parts == 1:
+            self.backward(loss := self.compute_loss(self._forward, batch.inputs, batch.target))
+        else:
+            loss = self._accumulate(batch)
         if self._scaler is None:
-            loss.backward()
             self._optimizer.step()
         else:
-            self._scaler.scale(loss).backward()
             self._scaler.step(self._optimizer)
             self._scaler.update()
         self._record_loss(self._value_of(loss))
         if len(self._losses) == LOSS_BUFFER_SIZE:
             self._flush_losses()
+
+    def _accumulate(self, batch: AnyBatch) -> Tensor:
+        """Add up the gradients of the batch's parts. Return the whole batch's loss."""
+        losses, pieces = [], parts(batch, self._parts)
+        for part in pieces:
+            with contextlib.nullcontext() if part is pieces[-1] else self._accumulating():
+                loss = self.compute_loss(self._forward, part.inputs, part.target) * (part.size / batch.size)
+                self.backward(loss)
+            losses.append(loss.detach())
+        return torch.stack(losses).sum()
+
+    def _scaled_backward(self, loss: Tensor) -> None:
+        assert self._scaler
+        self._scaler.scale(loss).backward()
+
+    def held_tensors(self) -> dict[str, list[Tensor]]:
+        """Return this rank's part of what lasts from one step to the next, by kind."""
+        parameters = list(self._module.parameters())
+        whole = {
+            "parameters": [*parameters, *self._module.buffers()],
+            "gradients": [each.grad for each in parameters if each.grad is not None],
+            "optimizer": list(tensors(list(self._optimizer.state.values()))),
+        }
+        return {
+            kind: [each.to_local() if hasattr(each, "to_local") else each for each in held]
+            for kind, held in whole.items()
+        }
 
     def _replayed(self, batch: AnyBatch) -> None:
         self._steps += 1
