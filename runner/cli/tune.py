@@ -106,7 +106,9 @@ def main(argv: list[str]) -> int:
         if rerun:
             terminal.command(f"Run it: {rerun}", "bold")
         if outcome.model_files:
-            terminal.line(f"To deploy: {', '.join(map(short_path, outcome.model_files))}", "bold")
+            is_fit = all(warning.code != "synthetic_calibration" for warning in result.warnings)
+            files = ", ".join(map(short_path, outcome.model_files))
+            terminal.line(f"{'To deploy' if is_fit else 'The model'}: {files}", "bold")
         terminal.footer(
             outcome.file.absolute() if outcome.file else outcome.folder,
             outcome.upload_status,

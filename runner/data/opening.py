@@ -1,5 +1,6 @@
 """Open the feed that a dataset's spec describes."""
 
+import os
 from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
@@ -51,7 +52,8 @@ def count_also_tested(spec: DatasetSpec, training: Feed, records: Collection[int
         return len(records) * has_one_split(spec)
     assert not isinstance(spec, SyntheticSpec)
     trained, tested = cast("FastFeed", training).split.source, open_source(spec, training=False)
-    return len({trained.name(index) for index in records}.intersection(map(tested.name, range(len(tested)))))
+    used = {os.path.realpath(trained.name(index)) for index in records}
+    return len(used.intersection(os.path.realpath(tested.name(index)) for index in range(len(tested))))
 
 
 def make_feed(split: OpenedSplit, loader: str) -> "FastFeed | TorchLoaderFeed":

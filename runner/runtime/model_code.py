@@ -73,6 +73,17 @@ def describe(model: ModelSpec) -> dict[str, Any]:
     return found
 
 
+def identity(model: ModelSpec) -> list[str]:
+    """Return what identifies the code that has built the model, whether it is a library's or the user's."""
+    library = model.kind if model.kind in ("torchvision", "timm", "transformers") else "runner"
+    version = getattr(sys.modules.get(library), "__version__", "")
+    return [
+        describe(model).get("model_code", {}).get("hash", ""),
+        version,
+        repr(getattr(model, "args", None)),
+    ]
+
+
 def path_entries(python_path: str) -> list[Path]:
     return [Path(entry).resolve() for entry in python_path.split(os.pathsep) if entry]
 

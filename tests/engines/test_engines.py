@@ -13,6 +13,7 @@ from runner.config import compose
 from runner.errors import InputError, MissingExtra, Unsupported
 from runner.inputs import Batch
 from runner.runtime.devices import CpuDevice
+from runner.runtime.engines.conversion.stages import refusing
 from runner.runtime.hardware import host
 from runner.spec import extras
 from runner.spec.conflicts import conflict
@@ -66,6 +67,44 @@ def test_a_model_that_fixes_its_batch_is_exported_for_each_size(run):
     assert found.samples["test"].items == [3, 3, 1] and found.environment["engine_batch_size"] == 3
 
 
+@pytest.mark.parametrize(
+    ("kind", "size", "setting"),
+    [
+        ("splits the batch", 9, "engine=onnxruntime"),
+        ("splits the batch", 9, "quantize=int8"),
+        ("does more for one item", 1, "engine=onnxruntime"),
+    ],
+)
+def test_an_export_is_not_used_at_a_batch_size_that_it_does_not_hold_for(run, kind, size, setting):
+    found = run(*odd(kind), setting, f"batch_size={size}")
+    assert found.environment["engine_batch_size"] == size and found.metrics["engine/output_error"] < 0.05
+
+
+def test_a_step_that_drops_items_gives_no_throughput(run, monkeypatch):
+    monkeypatch.setattr("runner.runtime.engines.conversion.export.ANY_BATCH_FROM", 0)
+    with pytest.raises(Unsupported, match="does not give an output for each of 9 items"):
+        run(*odd("splits the batch"), "quantize=int8", "batch_size=9", "seed=1")
+
+
+def test_an_edit_that_only_the_exporter_sees_is_exported_anew(run, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    model = "model=custom", "model.target=only_exported.Net", "model.input_size=[4]", "engine=onnxruntime"
+    for code in ("x.relu()", "x.clamp(min=0.0)"):
+        (tmp_path / "only_exported.py").write_text(
+            "import torch\nclass Net(torch.nn.Module):\n    def forward(self, x):\n"
+            f"        return {code} if torch.compiler.is_exporting() else x.relu()\n"
+        )
+        monkeypatch.delitem(sys.modules, "only_exported", raising=False)
+        assert run(*model).metrics["engine/cache_hits"] == 0
+
+
+def test_an_engines_own_out_of_memory_error_is_not_taken_for_a_refusal():
+    from onnxruntime.capi.onnxruntime_pybind11_state import Fail
+
+    with pytest.raises(MemoryError), refusing("It cannot", "Try."):
+        raise Fail("CUDA failure 2: out of memory")
+
+
 def test_a_transformers_model_runs(run, tmp_path):
     found = run(*tiny(tmp_path, "bert"), "engine=onnxruntime")
     assert found.metrics["engine/output_error"] < 1e-4 and found.metrics["latency/samples_per_s"] > 0
@@ -88,7 +127,7 @@ def test_outputs_that_differ_from_pytorchs_get_a_warning(run):
     assert found.metrics["engine/output_error"] > 0.1 and "output_mismatch" in codes(found)
 
 
-def test_the_cache_follows_what_the_model_computes_and_not_its_config(run, monkeypatch, tmp_path):
+def test_the_cache_follows_what_the_model_computes(run, monkeypatch, tmp_path):
     def misses(factor, *more):
         monkeypatch.setenv("FACTOR", factor)
         found = run(*odd("scaled"), "engine=onnxruntime", f"engine_cache='{tmp_path}/a cache'", *more)

@@ -76,7 +76,9 @@ def test_a_training_list_that_shares_images_with_the_test_list_is_noticed(run, t
     lines = [f"{path.relative_to(tmp_path)} 0\n" for path in sorted((tmp_path / "photos").glob("*/*"))]
     (tmp_path / "train.txt").write_text("".join(lines[trained]))
     (tmp_path / "val.txt").write_text("".join(lines[4:]))
+    (tmp_path / "link").symlink_to(tmp_path)
     lists = f"dataset.list={tmp_path}/val.txt", f"dataset.train_list={tmp_path}/train.txt"
+    lists += (f"dataset.train_path={tmp_path}/link",)
     found = run(*SMALL, *ORT_INT8, "dataset=list", f"dataset.path={tmp_path}", *lists)
     said = [each.message for each in found.warnings if each.code == "calibrated_on_test_set"]
     assert [f"on {overlap} of the test images" in each for each in said] == [True] * bool(overlap)
@@ -90,6 +92,21 @@ def test_a_detector_keeps_its_own_nms_and_has_a_paired_map(run, tmp_path):
     assert found.metrics["test/with_nms_fps"] < found.metrics["test/network_fps"]
     assert found.metrics["engine/int8_accuracy"] == pytest.approx(found.metrics["test/map"])
     assert found.scopes["engine/accuracy_drop"].startswith("mAP") and "no_accuracy_to_lose" in codes(found)
+
+
+def test_int8_that_leaves_most_weights_as_they_were_is_said(run):
+    model = "model=custom", "model.target=tests.engines.toys.Recurrent", "model.input_size=[2,4]"
+    assert "little_quantized" in codes(run(*model, *ORT_INT8))
+
+
+def test_a_factory_may_return_the_same_module_each_time(run):
+    found = run(*SMALL, "model.target=tests.engines.toys.shared", *PATCHES, *ORT_INT8)
+    assert found.metrics["engine/fp32_accuracy"] == 1
+
+
+def test_an_accuracy_that_the_budget_cuts_short_says_so(run):
+    found = run(*SMALL, *PATCHES, *TEST, *ORT_INT8, "budget_s=1e-9")
+    assert found.scopes["engine/accuracy_drop"].endswith("same 10 images; budget_s left no time for all 30")
 
 
 def test_a_network_with_nothing_to_quantize_is_refused(run):

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.slow
 TEST = ("benchmark=test", "benchmark.images=5", "batch_size=2")
 
 
-def save(path, nodes, inputs, outputs, weights, external=False):
+def save(path, nodes, inputs, outputs, weights, external=False, opset=18, weight_type="f"):
     import onnx
     from onnx import helper, numpy_helper
 
@@ -22,10 +22,13 @@ def save(path, nodes, inputs, outputs, weights, external=False):
         ]
 
     random = np.random.default_rng(0)
-    stored = [numpy_helper.from_array(random.random(shape, "f"), name) for name, shape in weights.items()]
+    stored = [
+        numpy_helper.from_array(random.random(shape).astype(weight_type), name)
+        for name, shape in weights.items()
+    ]
     made = [helper.make_node(operator, read, [name]) for name, (operator, *read) in nodes.items()]
     graph = helper.make_graph(made, "graph", described(inputs), described(outputs), stored)
-    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 18)], ir_version=10)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", opset)], ir_version=10)
     onnx.save(
         model, path, "protobuf", save_as_external_data=external, location="the weights.bin", size_threshold=0
     )
@@ -40,11 +43,10 @@ def text_model(path, external=False):
     return save(path, nodes, inputs, outputs, {"table": (50, 8), "weight": (8, 6)}, external)
 
 
-def image_model(path, shape):
-    outputs = {"out": ("f", [shape[0], 4, None, None])}
-    return save(
-        path, {"out": ("Conv", "in", "weight")}, {"in": ("f", shape)}, outputs, {"weight": (4, 3, 3, 3)}
-    )
+def image_model(path, shape, dtype="f", **options):
+    outputs = {"out": (dtype, [shape[0], 4, None, None])}
+    nodes, weights = {"out": ("Conv", "in", "weight")}, {"weight": (4, 3, 3, 3)}
+    return save(path, nodes, {"in": (dtype, shape)}, outputs, weights, weight_type=dtype, **options)
 
 
 @pytest.mark.parametrize("engine", ["onnxruntime", "openvino"])
@@ -116,3 +118,24 @@ def test_its_engine_is_onnxruntime_and_cannot_be_pytorch(tmp_path):
     file = *text_model(tmp_path / "model.onnx"), "benchmark=test"
     assert run_spec(*file).engine == "onnxruntime"
     assert "cannot run an ONNX file" in conflict(run_spec(*file, "engine=torch"))
+
+
+def test_an_old_opset_with_weights_behind_a_link_is_quantized(run, tmp_path):
+    file = image_model(tmp_path / "model.onnx", ["batch", 3, 8, 8], opset=11, external=True)
+    (weights := tmp_path / "the weights.bin").symlink_to(weights.rename(tmp_path / "blob"))
+    assert 1e-4 < run(*file, "quantize=int8").metrics["engine/output_error"] < 0.05
+
+
+def test_fp16_weights_on_a_cpu_are_not_called_fp16_arithmetic(run, tmp_path):
+    file = image_model(tmp_path / "model.onnx", ["batch", 3, 8, 8], "float16")
+    found = run(*file)
+    assert (found.model["weight_type"], found.environment["precision"]) == ("fp16", "fp32")
+    with pytest.raises(Unsupported, match="needs fp32 weights"):
+        run(*file, "quantize=int8")
+
+
+@pytest.mark.parametrize("other", [[2, "batch", 4], [4]])
+def test_a_file_with_an_input_whose_first_axis_is_not_the_batch_runs_one_item_at_a_time(run, tmp_path, other):
+    inputs = {"x": ("f", ["batch", 4]), "other": ("f", other)}
+    file = save(tmp_path / "model.onnx", {"out": ("Add", "x", "other")}, inputs, {"out": ("f", None)}, {})
+    assert run(*file, "benchmark=test", "benchmark.images=3").samples["test"].items == [1, 1, 1]

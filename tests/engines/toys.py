@@ -1,5 +1,6 @@
 """Models that exercise exporting and quantizing, and labelled data for them."""
 
+import functools
 import os
 
 import torch
@@ -69,11 +70,27 @@ class Odd(nn.Module):
             return y if y.sum() > 0 else -y
         if self.kind == "loops over the batch":
             return torch.stack([row * 2 for row in y.unbind()])
+        if self.kind == "splits the batch":
+            return torch.cat([part * 2 for part in y.split(4)])
+        if self.kind == "does more for one item":
+            return self.layer(y) if len(x) == 1 else y
         if self.kind == "output of any length":
             return y[y > 0]
         if self.kind == "differs when exported":
             return y + 1 if torch.compiler.is_exporting() else y
         return y * float(os.environ["FACTOR"])
+
+
+shared = functools.cache(Colours)
+
+
+class Recurrent(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.lstm, self.head = nn.LSTM(4, 256, batch_first=True), nn.Linear(256, 2)
+
+    def forward(self, x):
+        return self.head(self.lstm(x)[0][:, -1])
 
 
 def odd(kind):

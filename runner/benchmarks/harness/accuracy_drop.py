@@ -46,6 +46,8 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
                 scorer.add(batch, detection.followed_by(step, post)(batch))
     if items and (found := _difference(scorers[0], scorers[1])):
         _record(phase, network.task.classes, *found)
+        if found[1].samples < items:
+            phase.section.scopes["engine/accuracy_drop"] += f"; budget_s left no time for all {items:,}"
 
 
 def _difference(fp32: scoring.Scorer, int8: scoring.Scorer) -> tuple[str, paired_accuracy.Drop] | None:

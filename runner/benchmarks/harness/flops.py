@@ -33,10 +33,12 @@ def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | 
     if network.file:
         small = head(batch, network.signature.smallest_batch())
         macs, uncounted = network.file.arithmetic(small.inputs)
-        left_out = f", without those in {', '.join(uncounted)}" if uncounted else ""
-        phase.section.notes.append(
-            f"FLOPs are those of the file's convolutions and matrix products{left_out}."
-        )
+        if uncounted:
+            phase.section.notes.append(
+                f"{phase.name}: no FLOP count, as the file has {', '.join(uncounted)}."
+            )
+            return None
+        phase.section.notes.append("FLOPs are those of the file's convolutions and matrix products.")
         return 2 * sum(macs) / small.size
 
     def step(small: AnyBatch) -> None:

@@ -4,11 +4,16 @@ import ctypes
 import math
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
 
 from runner.benchmarks.harness import calibration, output_checks
 from runner.benchmarks.harness.phase import Phase
+from runner.errors import Unsupported
 from runner.inputs.batches import AnyBatch
+from runner.inputs.trees import tensors
 from runner.models.network import Network
 from runner.runtime.engines.base import InferenceRequest, Step
 
@@ -27,7 +32,7 @@ class PreparedStep(NamedTuple):
 def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> PreparedStep:
     """Get the step. `batches` has one batch of each size that will be timed, the usual one first.
 
-    An engine that has its own copy of the weights leaves `network.module` without any.
+    If the engine has its own copy of the weights, `network.module` is replaced by an empty module.
     """
     context = phase.context
     if not context.spec.converts:
@@ -40,15 +45,28 @@ def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> Prep
     if network.file:
         network.file.release()
     if not prepared.needs_module:
-        for parameter in network.module.parameters():
-            parameter.data = parameter.new_empty(0)
+        # Let go of the module, and leave it whole: a user's factory may return the same one again.
+        object.__setattr__(network, "module", torch.nn.Identity())
     return_freed_memory(phase)
 
     def check() -> None:
-        check_outputs(phase, network, output_checks.error_of(prepared.step(batches[0]), expected))
+        output = prepared.step(batches[0])
+        if _lacks_items(output, expected, batches[0].size):
+            raise Unsupported(
+                f"The converted {network.name} does not give an output for each of {batches[0].size} items. "
+                "Pass engine=torch and quantize=null."
+            )
+        check_outputs(phase, network, output_checks.error_of(output, expected))
         expected.clear()
 
     return PreparedStep(prepared.step, check)
+
+
+def _lacks_items(output: Any, expected: list[Tensor], size: int) -> bool:
+    """Whether the original gave an output with a row for each item, and the converted model gives none."""
+    return any(each.shape[:1] == (size,) for each in expected) and all(
+        each.shape[:1] != (size,) for each in tensors(output)
+    )
 
 
 def return_freed_memory(phase: Phase) -> None:

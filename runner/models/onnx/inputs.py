@@ -51,6 +51,12 @@ def signature(inputs: list[FileInput], spec: OnnxSpec, is_described: bool) -> Si
     """`is_described` says whether the config or the dataset gives the inputs' shapes."""
     batch_axis = inputs[0].shape[0]
     sizes = range(batch_axis, batch_axis + 1) if isinstance(batch_axis, int) else ANY_BATCH_SIZE
+    if sizes is ANY_BATCH_SIZE and not all(each.shape and isinstance(each.shape[0], str) for each in inputs):
+        sizes = range(1, 2)  # A batch can be cut only along the first axis of all its tensors.
+        inputs = [
+            each._replace(shape=tuple(1 if axis and axis == batch_axis else axis for axis in each.shape))
+            for each in inputs
+        ]
     if is_described:
         return Signature(batch_sizes=sizes)
     opened = [each for each in inputs if any(isinstance(axis, str) for axis in each.shape[1:])]

@@ -144,9 +144,28 @@ def findings(
     found.contributions = explain.contributions(
         sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in by_metric)
     )
+    found.notes += _conversion_notes(sides)
     found.notes += [warning.message for warning in warnings_of(sides)]
     found.notes = list(dict.fromkeys(found.notes))
     return found, sides
+
+
+def _conversion_notes(sides: list[Result]) -> list[str]:
+    """Say how far an exported or quantized side is from the original, and how the accuracies compare."""
+    notes = [
+        f"{name}'s output error is {side.metrics['engine/output_error']:.2g}."
+        for name, side in zip("AB", sides, strict=True)
+        if "engine/output_error" in side.metrics
+    ]
+    for metric in names(Use.ACCURACY) if notes else []:
+        if all(metric in side.metrics for side in sides) and (
+            both := accuracy.on_common_images(sides, metric)
+        ):
+            a, b = both
+            notes.append(
+                f"{declared(metric).label} is {a.value:.4f} for A and {b.value:.4f} for B, on {a.amount}."
+            )
+    return [" ".join(notes)] if notes else []
 
 
 def _compare(metric: str, series: Series, sides: list[Result], alpha: float) -> Comparison:

@@ -35,6 +35,7 @@ DISQUALIFYING = {
     "nonfinite_output": "its output is not finite",
     "nonfinite_loss": "its loss is not finite",
     "output_mismatch": "its outputs do not match fp32's",
+    "little_quantized": "little of it is in int8",
     "skipped_steps": "it skips updates",
 }
 """Warnings that rule a candidate out, unless the starting point has them too."""
@@ -178,7 +179,8 @@ class Evaluator:
         trial.output_error = error if math.isfinite(error) else None
         codes = {warning.code for warning in section.warnings}
         self._starting_warnings = codes if self._starting_warnings is None else self._starting_warnings
-        allowed = self._starting_warnings | ({"output_mismatch"} if spec.quantize else set())
+        is_scored = spec.quantize and self._limits.accuracy_drop is not None
+        allowed = self._starting_warnings | ({"output_mismatch"} if is_scored else set())
         if faults := (codes - allowed) & DISQUALIFYING.keys():
             return DISQUALIFYING[min(faults)]
         if "channels_last" in trial.changes and section.model.get("unit") == "tokens":
@@ -187,6 +189,8 @@ class Evaluator:
             return "its outputs, or fp32's, are not finite or differ in shape"
         if spec.quantize:  # int8 is always further from fp32 than rounding is, so its accuracy decides.
             return _why_too_inaccurate(trial, codes, self._limits.accuracy_drop)
+        if "int8" in section.model.get("weight_type", ""):  # The user's file has no fp32 form to be near.
+            return None
         return (
             f"its outputs are {error:.2%} from fp32's, past --tolerance"
             if error > self._limits.tolerance

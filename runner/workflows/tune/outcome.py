@@ -7,6 +7,11 @@ from runner.result.compare.verdicts import Comparison
 from runner.workers.messages import Ending
 from runner.workflows.tune.trial import Limits, Trial
 
+LOWER_FIRST = (
+    "The .pt2 file needs torchao to load, and only simulates int8 until you apply torchao's "
+    "lower_pt2e_quantized_to_x86 to it, or torch.compile with frozen weights."
+)
+
 
 @dataclass(frozen=True)
 class SearchOutcome:
@@ -55,7 +60,12 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
     return None
 
 
-def accuracy_notes(winner: Result, limits: Limits) -> list[str]:
+def int8_notes(winner: Result, limits: Limits) -> list[str]:
+    files = winner.environment.get("engine_files", [""])
+    return [LOWER_FIRST] * files[0].endswith(".pt2") + _accuracy_notes(winner, limits)
+
+
+def _accuracy_notes(winner: Result, limits: Limits) -> list[str]:
     """Say what accuracy the winner loses, if it is quantized and was scored."""
     if (drop := winner.metrics.get("engine/accuracy_drop")) is None:
         return []

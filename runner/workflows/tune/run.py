@@ -28,7 +28,7 @@ from runner.workflows.executor import Executor, prepare_folder
 from runner.workflows.publish import save_and_upload
 from runner.workflows.tune import experiment, model_files
 from runner.workflows.tune.evaluator import Evaluator
-from runner.workflows.tune.outcome import SearchOutcome, accuracy_notes, why_no_recommendation
+from runner.workflows.tune.outcome import SearchOutcome, int8_notes, why_no_recommendation
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, as_overrides
@@ -103,7 +103,7 @@ def execute(
                 outcome = _confirm_with_ab(outcome, trials, launchers, limits, line, section)
                 section.notes += [] if search.exhausted else [CUT_SHORT]
             winner = trials.result_of(outcome.best)
-            section.notes += accuracy_notes(winner, limits)
+            section.notes += int8_notes(winner, limits)
             written, files = _write_experiment(job, outcome, winner, file, section, uploader.unsaved)
         ending = INTERRUPTED if interrupted() else failure or Ending("ok")
         result = _save_search_result(trials, limits, command, started, WorkerReport(0, section, ending))
@@ -132,8 +132,14 @@ def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | Non
     """Return the starting job, and any `budget_s` override, which is the budget of the whole search."""
     budgets = [item for item in arguments if item.startswith("budget_s=")]
     rest = [item for item in arguments if item not in budgets]
-    plan = compose.plan(rest)
     is_default = not any(item.startswith("benchmark=") for item in rest)
+    try:
+        plan = compose.plan(rest)
+    except InputError as error:
+        if not (is_default and "benchmark=standard" in str(error)):  # An engine cannot run that default.
+            raise
+        rest.append(f"benchmark={default_benchmark}")
+        plan = compose.plan(rest)
     if plan and is_default and plan.jobs[0].spec.benchmark.kind == "standard":
         with contextlib.suppress(OSError):
             plan.jobs[0].folder.rmdir()  # Hydra made it, and will now make another.

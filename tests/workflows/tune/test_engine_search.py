@@ -1,18 +1,22 @@
 """`tune` over engines and int8."""
 
 import json
+from types import SimpleNamespace
 
 import pytest
 
 from runner import cli
+from runner.reporting import charts
+from runner.result import Caution, Section
 from runner.spec import extras
 from runner.spec.conflicts import conflict
-from runner.workflows.tune import engines
+from runner.workflows.tune import engines, run
+from runner.workflows.tune.evaluator import Evaluator
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial, as_overrides
 from tests.engines.toys import PATCHES, QUICK, SMALL
-from tests.support import command, measured, results_in, run_spec
+from tests.support import command, make_result, measured, results_in, run_spec
 
 
 def searched(speed, *overrides, on_gpu=False, int8=True):
@@ -88,6 +92,41 @@ def test_an_accuracy_limit_needs_inference_on_labelled_data(tmp_path, monkeypatc
     assert reason in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("setting", ["engine=openvino", "quantize=int8"])
+def test_the_benchmark_is_test_by_default_for_what_cannot_train(tmp_path, monkeypatch, setting):
+    monkeypatch.chdir(tmp_path)
+    assert run._job([setting], "test")[0].spec.benchmark.kind == "test"
+
+
+@pytest.mark.parametrize(
+    ("overrides", "model", "codes", "rejected"),
+    [
+        ([], {"weight_type": "int8"}, [], False),
+        ([], {}, [], True),
+        (["quantize=int8"], {}, ["output_mismatch"], True),
+    ],
+)
+def test_without_an_accuracy_limit_only_a_gross_error_rules_int8_out(overrides, model, codes, rejected):
+    metrics = {"test/batch_size": 1, "test/peak_memory_mb": 1, "engine/output_error": 0.12}
+    section = Section(metrics, model=model, warnings=[Caution(code, "", "") for code in codes])
+    spec = run_spec("benchmark=test", "engine=onnxruntime", *overrides)
+    worker = SimpleNamespace(job=SimpleNamespace(spec=spec), report=SimpleNamespace(section=section))
+    evaluator = Evaluator(None, Limits(0.02), print)
+    evaluator._starting_warnings = set()
+    assert bool(evaluator._why_rejected(SimpleNamespace(trial=Trial({}, 1), worker=worker))) == rejected
+
+
+def test_the_chart_has_each_timed_trial_with_its_accuracy_and_memory():
+    rows = [
+        {"setting": "the default", "speedup": 1.0, "peak_memory_mb": 500.0, "accuracy_drop": None},
+        {"setting": "rejected", "speedup": None, "peak_memory_mb": 1.0, "accuracy_drop": 0.5},
+        {"setting": "quantize=int8", "speedup": 3.0, "peak_memory_mb": 400.0, "accuracy_drop": 0.01},
+    ]
+    assert charts.names({"trials": rows}) == ["trade-off.png"] and charts.names({"trials": rows[:2]}) == []
+    panels = charts.trade_off(make_result(tables={"trials": rows})).axes
+    assert [[bar.get_width() for bar in axes.patches] for axes in panels] == [[3, 1], [0.01, 0], [400, 500]]
+
+
 def test_a_model_file_beside_the_output_is_not_overwritten(tmp_path, capsys):
     (tmp_path / "experiment").mkdir()
     (tmp_path / "experiment/fast.onnx").touch()
@@ -107,7 +146,7 @@ def test_int8_past_the_limit_is_rejected_and_the_winners_file_is_left_to_deploy(
     assert int8["accuracy_drop"] > 0.02 and int8["verdict"].endswith("past --max-accuracy-drop")
     assert found["model_files"] == ["mine/experiment/fast.onnx"] and plain["model_mb"] > 0
     search = results_in(tmp_path)[0]
-    assert {"experiment/tuned.onnx", "trade-off.png"} <= set(search["artifacts"])
+    assert "experiment/tuned.onnx" in search["artifacts"]
     assert list((tmp_path / "outputs/mlflow-artifacts").rglob("tuned.onnx"))
     file = "model=onnx", f"model.path={tmp_path}/mine/experiment/fast.onnx", f"engine_cache={tmp_path}/cache"
     assert measured(tmp_path, *file, *PATCHES, *QUICK, "benchmark=test").metrics["test/top1"] == 1

@@ -1,16 +1,27 @@
 """Export a network to a file, once for every batch size if it allows that, and keep the file in the cache."""
 
+import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import torch
+
 from runner.errors import Unsupported
 from runner.inputs.batches import AnyBatch
+from runner.inputs.trees import tensors
 from runner.models.network import Arithmetic, Network
+from runner.result import Caution
+from runner.runtime import model_code
 from runner.runtime.engines.conversion import trace
 from runner.runtime.engines.conversion.flat_module import open_example
 from runner.runtime.engines.conversion.stages import Stages
 
+ANY_BATCH_FROM = 4096
+"""A limit on the batch beyond this comes from a kernel's index type, and not from the model."""
+SMALL_FILE_MB = 1.0
+"""Below this, a file's size is more that of its graph than of its weights."""
 Writer = Callable[[Network, Any, bool, Path], object]
 """Called with a network, example inputs, whether to leave the batch axis open, and the path to write."""
 
@@ -53,9 +64,13 @@ def export(
         if file := network.file:
             sizes = network.signature.batch_sizes
             only = sizes[0] if len(sizes) == 1 else None
-            return ExportedFile(
-                file.paths, trace.file_digest(network), only, lambda: file.arithmetic(batch.inputs)[0]
-            )
+            paths, digest = file.paths, trace.file_digest(network)
+            if any(path.is_symlink() for path in paths[1:]):  # As in Hugging Face's cache. onnx refuses them.
+                folder = stages.cached("export", [digest], partial(_copy_files, paths))
+                paths = tuple(folder / path.relative_to(paths[0].parent) for path in paths)
+            return ExportedFile(paths, digest, only, lambda: file.arithmetic(batch.inputs)[0])
+        # A model may have code that runs only while it is exported, which no eager pass shows.
+        exporter = [*exporter, *model_code.identity(stages.spec.model)]
 
         def write_open(folder: Path) -> None:
             try:
@@ -66,7 +81,9 @@ def export(
         if (example := open_example(network, batch)) is not None:
             traced = trace.trace(network, example)
             folder = stages.cached("export", [name, "open", traced.digest, exporter], write_open)
-            if (folder / name).exists():
+            if (folder / name).exists() and (
+                batch.size > 1 or _same_work_for_one(network, batch, traced, example)
+            ):
                 return ExportedFile(
                     _with_weights(folder / name), folder.name, None, lambda: traced.arithmetic
                 )
@@ -74,6 +91,28 @@ def export(
         key = [name, "fixed", traced.digest, exporter]
         folder = stages.cached("export", key, lambda draft: write(network, batch.inputs, False, draft / name))
         return ExportedFile(_with_weights(folder / name), folder.name, batch.size, lambda: traced.arithmetic)
+
+
+def _same_work_for_one(network: Network, batch: AnyBatch, traced: trace.TracedPass, example: Any) -> bool:
+    """An exporter assumes that an open axis is longer than 1, and so misses a branch for a single item."""
+    size = len(next(tensors(example)))
+    return [size * macs for macs in trace.trace(network, batch.inputs).arithmetic] == list(traced.arithmetic)
+
+
+def require_open_batch(program: torch.export.ExportedProgram) -> None:
+    """Raise ValueError if the program holds only for some batch sizes, as when it splits the batch."""
+    for node in program.graph.find_nodes(op="placeholder"):
+        if node.name in program.graph_signature.user_inputs:
+            size = node.meta["val"].shape[0]
+            bounds = None if isinstance(size, int) else program.range_constraints.get(size.node.expr)
+            if isinstance(size, int) or (bounds and bounds.upper < ANY_BATCH_FROM):
+                raise ValueError("the model limits its batch size")
+
+
+def _copy_files(paths: tuple[Path, ...], folder: Path) -> None:
+    for path in paths:
+        (copy := folder / path.relative_to(paths[0].parent)).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, copy)
 
 
 def _with_weights(path: Path) -> tuple[Path, ...]:
@@ -90,5 +129,9 @@ def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, meth
     if method:
         section.environment |= {"quantize": "int8", "quantization": method}
         section.metrics["engine/unquantized_model_mb"] = unquantized_mb
+        if unquantized_mb > SMALL_FILE_MB and (share := final.megabytes / unquantized_mb) > 0.9:
+            message = f"Little of the model is in int8: its file is still {share:.0%} of its size before."
+            remedy = "Only convolutions and matrix products are quantized, and not, for one, an LSTM."
+            section.warnings.append(Caution("little_quantized", message, remedy))
     if final.batch_size:
         section.environment["engine_batch_size"] = final.batch_size

@@ -111,7 +111,7 @@ class FileStep:
         self, engine: FileEngine, network: Network, request: InferenceRequest, profiled: bool = False
     ) -> None:
         self._engine, self._network, self._profiled = engine, network, profiled
-        self._stages = Stages(engine.spec.engine_cache, request, can_fork=not engine.device.is_gpu)
+        self._stages = Stages(engine.spec, request, can_fork=not engine.device.is_gpu)
         self._models: dict[int | None, LoadedModel] = {}
         self._by_size: dict[int, tuple[Binding, Any]] = {}
         self._batch: AnyBatch | None = None
@@ -169,6 +169,10 @@ class FileStep:
         if engine.spec.quantize:
             if network.file and graph.is_quantized(graph.read(source.path)):
                 raise Unsupported(f"{source.path} is quantized already. Remove quantize=int8.")
+            if network.file and (types := network.details.get("weight_type")):
+                raise Unsupported(
+                    f"quantize=int8 needs fp32 weights, and those of {source.path} are {types}."
+                )
             with stages.timed("quantize"):
                 method = source.quantization_method(network.name, engine.method_for_products)
                 if method == "static":

@@ -8,7 +8,7 @@ import torch
 from runner.inputs.batches import AnyBatch
 from runner.inputs.trees import named_tensors
 from runner.models.network import Network
-from runner.runtime.engines.conversion.export import ExportedFile, export
+from runner.runtime.engines.conversion.export import ExportedFile, export, require_open_batch
 from runner.runtime.engines.conversion.flat_module import FlatModule
 from runner.runtime.engines.conversion.stages import Stages, refusing, versions
 
@@ -42,8 +42,8 @@ def _write(network: Network, inputs: Any, any_batch: bool, path: Path) -> None:
         program: Any = torch.onnx.export(
             module, arguments, input_names=names, dynamic_shapes=shapes, dynamo=True
         )
-        if any_batch and any(isinstance(each.shape[0], int) for each in program.model.graph.inputs):
-            raise ValueError("the model fixes its batch size")
+        if any_batch:
+            require_open_batch(program.exported_program)
         for node in program.model.graph.all_nodes():  # The file may be deployed, so keep local paths out.
             node.metadata_props.pop("pkg.torch.onnx.stack_trace", None)
         megabytes = sum(each.nbytes for each in module.state_dict().values() if torch.is_tensor(each)) / 1e6

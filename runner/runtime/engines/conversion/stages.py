@@ -17,9 +17,10 @@ from filelock import FileLock
 
 from runner.errors import InputError, Unsupported, first_line, shortened
 from runner.runtime import model_code
-from runner.runtime.devices.out_of_memory import is_certainly_out_of_memory
+from runner.runtime.devices.out_of_memory import CERTAIN, is_certainly_out_of_memory
 from runner.runtime.engines.base import InferenceRequest
 from runner.runtime.engines.conversion.child_process import run_in_child
+from runner.spec.run import RunSpec
 
 Stage = Literal["export", "quantize", "setup"]
 LABELS = {"export": "exporting the model", "quantize": "quantizing", "setup": "setting up the engine"}
@@ -31,7 +32,7 @@ _LIBRARY_FRAME = re.compile(r"-packages/(torch|onnx\w*|sympy)/|/runner/runtime/|
 class Stages:
     """Times the stages of one run, and keeps what they make in `engine_cache`."""
 
-    cache: Path
+    spec: RunSpec
     request: InferenceRequest
     can_fork: bool
     """Whether a conversion may run in a forked child, in which CUDA does not work."""
@@ -47,7 +48,7 @@ class Stages:
         """Return the folder for a key. `write` fills a new one, which appears whole or not at all."""
         own_code = model_code.digest(sorted(Path(__file__).parents[1].rglob("*.py")))
         digest = hashlib.sha256(repr([*key, own_code]).encode()).hexdigest()[:24]
-        folder = self.cache.absolute() / f"{stage}-{digest}"
+        folder = self.spec.engine_cache.absolute() / f"{stage}-{digest}"
         is_cached = folder.is_dir()
         self._add("engine/cache_hits", is_cached)
         self._add("engine/cache_misses", not is_cached)
@@ -71,8 +72,9 @@ class Stages:
                 finally:
                     shutil.rmtree(draft, ignore_errors=True)
         except OSError as error:
+            cache = self.spec.engine_cache
             raise InputError(
-                f"Cannot write in engine_cache={self.cache}: {error.strerror or error}. Choose another."
+                f"Cannot write in engine_cache={cache}: {error.strerror or error}. Choose another."
             ) from error
 
     def _add(self, metric: str, amount: float) -> None:
@@ -94,6 +96,8 @@ def refusing(what: str, remedy: str) -> Iterator[None]:
     except Exception as error:  # These libraries' errors share no other base class.
         if is_certainly_out_of_memory(error):
             raise
+        if CERTAIN.search(str(error)):  # ONNX Runtime's errors are not RuntimeErrors.
+            raise MemoryError(shortened(str(error))) from error
         traceback.print_exc()
         raise Unsupported(f"{what}: {_cause(error)}. {remedy}") from error
 

@@ -85,9 +85,9 @@ class OnnxRuntimeEngine(FileEngine):
         session = onnxruntime.InferenceSession(path, options, chosen, enable_fallback=0)
         section = stages.request.section
         section.add(providers.read_back(session, provider))
-        # It computes in the types of the file's tensors.
+        # It computes in the types of the file's tensors, except that a CPU converts half precision to fp32.
         types = graph.weights_by_type(graph.read(file.path)).most_common(1)
-        if types and types[0][0] in ("fp16", "bf16", "fp64"):
+        if types and types[0][0] in ("fp64", *("fp16", "bf16") * self.device.is_gpu):
             section.environment |= {"precision": types[0][0], "tf32_unused": False}
         return partial(SessionBinding, session, self.device)
 

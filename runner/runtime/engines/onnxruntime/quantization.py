@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 import onnx
+import onnx.version_converter
 from onnxruntime import quantization
 from onnxruntime.quantization import QuantType
 
@@ -12,6 +13,7 @@ from runner.runtime.engines.conversion.file_engine import CalibrationSet
 from runner.runtime.engines.conversion.onnx_export import ONE_FILE_MB
 from runner.runtime.hardware.host import int8_sums_saturate
 
+PER_CHANNEL_OPSET = 13
 PRODUCTS = ["MatMul", "Gemm"]
 STATIC_OPERATORS = [*PRODUCTS, "Conv", "Add", "Relu", "Clip", "MaxPool", "AveragePool", "GlobalAveragePool"]
 """Others stay in floating point. A detector's Concat, for one, joins outputs of very different ranges."""
@@ -38,6 +40,10 @@ def options(method: str, for_tensorrt: bool) -> dict[str, Any]:
 def write(file: ExportedFile, path: Path, calibration: CalibrationSet, chosen: dict[str, Any]) -> None:
     # Given a path, the quantizers would write their temporary files beside it.
     model = onnx.load(file.path, "protobuf")
+    if any(
+        each.domain in ("", "ai.onnx") and each.version < PER_CHANNEL_OPSET for each in model.opset_import
+    ):
+        model = onnx.version_converter.convert_version(model, PER_CHANNEL_OPSET)
     del model.graph.value_info[:]  # They transpose weights, and then trip over the recorded shapes.
     chosen = chosen | {"per_channel": True, "use_external_data_format": file.megabytes > ONE_FILE_MB}
     if calibration.batches:

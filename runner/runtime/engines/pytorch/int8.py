@@ -19,7 +19,7 @@ from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Inference, InferenceRequest
 from runner.runtime.engines.conversion import trace
-from runner.runtime.engines.conversion.export import ExportedFile, export, record_file
+from runner.runtime.engines.conversion.export import ExportedFile, export, record_file, require_open_batch
 from runner.runtime.engines.conversion.flat_module import FlatModule, filled, output_form
 from runner.runtime.engines.conversion.stages import Stages, refusing, versions
 from runner.runtime.engines.pytorch import steps
@@ -32,7 +32,7 @@ REMEDY = "Try engine=onnxruntime."
 
 
 def inference(network: Network, request: InferenceRequest, spec: RunSpec, device: Device) -> Inference:
-    stages = Stages(spec.engine_cache, request, can_fork=not device.is_gpu)
+    stages = Stages(spec, request, can_fork=not device.is_gpu)
     if device.is_gpu:
         return Inference(steps.inference(_with_int8_weights(network, stages), spec, device))
     if platform.machine() != "x86_64":
@@ -124,9 +124,10 @@ def _save(module: nn.Module, example: tuple[Any, ...], any_batch: bool, path: Pa
     shapes = torch.export.ShapesCollection()
     for tensor in example if any_batch else ():
         shapes[tensor] = {0: torch.export.Dim.DYNAMIC}
-    torch.export.save(
-        torch.export.export(module, example, dynamic_shapes=shapes if any_batch else None), path
-    )
+    program = torch.export.export(module, example, dynamic_shapes=shapes if any_batch else None)
+    if any_batch:
+        require_open_batch(program)
+    torch.export.save(program, path)
 
 
 def _write_int8(source: ExportedFile, calibration: list[Any], reduce_range: bool, folder: Path) -> None:
