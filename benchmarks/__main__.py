@@ -16,6 +16,7 @@ NAMES = (
     "language_models",
     "engines",
     "layers",
+    "memory",
     "loader",
     "caffe_time",
     "nms",

@@ -48,6 +48,7 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
     # Plugins that happen to be installed on the host would only cost time.
     pytest = ["-m", "pytest", "--disable-plugin-autoload", "-p", "no:cacheprovider", "-q", "--durations=10"]
     layers = ["model=torchvision", "benchmark=layers", "batch_size=32", "budget_s=2"]
+    memory = ["model=torchvision", "benchmark=memory", "benchmark.predict=false,true"]
     plan = {
         "main": Step(60, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
         "tests": Step(110, [*pytest, "-m", "gpu", str(ROOT / "tests")]),
@@ -57,6 +58,7 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         ),
         "nms": Step(15, ["-m", "benchmarks.nms", "--gpu=0", *small("--rounds=1")]),
         "layers": Step(20, sweep("layers", *layers, *few_steps)),
+        "memory": Step(15, sweep("memory", *memory, *small("batch_size=2", "model.input_size=[3,32,32]"))),
         "harness": Step(
             30,
             [

@@ -61,3 +61,23 @@ def crashing(job: int) -> nn.Module:
 
 def planted_fault(job: int) -> str | None:
     return {7: "raise", 13: "crash"}.get(job % 20)
+
+
+class _Ballast(nn.Module):
+    """Passes its input on, and saves so many megabytes for the backward pass."""
+
+    def __init__(self, megabytes: int) -> None:
+        super().__init__()
+        self.megabytes = megabytes
+
+    def forward(self, x: torch.Tensor) -> torch.Tensor:
+        ballast = torch.ones(250_000 * self.megabytes + 1, device=x.device)
+        return x * ballast[0]  # Saving the view keeps all of its storage.
+
+
+def resnet_with_ballast(megabytes: int) -> nn.Module:
+    from torchvision.models import resnet18
+
+    model = resnet18()
+    model.layer2.append(_Ballast(megabytes))
+    return model

@@ -1,5 +1,7 @@
+import gc
 import os
 import shutil
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -55,6 +57,14 @@ def private_cache(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(folder := tmp_path_factory.mktemp("cache")))
     monkeypatch.setenv("RUNNER_LOCK_DIR", str(folder / "locks"))
     return folder
+
+
+@pytest.fixture(autouse=True)
+def _quick_collections(monkeypatch):
+    """Each phase collects garbage, and walking all that pytest and torch have imported takes 0.3 s."""
+    gc.collect()
+    gc.freeze()
+    monkeypatch.setattr("runner.benchmarks.harness.phase.gc", mock.Mock())  # It would unfreeze them.
 
 
 @pytest.fixture(autouse=True)

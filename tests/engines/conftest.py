@@ -1,4 +1,3 @@
-import gc
 from unittest import mock
 
 import pytest
@@ -16,14 +15,8 @@ def _exporter_loaded_once():
 
     registry = _registration.ONNXRegistry.from_torchlib()
     torch.export.export(torch.nn.ReLU(), (torch.ones(1),))
-    gc.collect()
-    gc.freeze()  # Each phase collects garbage, and walking all that has been imported takes 0.3 s.
-    with (
-        mock.patch("runner.benchmarks.harness.phase.gc"),
-        mock.patch.object(_registration.ONNXRegistry, "from_torchlib", lambda *_, **__: registry),
-    ):
+    with mock.patch.object(_registration.ONNXRegistry, "from_torchlib", lambda *_, **__: registry):
         yield
-    gc.unfreeze()
 
 
 @pytest.fixture

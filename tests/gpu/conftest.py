@@ -1,6 +1,3 @@
-import gc
-from unittest import mock
-
 import pytest
 import torch
 
@@ -19,16 +16,6 @@ def _process_left_as_found():
     cudnn.enabled, cudnn.benchmark, cudnn.deterministic = flags
     torch.set_num_threads(threads)
     torch.compiler.reset()
-
-
-@pytest.fixture(scope="package", autouse=True)
-def _quick_collections():
-    """Each phase collects garbage, and walking all that pytest and torch have imported takes 0.3 s."""
-    gc.collect()
-    gc.freeze()
-    with mock.patch("runner.benchmarks.harness.phase.gc"):
-        yield
-    gc.unfreeze()
 
 
 @pytest.fixture(scope="session")

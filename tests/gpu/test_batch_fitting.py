@@ -66,12 +66,13 @@ def test_a_batch_that_the_user_gave_is_kept_and_the_test_still_runs(workers, giv
 def test_when_no_halving_fits_the_message_does_not_ask_for_a_lower_batch(workers):
     result = workers.result(*toy("Hungry", train=2000, test=2000), *SHORT, "model.protocol.batch_size=2")
     assert result.status == "oom" and "Lower batch_size" not in result.error
-    assert result.error.endswith("No halving of the reference batch fits. test ran out of memory too.")
+    assert "No halving of the reference batch fits." in result.error and "No batch fits" in result.error
+    assert result.error.endswith("test ran out of memory too.")
 
 
 def test_weights_that_do_not_fit_are_tried_once(workers, tmp_path):
     result = workers.result(*toy("heavy", mb=1100), "benchmark=train")
-    assert result.error.endswith("The model itself does not fit.")
+    assert "The model itself does not fit." in result.error and "100% parameters" in result.error
     assert next(tmp_path.rglob("worker.log")).read_text().count("Traceback") == 1
 
 

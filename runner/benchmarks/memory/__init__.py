@@ -1,5 +1,6 @@
 """`benchmark=memory`: where the memory of a training step, or of inference, goes."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -23,8 +24,11 @@ from runner.result.metrics import MEMORY_KINDS
 from runner.spec.benchmark import MemorySpec
 
 SNAPSHOT = "memory_snapshot.pickle"
-USABLE_SHARE = 0.9
-"""For `limit_gb=auto`: the share of the free memory that tensors can fill. The allocator wastes the rest."""
+USABLE_SHARE = {True: 0.9, False: 0.6}
+"""For `limit_gb=auto`: the share of the free memory that tensors can fill, by whether the device is a GPU.
+
+The allocator's slack and the kernels' scratch space take the rest.
+"""
 LEFT_OUT = {
     True: "cuDNN's and cuBLAS's workspace, the allocator's slack, and the CUDA context",
     False: "Python and its libraries, and the scratch space inside a kernel",
@@ -37,8 +41,8 @@ def run(context: Context) -> Iterator[Section]:
     assert isinstance(benchmark, MemorySpec)
     limit_gb = benchmark.limit_gb
     if limit_gb == "auto":
-        limit_gb = context.spec.memory_limit_gb or context.device.free_memory_mb() / 1000
-        limit_gb *= USABLE_SHARE
+        free_mb = context.device.free_memory_mb(1000 * (context.spec.memory_limit_gb or math.inf))
+        limit_gb = USABLE_SHARE[context.device.is_gpu] * max(free_mb, 1) / 1000
     if benchmark.predict:
         yield _predict(context, benchmark, limit_gb)
         return

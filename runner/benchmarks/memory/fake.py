@@ -20,6 +20,7 @@ WITHOUT_WEIGHTS = {"weights": None, "pretrained": False}
 """The values of weights make no difference to their size, so they are neither fetched nor read."""
 DEPENDS_ON_DATA = ("DataDependent", "DynamicOutputShape", "GuardOnDataDependent")
 """The names of PyTorch's errors for a value that a fake tensor does not have."""
+NOT_THE_MODEL = (f"{Path(torch.__file__).parent}/", str(Path(__file__).parents[1]))
 
 
 def network(context: Context, section: Section, inference: bool) -> Network:
@@ -46,6 +47,8 @@ def network(context: Context, section: Section, inference: bool) -> Network:
 @contextlib.contextmanager
 def faked(context: Context, built: Network) -> Iterator[None]:
     """Replace the network's tensors with fake ones on the device. Within the block, every new one is fake."""
+    if isinstance(built.module, torch.jit.ScriptModule):
+        raise Unsupported("TorchScript cannot run on fake tensors. Pass benchmark.predict=false.")
     try:
         with FakeTensorMode(allow_non_fake_inputs=True):
             _replace_tensors(built.module, context.device.torch, context.spec.channels_last)
@@ -53,10 +56,10 @@ def faked(context: Context, built: Network) -> Iterator[None]:
     except Exception as error:
         if not type(error).__name__.startswith(DEPENDS_ON_DATA):
             raise
-        frames = [
-            each for each in traceback.extract_tb(error.__traceback__) if "/torch/" not in each.filename
-        ]
-        line = next(each for each in reversed(frames) if "/benchmarks/" not in each.filename)
+        frames = traceback.extract_tb(error.__traceback__)
+        line = next(
+            (each for each in reversed(frames) if not each.filename.startswith(NOT_THE_MODEL)), frames[0]
+        )
         raise Unsupported(
             f"{built.name}'s memory cannot be predicted, because its shapes or its path depend on its data: "
             f"{first_line(error, 100)}, at `{line.line}` ({Path(line.filename).name}, line {line.lineno}). "

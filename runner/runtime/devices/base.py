@@ -109,8 +109,8 @@ class Device(abc.ABC):
         """Return the peaks since the last reset, by metric, in MB of 10^6 bytes."""
 
     @abc.abstractmethod
-    def free_memory_mb(self) -> float:
-        """Return the memory that this process could still allocate."""
+    def free_memory_mb(self, limit_mb: float) -> float:
+        """Return the memory that this process could still allocate, under a limit like `limit_memory`'s."""
 
     @abc.abstractmethod
     def limit_memory(self, megabytes: float) -> None:

@@ -1,6 +1,5 @@
 """The CPU as a device."""
 
-import math
 import resource
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -101,10 +100,9 @@ class CpuDevice(Device):
     def peak_memory(self) -> dict[str, float]:
         return {"peak_memory_mb": peak_host_memory_mb()}
 
-    def free_memory_mb(self) -> float:
-        hard_limit, process = resource.getrlimit(resource.RLIMIT_DATA)[0], psutil.Process().memory_info()
-        below_limit = math.inf if hard_limit == resource.RLIM_INFINITY else hard_limit - process.data
-        return min(host.available_memory_bytes(), below_limit) / 1e6
+    def free_memory_mb(self, limit_mb: float) -> float:
+        used_mb = psutil.Process().memory_info().rss / 1e6 + LIBRARY_CODE_MB
+        return min(host.available_memory_bytes() / 1e6, limit_mb - used_mb)
 
     def limit_memory(self, megabytes: float) -> None:
         """Limit the resident memory. Linux can only limit what is mapped, which is never less."""

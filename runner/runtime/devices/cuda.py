@@ -158,11 +158,10 @@ class CudaDevice(Device):
             "peak_host_memory_mb": peak_host_memory_mb(),
         }
 
-    def free_memory_mb(self) -> float:
-        free, total = pt.cuda.mem_get_info(self.torch)
-        allowed = total * pt.cuda.get_per_process_memory_fraction(self.torch)
-        reserved, used = pt.cuda.memory_reserved(self.torch), pt.cuda.memory_allocated(self.torch)
-        return (min(free + reserved, allowed) - used) / 1e6
+    def free_memory_mb(self, limit_mb: float) -> float:
+        card = self.card_memory()
+        within_reach_mb = min((card.free_bytes + card.reserved_bytes) / 1e6, limit_mb)
+        return within_reach_mb - pt.cuda.memory_allocated(self.torch) / 1e6
 
     def limit_memory(self, megabytes: float) -> None:
         total = pt.cuda.mem_get_info(self.torch)[1]
