@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -51,7 +52,7 @@ def by_mem_tracker(overrides: list[str]) -> float:
     step()
     tracker = MemTracker()
     tracker.track_external(module, optimizer, *all_tensors(batch))
-    with tracker:
+    with tracker, warnings.catch_warnings(action="ignore"):  # It warns of modules that it cannot hook.
         step()
     return max(each["Total"] for each in tracker.get_tracker_snapshot("peak").values()) / 1e6
 

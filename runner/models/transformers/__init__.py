@@ -1,8 +1,8 @@
 """`model=transformers`: a text, vision or speech model, by Hub id or folder."""
 
 import importlib.util
-import logging
 import os
+import sys
 
 from runner.errors import MissingExtra
 
@@ -11,9 +11,13 @@ from runner.errors import MissingExtra
 os.environ.update(USE_HUB_KERNELS="0", HF_HUB_DISABLE_TELEMETRY="1", DISABLE_SAFETENSORS_CONVERSION="1")
 if not all(map(importlib.util.find_spec, ("transformers", "accelerate"))):
     raise MissingExtra("model=transformers needs an optional extra. Run: pip install '.[transformers]'")
-if importlib.util.find_spec("torchao"):  # transformers imports it, and it warns on the user's terminal.
-    logging.getLogger("torch.utils._pytree").setLevel(logging.ERROR)
 
-from runner.models.transformers.builder import build
+# transformers would import torchao, whose import calls CUDA. A fork server that has done so is of no use.
+_hides_torchao = sys.modules.setdefault("torchao", None) is None  # type: ignore[arg-type]
+try:
+    from runner.models.transformers.builder import build
+finally:
+    if _hides_torchao:
+        del sys.modules["torchao"]
 
 __all__ = ["build"]
