@@ -188,7 +188,7 @@ def trade_off(result: Result) -> "Figure":
     rows = _timed_trials(result.tables)
     columns = {"speedup": "speed-up", "accuracy_drop": "accuracy lost", "peak_memory_mb": "peak MB"}
     columns = {key: label for key, label in columns.items() if any(row.get(key) is not None for row in rows)}
-    figure, first = _figure(result, "The trials of tune, fastest first", 1.4 + 0.32 * len(rows))
+    figure, first = _figure(result, "The trials of tune, fastest first", 1.4 + 0.42 * len(rows))
     first.remove()
     figure.supxlabel("")
     panels = figure.subplots(1, len(columns), sharey=True, squeeze=False)[0]

@@ -74,8 +74,11 @@ def _memory_conflict(spec: RunSpec) -> str | None:
         return "benchmark=memory follows eager PyTorch's tensors. Pass compile=false and cuda_graphs=false."
     if size == "max" and benchmark.kind not in ("standard", "train", "test", "latency", "memory"):
         return f"batch_size=max is for train, test, latency and memory, not {benchmark.kind}. Give a number."
-    if size == "max" and benchmark.kind == "memory" and benchmark.predict:
-        return "batch_size=max tries real steps. To predict the largest batch, pass benchmark.limit_gb."
+    if size == "max" and benchmark.kind == "memory" and (benchmark.predict or benchmark.limit_gb):
+        return (
+            "batch_size=max tries real steps, within memory_limit_gb, and benchmark.limit_gb predicts the "
+            "largest batch. Use one or the other."
+        )
     if not spec.trains:
         return None
     if isinstance(size, int) and spec.ranks <= size < spec.smallest_batch("train"):

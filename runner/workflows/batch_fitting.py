@@ -107,7 +107,7 @@ class BatchFitter:
         found = memory_prediction.predict(self._job, spec, use == "train", batch, launcher, progress)
         if not found:
             return error
-        advice = memory_prediction.advice(found, batch, use == "train")
+        advice = memory_prediction.advice(found, spec, batch, use == "train")
         return f"{error.removesuffix(LOWER_BATCH).rstrip()} {advice}"
 
     def _reference_batch(self, phase: Phase) -> int:

@@ -81,6 +81,8 @@ class MaxBatchSearch:
         guide = f", starting from a predicted {found.largest:,}" if found else ", with no prediction to go by"
         note = f"{phase}: {largest:,} is the largest batch that runs {within}, to within 10%."
         note += f" It took {len(reports)} tries{guide}."
+        if all(report.ending.status == "ok" for report in reports):
+            note = f"{phase}: {largest:,} is the largest batch that the model takes, and it runs {within}."
         self.section.add(Section({f"{phase}/batch_size_tries": len(reports)}, notes=[note]))
         if phase == "memory":
             self.section.add(

@@ -14,6 +14,8 @@ from runner.workers.messages import Measure, Progress
 
 TIMEOUT_S = 120.0
 NOTABLE_SHARE = 0.1
+MARGIN = 0.75
+"""The batch that is advised, as a share of the predicted largest. Nothing tries it, so it errs low."""
 
 
 class Prediction(NamedTuple):
@@ -47,7 +49,7 @@ def predict(
     return Prediction(report.section, int(largest) * (1 if shares_a_host else spec.ranks))
 
 
-def advice(found: Prediction, batch: int, trains: bool) -> str:
+def advice(found: Prediction, spec: RunSpec, batch: int, trains: bool) -> str:
     """Say how much a batch that ran out of memory needs, where most of that goes, and what should fit."""
     metrics, tables = found.section.metrics, found.section.tables
     peak, room = metrics["memory/predicted_peak_mb"], metrics["memory/limit_mb"]
@@ -62,8 +64,20 @@ def advice(found: Prediction, batch: int, trains: bool) -> str:
         f"{number(room)}: {parts}. "
         f"The largest layer is {layer_label(row)}, with {number(memory.size_mb(row))} MB."
     )
-    if found.largest >= batch:
-        return f"{text} They fit, so the cause is a kernel's workspace, the data loader or another process."
     if not found.largest:
-        return f"{text} No batch fits: try weights_dtype=bf16{', or sharding=fsdp on several GPUs' * trains}."
-    return f"{text} batch_size={found.largest} should fit{', or try accumulate or checkpointing' * trains}."
+        ways = {"weights_dtype=bf16": spec.weights_dtype == "fp32", "sharding=fsdp on several GPUs": trains}
+        return f"{text} No batch fits{_untried(': try', ways)}."
+    ways = {"accumulate": trains and spec.accumulate == 1, "checkpointing": trains and not spec.checkpointing}
+    smaller = max(int(MARGIN * min(found.largest, batch)), 1)
+    if found.largest < batch:
+        return f"{text} batch_size={smaller} should fit{_untried(', or try', ways)}."
+    rest = "The allocator's slack, a kernel's workspace, the data loader or another process took the rest."
+    return f"{text} {rest}" + f" Try batch_size={smaller}." * (smaller < batch)
+
+
+def _untried(opening: str, ways: dict[str, bool]) -> str:
+    return (
+        f"{opening} {' or '.join(left)}"
+        if (left := [way for way, applies in ways.items() if applies])
+        else ""
+    )

@@ -50,6 +50,15 @@ class Wide(nn.Module):
         return self.head(self.ballast(x))
 
 
+class KeepsTable(Wide):
+    def __init__(self):
+        super().__init__()
+        self.table = torch.zeros(25_000_000)
+
+    def forward(self, x):
+        return super().forward(x) + self.table[:4]
+
+
 class Selects(Wide):
     def forward(self, x):
         return super().forward(x) + x[x > 0].sum()

@@ -125,6 +125,30 @@ def test_shapes_that_depend_on_the_data_are_measured_and_not_predicted(tmp_path)
     assert found.metrics["memory/peak_mb"] > 0 and found.notes[-1].startswith("No largest batch.")
 
 
+@pytest.mark.parametrize(
+    ("overrides", "reason"),
+    [
+        ("model.target=tests.engines.toys.Recurrent model.input_size=[2,4]", "recurrent layers"),
+        ("benchmark.backward=false fold_batch_norm=true", "needs real weights"),
+    ],
+)
+def test_what_fake_tensors_would_get_wrong_is_not_predicted(tmp_path, overrides, reason):
+    with pytest.raises(Unsupported, match=reason):
+        measured(tmp_path, *MEMORY, PREDICT, *overrides.split())
+
+
+def test_a_constant_that_is_no_buffer_is_there_from_the_start_and_in_no_row(tmp_path):
+    found = measured(tmp_path, *MEMORY, "model.target=tests.benchmarks.memory_toys.KeepsTable")
+    assert found.tables["memory_timeline"][0]["parameters_mb"] == pytest.approx(WEIGHTS_MB + 100)
+    assert max(map(memory.size_mb, found.tables["memory"])) < 10
+
+
+def test_the_search_for_the_largest_batch_does_not_train_batch_norm_on_one_item(tmp_path):
+    model = "model.target=torch.nn.BatchNorm1d", "+model.args.num_features=500"
+    found = measured(tmp_path, *MEMORY, *model, PREDICT, "benchmark.limit_gb=1e-6")
+    assert found.metrics["memory/max_batch_size"] == 0
+
+
 @given(
     st.lists(st.tuples(st.integers(1, 10**6), st.integers(0, 10**4)), min_size=1, max_size=5),
     st.integers(1, 10**7),
@@ -163,6 +187,7 @@ def test_the_terminal_and_the_chart_show_the_peak_and_its_place(tmp_path, predic
         ("benchmark=memory compile=true", "eager PyTorch's tensors"),
         ("benchmark=layers batch_size=max", "batch_size=max is for"),
         ("benchmark=memory benchmark.predict=true batch_size=max", "benchmark.limit_gb"),
+        ("benchmark=memory benchmark.limit_gb=8 batch_size=max", "one or the other"),
         ("benchmark=train batch_size=4 accumulate=8", "too small"),
         ("benchmark=train sharding=fsdp", "needs several ranks"),
     ],

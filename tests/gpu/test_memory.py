@@ -55,7 +55,7 @@ def test_the_largest_batch_is_within_a_tenth_of_the_limit_and_the_advice_for_a_l
     assert result.status == "ok" and result.metrics["train/batch_size_tries"] <= 6
     too_big = workers.result(*step, f"batch_size={int(1.1 * largest) + 1}")
     assert too_big.status == "oom" and "% activations" in too_big.error
-    advised = too_big.error.rpartition("batch_size=")[2].split()[0]
+    advised = too_big.error.rpartition("batch_size=")[2].split()[0].rstrip(".")
     assert workers.result(*step, f"batch_size={advised}").status == "ok"
 
 

@@ -66,6 +66,8 @@ def test_a_resnets_blocks_are_its_residual_blocks():
 def test_checkpointing_that_has_nothing_to_apply_to_is_refused(tmp_path):
     with pytest.raises(InputError, match=r"has no module block\.1\. Did you mean blocks\.1"):
         measured(tmp_path, *TRAIN, "checkpointing=[block.1]")
+    with pytest.raises(InputError, match=r"blocks\.0\.relu overwrites its input"):
+        measured(tmp_path, *TRAIN, "checkpointing=[blocks.0.*]")
     with pytest.raises(Unsupported, match="no repeated blocks"):
         measured(tmp_path, *TINY, "benchmark=train", "checkpointing=true")
 

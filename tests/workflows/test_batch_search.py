@@ -6,7 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runner.result import Section
+from runner.result.metrics import MEMORY_KINDS
 from runner.workflows.batch_search import largest_that_fits
+from runner.workflows.memory_prediction import Prediction, advice
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial
@@ -53,7 +56,23 @@ def test_on_a_cpu_the_largest_batch_keeps_to_the_limit_and_a_larger_one_is_expla
     assert "the largest batch that runs in memory_limit_gb=0.6" in largest["notes"][0]
     assert too_big["status"] == "oom" and re.search(r"batch 1,000,000 need [\d,]+ MB", too_big["error"])
     advised = int(too_big["error"].rpartition("batch_size=")[2].split()[0])
-    assert 0.3 < advised / metrics["latency/batch_size"] <= 1
+    assert 0.2 < advised / metrics["latency/batch_size"] <= 1
+
+
+@pytest.mark.parametrize(
+    ("largest", "overrides", "ending"),
+    [
+        (80, [], "batch_size=60 should fit, or try accumulate or checkpointing."),
+        (80, ["accumulate=2", "checkpointing=true"], "batch_size=60 should fit."),
+        (120, [], "another process took the rest. Try batch_size=75."),
+        (0, ["weights_dtype=bf16"], "No batch fits: try sharding=fsdp on several GPUs."),
+    ],
+)
+def test_the_advice_leaves_a_margin_and_names_nothing_that_is_set_already(largest, overrides, ending):
+    metrics = {f"memory/predicted_{kind}_mb": 2.0 for kind in MEMORY_KINDS}
+    metrics |= {"memory/predicted_peak_mb": 10.0, "memory/limit_mb": 8.0}
+    found = Prediction(Section(metrics, tables={"memory": [{"name": "conv", "saved_mb": 1.0}]}), largest)
+    assert advice(found, run_spec(*overrides), 100, trains=True).endswith(ending)
 
 
 def tuned(limit_mb, *overrides):

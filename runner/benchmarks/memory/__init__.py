@@ -106,7 +106,9 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
         tracked = step.track(batch)
         if limit_gb:
             sizes, parts = network.signature.batch_sizes, context.spec.smallest_batch(use)
-            allowed = range(parts * sizes[0], parts * sizes[-1] + 1)
+            # Batch norm may refuse to train on one item.
+            least = network.signature.smallest_batch(2 if benchmark.backward and size > parts else 1)
+            allowed = range(parts * least, parts * sizes[-1] + 1)
             largest = largest_batch(totals_at, {size: tracked.totals}, 1e9 * limit_gb, allowed)
             phase.record(max_batch_size=largest, limit_mb=1000 * limit_gb)
             scope = f"predicted, not run: the largest whose tensors fit in {limit_gb:.3g} GB"

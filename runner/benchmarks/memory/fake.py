@@ -20,6 +20,7 @@ WITHOUT_WEIGHTS = {"weights": None, "pretrained": False}
 """The values of weights make no difference to their size, so they are neither fetched nor read."""
 DEPENDS_ON_DATA = ("DataDependent", "DynamicOutputShape", "GuardOnDataDependent")
 """The names of PyTorch's errors for a value that a fake tensor does not have."""
+MEASURE = "Measure it at a small batch, with benchmark.predict=false."
 NOT_THE_MODEL = (f"{Path(torch.__file__).parent}/", str(Path(__file__).parents[1]))
 
 
@@ -49,6 +50,13 @@ def faked(context: Context, built: Network) -> Iterator[None]:
     """Replace the network's tensors with fake ones on the device. Within the block, every new one is fake."""
     if isinstance(built.module, torch.jit.ScriptModule):
         raise Unsupported("TorchScript cannot run on fake tensors. Pass benchmark.predict=false.")
+    spec, is_recurrent = context.spec, any(isinstance(each, nn.RNNBase) for each in built.module.modules())
+    if is_recurrent and (spec.trains or context.device.is_gpu):
+        raise Unsupported(
+            f"{built.name} has recurrent layers, whose saved workspace only the real kernel knows. {MEASURE}"
+        )
+    if spec.fold_batch_norm and not spec.trains:
+        raise Unsupported(f"fold_batch_norm=true needs real weights to fold. {MEASURE}")
     try:
         with FakeTensorMode(allow_non_fake_inputs=True):
             _replace_tensors(built.module, context.device.torch, context.spec.channels_last)
@@ -63,7 +71,7 @@ def faked(context: Context, built: Network) -> Iterator[None]:
         raise Unsupported(
             f"{built.name}'s memory cannot be predicted, because its shapes or its path depend on its data: "
             f"{first_line(error, 100)}, at `{line.line}` ({Path(line.filename).name}, line {line.lineno}). "
-            "Measure it at a small batch, with benchmark.predict=false."
+            f"{MEASURE}"
         ) from error
 
 

@@ -83,10 +83,10 @@ class StorageTracker(TorchDispatchMode):
         return changes.cumsum(axis=0)
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None) -> Any:
-        # A tensor that no operator has made, such as a constant that the model keeps, appears as an input.
-        for storage in self._storages(tensors(args)):
+        # An input that no operator has made is a constant of the model's. `torch.tensor` is the exception.
+        for storage in self._storages(tensors(args)) if func is not torch.ops.aten.lift_fresh.default else ():
             if id(storage) not in self._live:
-                self._add(storage, self.tick())
+                self._add(storage, 0).kind = "parameters"
         output = func(*args, **(kwargs or {}))
         for storage in self._storages(tensors(output)):
             known = self._live.get(id(storage))

@@ -97,6 +97,8 @@ def execute(
         failure = (
             INTERRUPTED if interrupted() else why_no_recommendation(search.best, trials.done[-1][0], limits)
         )
+        if failure and not (search.exhausted or interrupted()) and search.best:
+            section.notes.append(CUT_SHORT)
         if trials.first and search.best and search.best.limit_ratio(limits) == 1:
             outcome = SearchOutcome(trials.first, search.best, sum(bool(t.speedup) for t, _ in trials.done))
             if not failure:

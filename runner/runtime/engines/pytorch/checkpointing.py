@@ -27,7 +27,11 @@ def apply(network: Network, wanted: bool | tuple[str, ...]) -> str:
     if not chosen:
         raise Unsupported(
             f"checkpointing=true: {network.name} has none of its own, and no repeated blocks. "
-            "Name modules that hold several layers, as in checkpointing=[features]."
+            "If some of its modules hold several layers, name them in checkpointing=[...]."
+        )
+    for name in (name for name, each in chosen.items() if getattr(each, "inplace", False)):
+        raise InputError(
+            f"checkpointing: {name} overwrites its input, so it cannot be run again. Name the module around it."
         )
     for each in dict.fromkeys(chosen.values()):
         each.forward = partial(checkpoint, each.forward, use_reentrant=False)
