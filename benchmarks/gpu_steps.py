@@ -50,15 +50,15 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
     layers = ["model=torchvision", "benchmark=layers", "batch_size=32", "budget_s=2"]
     memory = ["model=torchvision", "benchmark=memory", "benchmark.predict=false,true"]
     plan = {
-        "main": Step(60, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
+        "main": Step(55, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
         "tests": Step(110, [*pytest, "-m", "gpu", str(ROOT / "tests")]),
-        "caffe_reference": Step(40, sweep("caffe_reference", "experiment=caffe_reference", *few_images)),
+        "caffe_reference": Step(35, sweep("caffe_reference", "experiment=caffe_reference", *few_images)),
         "detectors": Step(
             25, sweep("detectors", f"model={DETECTORS}", "benchmark=latency", "budget_s=1.5", *few_steps)
         ),
         "nms": Step(15, ["-m", "benchmarks.nms", "--gpu=0", *small("--rounds=1")]),
         "layers": Step(20, sweep("layers", *layers, *few_steps)),
-        "memory": Step(15, sweep("memory", *memory, *small("batch_size=2", "model.input_size=[3,32,32]"))),
+        "memory": Step(10, sweep("memory", *memory, *small("batch_size=2", "model.input_size=[3,32,32]"))),
         "harness": Step(
             30,
             [

@@ -1,6 +1,7 @@
 import gc
 import os
 import shutil
+from types import SimpleNamespace
 from unittest import mock
 
 import pytest
@@ -59,12 +60,14 @@ def private_cache(tmp_path_factory, monkeypatch):
     return folder
 
 
-@pytest.fixture(autouse=True)
-def _quick_collections(monkeypatch):
+@pytest.fixture(scope="module", autouse=True)
+def _quick_collections():
     """Each phase collects garbage, and walking all that pytest and torch have imported takes 0.3 s."""
+    gc.unfreeze()  # What the last module left frozen would never be freed.
     gc.collect()
     gc.freeze()
-    monkeypatch.setattr("runner.benchmarks.harness.phase.gc", mock.Mock())  # It would unfreeze them.
+    with mock.patch("runner.benchmarks.harness.phase.gc", SimpleNamespace(freeze=bool, unfreeze=bool)):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -25,7 +25,7 @@ from tests.released.interface import warning_codes
 from tests.support import ROOT, config, measured, results_in
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FILES = ("deploy.prototxt", "yolo.prototxt", "net.caffemodel", "model.pt2")
+FILES = ("deploy.prototxt", "yolo.prototxt", "net.caffemodel", "model.pt2", "model.onnx")
 FOLDERS = ("imagenet", "lmdb", "ilsvrc12_val_lmdb", "VOCdevkit/VOC2007", "coco")
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

@@ -64,7 +64,8 @@ def test_external_weights_several_inputs_and_open_axes(run, tmp_path, engine):
 def test_new_external_weights_are_not_served_from_the_cache(run, tmp_path):
     file = text_model(tmp_path / "model.onnx", external=True)
     run(*file)
-    (weights := tmp_path / "the weights.bin").write_bytes(np.ones(448, "f").tobytes())
+    (weights := tmp_path / "the weights.bin").unlink()  # The first run may still have the old one mapped.
+    weights.write_bytes(np.ones(448, "f").tobytes())
     found = run(*file)
     assert found.metrics["engine/cache_hits"] == 0 and found.metrics["engine/output_error"] < 1e-5
     weights.unlink()

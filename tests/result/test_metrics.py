@@ -46,7 +46,7 @@ def test_every_name_that_the_source_records_is_declared():
         if isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "record"
     ]
     recorded = {keyword.arg for call in calls for keyword in call.keywords if keyword.arg}
-    phases = ("train", "test", "latency", "generate", "layers", "operators", "loader/train")
+    phases = ("train", "test", "latency", "generate", "layers", "memory", "operators", "loader/train")
     undeclared = [name for name in recorded if not any(metrics.find(f"{p}/{name}") for p in phases)]
     assert len(recorded) > 30 and undeclared == []
 

@@ -51,7 +51,7 @@ def test_a_sweep_goes_on_past_every_fault_and_records_each(tmp_path):
     assert [result["status"] for result in results] == ["failed", "failed", "failed", "oom", "timeout", "ok"]
     assert all("train/images_per_s" in result["metrics"] for result in results)
     for result, cause in zip(
-        results, ("planted failure", "Segmentation", "status 3", "batch_size", "timeout_s"), strict=False
+        results, ("planted failure", "Segmentation", "status 3", "No batch fits", "timeout_s"), strict=False
     ):
         assert cause in result["error"]
     assert "toys.py" in next(tmp_path.glob("outputs/*/*/4/worker.log")).read_text()

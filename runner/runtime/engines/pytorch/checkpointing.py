@@ -31,7 +31,7 @@ def apply(network: Network, wanted: bool | tuple[str, ...]) -> str:
         )
     for name in (name for name, each in chosen.items() if getattr(each, "inplace", False)):
         raise InputError(
-            f"checkpointing: {name} overwrites its input, so it cannot be run again. Name the module around it."
+            f"checkpointing: {name} overwrites its input, so it cannot run again. Name the module around it."
         )
     for each in dict.fromkeys(chosen.values()):
         each.forward = partial(checkpoint, each.forward, use_reentrant=False)
