@@ -1,7 +1,7 @@
 """Convert a model to OpenVINO's format, with NNCF for int8, and compile it for the CPU."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +56,7 @@ class OpenVinoEngine(FileEngine):
         self, file: ExportedFile, stages: Stages, profiled: bool, inputs: NamedTensors
     ) -> RequestBinding:
         OpenVinoEngine._has_started_threads = True
-        core, threads = openvino.Core(), torch.get_num_threads()
+        core, threads = _core(), torch.get_num_threads()
         model = core.read_model(file.path)
         names = [next(name for name in inputs if name in each.names) for each in model.inputs]
         shapes = {index: list(inputs[name].shape) for index, name in enumerate(names)}
@@ -76,8 +76,8 @@ class OpenVinoEngine(FileEngine):
         folder = stages.cached(
             "setup", key, lambda draft: core.compile_model(model, "CPU", config | {"CACHE_DIR": str(draft)})
         )
-        cache = {} if profiled else {"CACHE_DIR": str(folder)}  # A cached model has lost its nodes' origins.
-        compiled = core.compile_model(model, "CPU", config | cache)
+        cached = {} if profiled else {"CACHE_DIR": str(folder)}  # A cached model has lost its nodes' origins.
+        compiled = core.compile_model(model, "CPU", config | cached)
         self._read_back(compiled, stages, threads)
         return RequestBinding(compiled, names, profiled)
 
@@ -93,8 +93,14 @@ class OpenVinoEngine(FileEngine):
             section.add(Section(warnings=[Caution("no_effect", message, "Pass threads=auto.")]))
 
 
+@cache
+def _core() -> Any:
+    """Keep one Core for good. Once the last is destroyed, a later signal can crash the process."""
+    return openvino.Core()
+
+
 def _write(file: ExportedFile, method: str | None, calibration: CalibrationSet, folder: Path) -> None:
-    model = openvino.Core().read_model(file.path)
+    model = _core().read_model(file.path)
     if method:
         import nncf
 
