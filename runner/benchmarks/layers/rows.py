@@ -1,10 +1,10 @@
 """Build the layer table from probed passes, and its totals by type and by depth."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
 
 import numpy as np
 
+from runner.benchmarks.layers import roll_up
 from runner.benchmarks.layers.kernels import KernelSeconds
 from runner.benchmarks.layers.probe import Span, SpanKey
 from runner.benchmarks.layers.survey import LayerCall, Survey
@@ -19,7 +19,6 @@ GAP_SECONDS = 1e-4
 
 `GAP_SHARE` is a share of the forward pass.
 """
-MAX_DEPTH = 6
 STALL_FACTOR = 3
 """A row's time in one pass is a stall if it is more than this many times the row's median."""
 STALL_EFFECT = 0.2
@@ -108,27 +107,14 @@ def total_ms(row: Row) -> float:
 
 
 def by_type(rows: dict[LayerCall, Row]) -> list[Row]:
-    return sorted(_grouped(rows, lambda layer: layer.type), key=lambda row: -row["share"])
+    return sorted(roll_up.by_type(rows, _sums), key=lambda row: -row["share"])
 
 
 def by_depth(rows: dict[LayerCall, Row]) -> list[Row]:
-    """Return the rows summed by module, once for each depth of the module tree."""
-    deepest = min(max((len(layer.path) for layer in rows), default=0), MAX_DEPTH)
-    return [
-        {"depth": depth} | row
-        for depth in range(1, deepest + 1)
-        for row in _grouped(rows, lambda layer: ".".join(layer.path[:depth]))  # noqa: B023
-    ]
+    return roll_up.by_depth(rows, _sums)
 
 
-def _grouped(rows: dict[LayerCall, Row], name_of: Callable[[LayerCall], str]) -> Iterable[Row]:
-    groups: dict[str, list[Row]] = defaultdict(list)
-    for layer, row in rows.items():
-        groups[name_of(layer)].append(row)
+def _sums(members: list[Row]) -> Row:
     summed = ["parameters", "forward_ms", "backward_ms", "share", "forward_flops", "backward_flops"]
-    for column in ("forward_kernel_ms", "backward_kernel_ms"):
-        if any(column in row for row in rows.values()):
-            summed.append(column)
-    for name, members in groups.items():
-        sums = {c: None if members[0].get(c) is None else sum(row[c] for row in members) for c in summed}
-        yield {"name": name, "calls": len(members)} | sums
+    summed += [column for column in ("forward_kernel_ms", "backward_kernel_ms") if column in members[0]]
+    return {c: None if members[0].get(c) is None else sum(row[c] for row in members) for c in summed}

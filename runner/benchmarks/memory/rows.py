@@ -1,12 +1,11 @@
 """Build the tables of `benchmark=memory` from a tracked step."""
 
 import bisect
-from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
-from runner.benchmarks.layers.rows import MAX_DEPTH
+from runner.benchmarks.layers import roll_up
 from runner.benchmarks.layers.survey import LayerCall
 from runner.benchmarks.memory.tracked_step import StepMemory
 from runner.result import Row, layer_label
@@ -41,31 +40,17 @@ def by_layer(step: StepMemory, backward: bool) -> dict[LayerCall, Row]:
 
 
 def by_type(rows: dict[LayerCall, Row]) -> list[Row]:
-    return largest_first(list(_grouped(rows, lambda layer: layer.type)))
+    return largest_first(roll_up.by_type(rows, _combined))
 
 
 def by_depth(rows: dict[LayerCall, Row]) -> list[Row]:
-    deepest = min(max((len(layer.path) for layer in rows), default=0), MAX_DEPTH)
-    return [
-        {"depth": depth} | row
-        for depth in range(1, deepest + 1)
-        for row in _grouped(rows, lambda layer: ".".join(layer.path[:depth]))  # noqa: B023
-    ]
+    return roll_up.by_depth(rows, _combined)
 
 
-def _grouped(rows: dict[LayerCall, Row], name_of: Callable[[LayerCall], str]) -> Iterator[Row]:
+def _combined(members: list[Row]) -> Row:
     """What is saved adds up. What the rows need while they run does not, so a group has the largest."""
-    groups: dict[str, list[Row]] = defaultdict(list)
-    for layer, row in rows.items():
-        groups[name_of(layer)].append(row)
-    combined: dict[str, Callable[..., float]] = {
-        "parameters": sum,
-        "saved_mb": sum,
-        **dict.fromkeys(NEEDS, max),
-    }
-    for name, members in groups.items():
-        figures = {key: of(row[key] for row in members) for key, of in combined.items() if key in members[0]}
-        yield {"name": name, "calls": len(members)} | figures
+    rules: dict[str, Callable[..., float]] = {"parameters": sum, "saved_mb": sum, **dict.fromkeys(NEEDS, max)}
+    return {key: of(row[key] for row in members) for key, of in rules.items() if key in members[0]}
 
 
 def timeline(step: StepMemory) -> list[Row]:
