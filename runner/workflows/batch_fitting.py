@@ -50,7 +50,8 @@ class BatchFitter:
         if is_unsettled and (failed := self._find_largest(launcher, progress)):
             self.can_repeat = False
             return failed
-        task = replace(task, spec=self._spec)
+        limit = {"memory_limit_gb": self._spec.memory_limit_gb}  # The search for a batch may have set one.
+        task = replace(task, spec=task.spec.model_copy(update=limit))
         section, remaining = Section(), [phase for phase in self._phases if phase not in self._errors]
         section.add(self._searched)
         while True:

@@ -1,4 +1,5 @@
 from types import SimpleNamespace
+from unittest import mock
 
 from runner.result import Samples, summary
 from runner.workers.handle import WorkerReport
@@ -13,3 +14,11 @@ def test_a_finished_phase_is_recognised_in_any_unit(tmp_path):
     job = SimpleNamespace(spec=run_spec(*TINY), environ={}, folder=tmp_path)
     report = BatchFitter(job).run(launcher, Measure(job.spec, tmp_path), print)
     assert report.ending.error == "test: No room."
+
+
+def test_the_worker_gets_the_spec_of_the_task_and_not_of_the_job(tmp_path):
+    """`ab` gives each whole process a share of its own budget in this way."""
+    launcher = mock.Mock(**{"run.return_value": WorkerReport(1)})
+    job = SimpleNamespace(spec=run_spec(*TINY), environ={}, folder=tmp_path)
+    BatchFitter(job).run(launcher, Measure(job.spec.model_copy(update={"budget_s": 0.25}), tmp_path), print)
+    assert launcher.run.call_args.args[0].spec.budget_s == 0.25
