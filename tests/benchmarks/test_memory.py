@@ -177,7 +177,7 @@ def test_the_terminal_and_the_chart_show_the_peak_and_its_place(tmp_path, predic
     peak, (layers, _) = key_figures.figures(result)[0], tables.text_tables(result)
     assert "in the forward pass of ballast" in peak.detail and charts.names(result.tables) == ["memory.png"]
     assert ("predicted" in peak.label) == ("predicted" in layers.title) == (predict == "true")
-    (label,) = charts.memory_through_step(result).axes[0].texts
+    (label,) = charts.memory_timeline.draw(result).axes[0].texts
     assert label.get_text() == f"peak {peak.value}, in the forward pass of ballast"
 
 

@@ -123,7 +123,7 @@ def test_the_chart_has_each_timed_trial_with_its_accuracy_and_memory():
         {"setting": "quantize=int8", "speedup": 3.0, "peak_memory_mb": 400.0, "accuracy_drop": 0.01},
     ]
     assert charts.names({"trials": rows}) == ["trade-off.png"] and charts.names({"trials": rows[:2]}) == []
-    panels = charts.trade_off(make_result(tables={"trials": rows})).axes
+    panels = charts.trade_off.draw(make_result(tables={"trials": rows})).axes
     assert [[bar.get_width() for bar in axes.patches] for axes in panels] == [[3, 1], [0.01, 0], [400, 500]]
 
 

@@ -1,0 +1,40 @@
+"""The chart of `tune`'s trials: speed, accuracy and memory."""
+
+import textwrap
+from typing import TYPE_CHECKING
+
+from runner.reporting.charts.figure import BARS, titled_figure
+from runner.reporting.formats import number, printable
+from runner.result import Result, Row
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+def timed_trials(tables: dict[str, list[Row]]) -> list[Row]:
+    rows = (row for row in tables.get("trials", []) if row.get("speedup"))
+    return sorted(rows, key=lambda row: -row["speedup"])[:BARS]
+
+
+def draw(result: Result) -> "Figure":
+    """Draw each timed trial's speed, beside what it costs in accuracy and in memory."""
+    rows = timed_trials(result.tables)
+    columns = {"speedup": "speed-up", "accuracy_drop": "accuracy lost", "peak_memory_mb": "peak MB"}
+    columns = {key: label for key, label in columns.items() if any(row.get(key) is not None for row in rows)}
+    figure, first = titled_figure(result, "The trials of tune, fastest first", 1.4 + 0.42 * len(rows))
+    first.remove()
+    figure.supxlabel("")
+    panels = figure.subplots(1, len(columns), sharey=True, squeeze=False)[0]
+    for axes, (key, label), colour in zip(
+        panels, columns.items(), ("#2f6db5", "#e8923c", "0.6"), strict=False
+    ):
+        values = [row.get(key) for row in rows]
+        bars = axes.barh(range(len(rows)), [value or 0 for value in values], color=colour)
+        axes.bar_label(
+            bars, ["" if value is None else number(value) for value in values], padding=3, fontsize=8
+        )
+        axes.set(xlabel=label, ylim=(len(rows) - 0.4, -0.6))
+        axes.margins(x=0.3)
+        axes.locator_params("x", nbins=4)
+    panels[0].set_yticks(range(len(rows)), [textwrap.fill(printable(row["setting"]), 44) for row in rows])
+    return figure
