@@ -9,15 +9,13 @@ from typing import Any
 import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
-from scipy import stats
 
 from runner.data.coco import CocoSource
 from runner.inputs import Detections
-from runner.result import Row
+from runner.result import Row, jackknife
 
 FIGURES = {"ap": 0, "ap50": 1, "ap75": 2, "ap_small": 3, "ap_medium": 4, "ap_large": 5, "ar100": 8}
 """The position of each figure in `COCOeval.stats`."""
-JACKKNIFE_GROUPS = 10
 
 
 class CocoScorer:
@@ -72,14 +70,11 @@ class CocoScorer:
 
     def interval(self) -> tuple[float, float]:
         """Return a 95% jackknife interval for the AP, over groups of images. Call `evaluate` first."""
-        images = np.flatnonzero(self.seen).tolist()
-        groups = min(JACKKNIFE_GROUPS, len(images))
-        means = [
-            each for group in range(groups) if (each := self.without(set(images[group::groups]))) is not None
-        ]
+        groups = jackknife.groups(np.flatnonzero(self.seen).tolist())
+        means = [each for each in map(self.without, groups) if each is not None]
         if len(means) < 2:
             return 0.0, 1.0
-        margin = stats.t.ppf(0.975, len(means) - 1) * np.sqrt((len(means) - 1) * np.var(means))
+        margin = jackknife.half_width(means)
         value = self._evaluation.stats[0]
         return max(float(value - margin), 0.0), min(float(value + margin), 1.0)
 

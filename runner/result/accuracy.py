@@ -8,6 +8,7 @@ import numpy as np
 
 from runner.result import Result
 from runner.result.metrics import COCO_PARTS, batch_unit
+from runner.result.stats import Z_95
 
 NOT_REACHED = "-"
 """In `Result.scored`. Otherwise an image has 1 to 5, the rank of its true class, or 0 for none of those."""
@@ -20,7 +21,6 @@ METRICS = (
     *(f"test/coco_{name}" for name in COCO_PARTS),
 )
 _SET_KEYS = ("kind", "path", "split", "list", "annotations", "target", "args")
-_Z = 1.959964
 
 
 class MeasuredAccuracy(NamedTuple):
@@ -52,8 +52,8 @@ def top_k(scored: str, name: str) -> MeasuredAccuracy:
 
 def wilson_interval(hits: float, trials: int) -> tuple[float, float]:
     """Return Wilson's 95% confidence interval for a proportion."""
-    centre = (hits + _Z**2 / 2) / (trials + _Z**2)
-    half_width = _Z * math.sqrt(hits * (trials - hits) / trials + _Z**2 / 4) / (trials + _Z**2)
+    centre = (hits + Z_95**2 / 2) / (trials + Z_95**2)
+    half_width = Z_95 * math.sqrt(hits * (trials - hits) / trials + Z_95**2 / 4) / (trials + Z_95**2)
     return max(centre - half_width, 0.0), min(centre + half_width, 1.0)
 
 

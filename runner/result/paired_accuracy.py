@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-_Z = 1.959964
+from runner.result.jackknife import Jackknife, half_width
+from runner.result.stats import Z_95
 
 
 class Drop(NamedTuple):
@@ -22,14 +23,6 @@ class Drop(NamedTuple):
         return round(self.before - self.after, 12)  # So that 0.96 - 0.94 is within a limit of 0.02.
 
 
-class Jackknife(NamedTuple):
-    """An accuracy that is not a sum over samples, such as mAP, and its value without each group of them."""
-
-    value: float
-    without_each_group: list[float]
-    samples: int
-
-
 def of_hits(before: ArrayLike, after: ArrayLike) -> Drop:
     """Compare whether each sample was right, with Bonett and Price's adjusted Wald interval."""
     first, second = np.asarray(before, bool), np.asarray(after, bool)
@@ -39,12 +32,10 @@ def of_hits(before: ArrayLike, after: ArrayLike) -> Drop:
 
 def of_jackknife(before: Jackknife, after: Jackknife) -> Drop:
     """Compare two accuracies from which the same groups were left out."""
-    from scipy import stats
-
     drops, drop = np.subtract(before.without_each_group, after.without_each_group), before.value - after.value
     if len(drops) < 2:
         return Drop(before.value, after.value, (-1.0, 1.0), before.samples)
-    margin = float(stats.t.ppf(0.975, len(drops) - 1) * np.sqrt((len(drops) - 1) * drops.var()))
+    margin = half_width(drops.tolist())
     if margin < 1e-9:  # No difference in a few samples does not show that there is none.
         margin = _bonett_price(0, 0, before.samples)[1]
     return Drop(
@@ -54,5 +45,5 @@ def of_jackknife(before: Jackknife, after: Jackknife) -> Drop:
 
 def _bonett_price(lost: int, gained: int, samples: int) -> tuple[float, float]:
     down, up = (lost + 1) / (samples + 2), (gained + 1) / (samples + 2)
-    margin = _Z * math.sqrt((down + up - (down - up) ** 2) / (samples + 2))
+    margin = Z_95 * math.sqrt((down + up - (down - up) ** 2) / (samples + 2))
     return max(down - up - margin, -1.0), min(down - up + margin, 1.0)

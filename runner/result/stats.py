@@ -12,6 +12,8 @@ from scipy.special import stdtrit
 
 BLOCKS = 5
 MIN_STEPS = 3
+Z_95 = 1.959964
+"""The half-width of a normal distribution's central 95%, in standard deviations."""
 
 
 def mean_interval(values: Sequence[float]) -> tuple[float, float] | None:

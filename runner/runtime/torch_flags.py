@@ -1,4 +1,4 @@
-"""PyTorch's process-wide switches for TF32 and cuDNN."""
+"""PyTorch's process-wide switches for TF32, cuDNN and fused attention."""
 
 import contextlib
 from collections.abc import Iterator
@@ -39,3 +39,14 @@ def cudnn_off() -> Iterator[None]:
         yield
     finally:
         cudnn.enabled = enabled
+
+
+@contextlib.contextmanager
+def fused_attention_off() -> Iterator[None]:
+    """Turn off the fused inference path of attention, whose single operator hides its matrix products."""
+    enabled = torch.backends.mha.get_fastpath_enabled()
+    torch.backends.mha.set_fastpath_enabled(False)
+    try:
+        yield
+    finally:
+        torch.backends.mha.set_fastpath_enabled(enabled)

@@ -3,7 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.result.paired_accuracy import Jackknife, of_hits, of_jackknife
+from runner.result.jackknife import Jackknife
+from runner.result.paired_accuracy import of_hits, of_jackknife
 
 
 @given(st.lists(st.tuples(st.booleans(), st.booleans()), min_size=1, max_size=200))

@@ -26,7 +26,7 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
     if not (scorers[0] and scorers[1] and feed.records):
         phase.section.notes.append("int8's loss of accuracy is not known, since this run scores no labels.")
         return
-    if not label_checks.check_labels(Phase(context, phase.name), network, feed):
+    if not label_checks.can_report_accuracy(network, feed):
         return
     items = min(feed.records, at_most or feed.records)
     if len(network.signature.batch_sizes) == 1:

@@ -11,7 +11,7 @@ from runner.inputs.trees import call
 from runner.models.network import Network
 from runner.runtime.cost import CostCounter
 from runner.runtime.settings import autocast
-from runner.runtime.torch_flags import cudnn_off
+from runner.runtime.torch_flags import cudnn_off, fused_attention_off
 
 COUNTED_ITEMS = 2
 """The batch size for counting: the smallest that batch normalisation can train on."""
@@ -56,10 +56,8 @@ def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | 
 
 def _count(phase: Phase, step: Callable[[AnyBatch], None], small: AnyBatch) -> float | None:
     phase.context.progress(f"{phase.name}: counting FLOPs", 0, None)
-    fused_attention = torch.backends.mha.get_fastpath_enabled()
-    torch.backends.mha.set_fastpath_enabled(False)  # The fused operator hides its matrix products.
     try:
-        with cudnn_off(), CostCounter() as counter:
+        with cudnn_off(), fused_attention_off(), CostCounter() as counter:
             step(small)
     except (RuntimeError, ValueError) as error:
         # If the model itself is broken, the warm-up raises the error again and ends the run.
@@ -68,8 +66,6 @@ def _count(phase: Phase, step: Callable[[AnyBatch], None], small: AnyBatch) -> f
             f"{phase.name}: no FLOP count, as a batch of {small.size} failed: {reason}."
         )
         return None
-    finally:
-        torch.backends.mha.set_fastpath_enabled(fused_attention)
     phase.section.notes += counter.caveats()
     return counter.total.flops / small.size
 

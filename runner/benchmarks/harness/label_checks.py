@@ -14,10 +14,19 @@ NEAR_CHANCE = 0.1
 NEAR_CHANCE_MAP = 0.05
 
 
-def check_labels(phase: Phase, network: Network, feed: Feed) -> bool:
-    """Warn of every doubt about the labels. Return whether an accuracy may be reported."""
+def can_report_accuracy(network: Network, feed: Feed) -> bool:
+    """Return False if the labels are unlikely to be numbered as a trained model's classes are."""
+    match = _class_match(feed)
+    return not (match.doubt and match.unlikely and network.trained)
+
+
+def _class_match(feed: Feed) -> ClassMatch:
     split = getattr(feed, "split", None)
-    match = split.targets.match if isinstance(split, OpenedSplit) else ClassMatch(None)
+    return split.targets.match if isinstance(split, OpenedSplit) else ClassMatch(None)
+
+
+def warn_of_doubts(phase: Phase, network: Network, feed: Feed) -> None:
+    split, match = getattr(feed, "split", None), _class_match(feed)
     if split and isinstance(split.source, AnnotatedFiles) and (assumed := split.source.assumptions):
         more = f" {len(assumed) - 1:,} more image(s) do not fit their annotations." * (len(assumed) > 1)
         phase.warn(
@@ -26,12 +35,11 @@ def check_labels(phase: Phase, network: Network, feed: Feed) -> bool:
             "Correct the annotated sizes, or save the images upright.",
         )
     if not match.doubt or network.trained is False:
-        return True
-    withheld = match.unlikely and network.trained
+        return
+    withheld = "" if can_report_accuracy(network, feed) else " No accuracy is reported."
     remedy = "List the model's classes in order in model.class_names"
     remedy += ", or give the labels with dataset=list." if network.scores else "."
-    phase.warn("class_order", f"{match.doubt}.{' No accuracy is reported.' if withheld else ''}", remedy)
-    return not withheld
+    phase.warn("class_order", f"{match.doubt}.{withheld}", remedy)
 
 
 def check_accuracy(phase: Phase, network: Network) -> None:

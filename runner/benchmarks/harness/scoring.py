@@ -17,13 +17,11 @@ from runner.data.coco import CocoSource
 from runner.inputs import Detections
 from runner.inputs.batches import AnyBatch
 from runner.result import accuracy, summary
-from runner.result.paired_accuracy import Jackknife
+from runner.result.jackknife import Jackknife, groups
 from runner.runtime.devices import Device
 
 if TYPE_CHECKING:
     from runner.data.coco_precision import CocoScorer
-
-JACKKNIFE_GROUPS = 10
 
 
 class TopK:
@@ -99,8 +97,7 @@ class MeanAveragePrecision:
         if not isinstance(evaluator, average_precision.Scorer) and not evaluator.evaluate():
             return None
         images = np.flatnonzero(evaluator.seen).tolist()
-        groups = [set(images[group::JACKKNIFE_GROUPS]) for group in range(min(JACKKNIFE_GROUPS, len(images)))]
-        whole, *parts = map(evaluator.without, [set(), *groups])
+        whole, *parts = map(evaluator.without, [set(), *groups(images)])
         return None if whole is None else Jackknife(whole, [p for p in parts if p is not None], len(images))
 
     def record(self, phase: Phase) -> str:
@@ -168,7 +165,8 @@ def scorer(workload: Workload, device: Device) -> Scorer | None:
 
 def report(phase: Phase, workload: Workload, scorer: Scorer) -> None:
     """Record the accuracy and the images that it covers, unless the labels cannot be the model's."""
-    if not label_checks.check_labels(phase, workload.network, workload.feed):
+    label_checks.warn_of_doubts(phase, workload.network, workload.feed)
+    if not label_checks.can_report_accuracy(workload.network, workload.feed):
         return
     if not (scored := scorer.record(phase)):
         return

@@ -7,7 +7,7 @@ import numpy as np
 from runner.benchmarks.harness import inference
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
-from runner.benchmarks.layers import rows, totals
+from runner.benchmarks.layers import roll_up, rows, totals
 from runner.result import Row, Samples, Section, summary
 from runner.runtime.engines.base import NodeTime
 from runner.runtime.engines.conversion.file_engine import FileEngine, FileStep
@@ -93,13 +93,9 @@ def _table(passes: list[list[NodeTime]]) -> list[Row]:
 
 
 def _by_type(table: list[Row]) -> list[Row]:
-    groups: dict[str, list[Row]] = defaultdict(list)
-    for row in table:
-        groups[row["type"]].append(row)
     summed = [column for column in ("forward_ms", "forward_kernel_ms", "share") if column in table[0]]
-    found: list[Row] = [
-        {"name": name, "calls": len(members)}
-        | {column: sum(row[column] for row in members) for column in summed}
-        for name, members in groups.items()
-    ]
+    found = roll_up.by_name(
+        ((row["type"], row) for row in table),
+        lambda members: {column: sum(row[column] for row in members) for column in summed},
+    )
     return sorted(found, key=lambda row: -row["share"])

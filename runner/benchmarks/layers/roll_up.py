@@ -1,7 +1,7 @@
 """Combine a table's rows by layer type, or by module at each depth."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from runner.benchmarks.layers.survey import LayerCall
 from runner.result import Row
@@ -12,7 +12,7 @@ CombineRows = Callable[[list[Row]], Row]
 
 
 def by_type(rows: dict[LayerCall, Row], combine: CombineRows) -> list[Row]:
-    return _grouped(rows, lambda layer: layer.type, combine)
+    return by_name(((layer.type, row) for layer, row in rows.items()), combine)
 
 
 def by_depth(rows: dict[LayerCall, Row], combine: CombineRows) -> list[Row]:
@@ -21,14 +21,12 @@ def by_depth(rows: dict[LayerCall, Row], combine: CombineRows) -> list[Row]:
     return [
         {"depth": depth} | row
         for depth in range(1, deepest + 1)
-        for row in _grouped(rows, lambda layer: ".".join(layer.path[:depth]), combine)  # noqa: B023
+        for row in by_name([(".".join(layer.path[:depth]), row) for layer, row in rows.items()], combine)
     ]
 
 
-def _grouped(
-    rows: dict[LayerCall, Row], name_of: Callable[[LayerCall], str], combine: CombineRows
-) -> list[Row]:
+def by_name(named_rows: Iterable[tuple[str, Row]], combine: CombineRows) -> list[Row]:
     groups: dict[str, list[Row]] = defaultdict(list)
-    for layer, row in rows.items():
-        groups[name_of(layer)].append(row)
+    for name, row in named_rows:
+        groups[name].append(row)
     return [{"name": name, "calls": len(members)} | combine(members) for name, members in groups.items()]

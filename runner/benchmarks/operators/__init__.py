@@ -7,8 +7,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import get_args
 
-import torch
-
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase, gc_frozen
 from runner.benchmarks.operators.derive import derive
@@ -16,6 +14,7 @@ from runner.benchmarks.operators.trial import OperatorTimer, Variant, why_cannot
 from runner.errors import InputError, Unsupported
 from runner.result import Row, Section
 from runner.runtime import roofline
+from runner.runtime.torch_flags import fused_attention_off
 from runner.spec.shapes import Layout, OperatorsSpec, Precision, Shape
 
 TIERS = {"precommit": (1,), "nightly": (1, 4, 8)}
@@ -61,8 +60,8 @@ def _from_model(phase: Phase) -> Sequence[Shape]:
     network = phase.context.network(phase.section)
     if network.signature.smallest_batch() > 1:
         raise Unsupported(f"benchmark.shapes=model needs a batch of 1, which {network.name} does not take.")
-    torch.backends.mha.set_fastpath_enabled(False)
-    shapes, others = derive(network.module, phase.context.sample_inputs(network))
+    with fused_attention_off():
+        shapes, others = derive(network.module, phase.context.sample_inputs(network))
     if not shapes:
         raise InputError(f"{network.name} uses none of the suite's operators. Use benchmark=layers.")
     if others:

@@ -13,7 +13,7 @@ from runner.inputs.trees import call, map_tensors, named_tensors, tensors
 from runner.models.network import Arithmetic, Network
 from runner.runtime import model_code
 from runner.runtime.cost import operator_cost
-from runner.runtime.torch_flags import cudnn_off
+from runner.runtime.torch_flags import cudnn_off, fused_attention_off
 
 
 class TracedPass(NamedTuple):
@@ -26,13 +26,8 @@ class TracedPass(NamedTuple):
 
 def trace(network: Network, inputs: Any) -> TracedPass:
     named = dict(named_tensors(inputs))
-    fused_attention = torch.backends.mha.get_fastpath_enabled()
-    torch.backends.mha.set_fastpath_enabled(False)  # The fused operator hides its matrix products.
-    try:
-        with torch.no_grad(), cudnn_off(), _Recorder(named) as recorder:
-            output = call(network.module.eval(), inputs)
-    finally:
-        torch.backends.mha.set_fastpath_enabled(fused_attention)
+    with torch.no_grad(), cudnn_off(), fused_attention_off(), _Recorder(named) as recorder:
+        output = call(network.module.eval(), inputs)
     recorder.add([(name, recorder.label(each)) for name, each in named_tensors(output)])
     recorder.add([name for name, _ in network.module.named_modules()])
     return TracedPass(recorder.hash.hexdigest(), Arithmetic(recorder.convolutions, recorder.products))
