@@ -71,5 +71,6 @@ def heading(result: Result) -> str:
         settings.append(f"the model set {environment['changed_by_model']}")
     if len(result.processes) > 1:
         settings.append(f"mean of {len(result.processes)} processes")
-    parts += [", ".join(filter(None, settings)), "TF32 off" if environment.get("tf32_unused") else ""]
+    start = "starting from " if "tune" in result.config and any(settings) else ""  # Not the winner's.
+    parts += [start + ", ".join(filter(None, settings)), "TF32 off" if environment.get("tf32_unused") else ""]
     return " | ".join(filter(None, parts)) or result.name

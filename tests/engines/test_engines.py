@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 import torch
@@ -220,3 +221,11 @@ def test_the_libraries_still_have_the_switches_that_turn_telemetry_off():
     assert telemetry_utils.tm.__name__.endswith("telemetry_stub")
     with open(onnxruntime.capi.onnxruntime_pybind11_state.__file__, "rb") as library:  # noqa: PTH123
         assert b"ORT_DISABLE_TELEMETRY" in library.read()
+
+
+def test_openvino_has_one_core_since_a_second_can_leave_signals_a_freed_stack(run):
+    import openvino
+
+    with mock.patch("openvino.Core", side_effect=openvino.Core) as made:
+        found = run(*SMALL, "engine=openvino", "benchmark=layers", "benchmark.iterations=3")
+    assert found.tables["layers"] and made.call_count <= 1

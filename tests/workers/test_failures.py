@@ -73,3 +73,9 @@ def test_a_message_is_never_cut_inside_a_word(words, limit):
     kept = shortened(" ".join(words), limit).removesuffix(" [...]")
     assert len(kept) <= limit
     assert [word.rstrip(".") for word in kept.split()] == [w.rstrip(".") for w in words[: len(kept.split())]]
+
+
+def test_batch_norm_on_one_value_names_the_remedy():
+    with pytest.raises(ValueError, match="per channel") as raised:
+        torch.nn.BatchNorm1d(3)(torch.ones(1, 3))
+    assert "each part of accumulate, a batch of at least 2" in ending_of(raised.value).error

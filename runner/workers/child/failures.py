@@ -6,6 +6,7 @@ from runner.workers.messages import LOG, LOWER_BATCH, Ending
 
 GPU_BUSY = "busy or unavailable"
 """In the text of cudaErrorDevicesUnavailable."""
+ONE_VALUE = "Expected more than 1 value per channel when training"
 
 
 def ending_of(error: BaseException) -> Ending:
@@ -22,4 +23,7 @@ def ending_of(error: BaseException) -> Ending:
     if GPU_BUSY in reason:
         cause = "The usual cause is another process on a GPU in compute mode EXCLUSIVE_PROCESS"
         return Ending("failed", f"{summary}. {cause}: wait for it, or choose another gpu.", gpu_busy=True)
+    if ONE_VALUE in reason:
+        remedy = "Give each rank, and each part of accumulate, a batch of at least 2"
+        return Ending("failed", f"Batch norm cannot train on a single value. {remedy}. ({summary})")
     return Ending("failed", f"{summary}. The traceback is in {LOG}.")

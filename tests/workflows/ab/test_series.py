@@ -16,6 +16,7 @@ from runner.workers.warm_worker import BOTH_DO_NOT_FIT, CannotShare
 from runner.workflows.ab import series
 from runner.workflows.ab.pairs import Pair
 from tests.fakes import Time
+from tests.support import make_result
 
 METRIC = "test/images_per_s"
 ROUNDS = 40
@@ -110,3 +111,13 @@ def test_swapping_a_and_b_swaps_faster_and_slower(change, reach):
     )
     assert back == {"faster": "slower", "slower": "faster"}.get(forth, forth)
     assert forth not in ("faster", "slower") or abs(change) > reach
+
+
+def test_a_converted_side_has_its_output_error_and_accuracy_mentioned():
+    def side(top1, **more):
+        return make_result(metrics={"test/top1": top1, "test/images": 100} | more)
+
+    assert series._conversion_notes([side(0.96), side(0.96)]) == []
+    assert series._conversion_notes([side(0.96), side(0.94, **{"engine/output_error": 0.0312})]) == [
+        "B's output error is 0.031. top-1 is 0.9600 for A and 0.9400 for B, on 100 images."
+    ]

@@ -80,6 +80,15 @@ def test_limits_that_nothing_meets_write_no_file(tmp_path):
     done = command(tmp_path, "tune", *TINY, *fixed, "--max-memory-mb=1")
     assert done.returncode == 1 and "No setting kept to the limits" in done.stderr
     assert not list(tmp_path.rglob("tuned.yaml"))
+    assert "1 thread(s) | starting from fp32" in done.stdout and "larger --budget" not in done.stdout
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
+def test_a_search_that_the_budget_ended_before_it_met_the_limits_says_so(tmp_path):
+    start = ("gpu=cpu", "benchmark=train", "batch_size=2")
+    done = command(tmp_path, "tune", *TINY, *start, "--max-memory-mb=1", "--budget=0.1")
+    assert done.returncode == 1 and "A larger --budget may find more" in done.stdout
 
 
 @pytest.mark.slow

@@ -95,7 +95,11 @@ class OpenVinoEngine(FileEngine):
 
 @cache
 def _core() -> Any:
-    """Keep one Core for good. Once the last is destroyed, a later signal can crash the process."""
+    """Return the process's one Core.
+
+    Each Core installs a stack for signal handlers, and puts back the previous one when it is destroyed. If
+    two end in the order in which they began, that stack is freed memory, and the next signal crashes.
+    """
     return openvino.Core()
 
 
