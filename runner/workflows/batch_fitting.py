@@ -39,21 +39,29 @@ class BatchFitter:
         self._measured: set[Phase] = set()
         self._errors: dict[Phase, str] = {}
         """The error of each phase that ran out of memory and will not be retried."""
-        self._searched = Section()
-        """What the search for `batch_size=max` has to say."""
+        self._search: MaxBatchSearch | None = None
         self.can_repeat = True
         """Whether another process would have something to measure."""
 
     def run(self, launcher: Launcher, task: Measure, progress: Callable[[Progress], object]) -> WorkerReport:
         """Measure one repeat, in as many attempts as that takes, and return their combined report."""
-        is_unsettled = self._spec.batch_size == "max" and not self._batch_sizes
-        if is_unsettled and (failed := self._find_largest(launcher, progress)):
+        if self._spec.batch_size != "max":
+            return self._run_attempts(launcher, task, progress)
+        if not self._search and (failed := self._find_largest(launcher, progress)):
             self.can_repeat = False
             return failed
-        limit = {"memory_limit_gb": self._spec.memory_limit_gb}  # The search for a batch may have set one.
-        task = replace(task, spec=task.spec.model_copy(update=limit))
+        assert self._search
+        limit = {"memory_limit_gb": self._spec.memory_limit_gb}  # On a CPU the search sets one.
+        report = self._run_attempts(
+            launcher, replace(task, spec=task.spec.model_copy(update=limit)), progress
+        )
+        (section := self._search.section()).add(report.section)
+        return WorkerReport(report.pid, section, report.ending)
+
+    def _run_attempts(
+        self, launcher: Launcher, task: Measure, progress: Callable[[Progress], object]
+    ) -> WorkerReport:
         section, remaining = Section(), [phase for phase in self._phases if phase not in self._errors]
-        section.add(self._searched)
         while True:
             skipped = tuple(phase for phase in self._phases if phase not in remaining)
             attempt = replace(task, attempt=Attempt(dict(self._batch_sizes), skipped))
@@ -63,6 +71,8 @@ class BatchFitter:
                 remaining.remove(phase)
                 self._measured.add(phase)
                 section.add(self._reduced_batch_section(phase))
+            if report.ending.status == "oom" and not task.repeat and self._step_down(remaining):
+                continue
             if report.ending.status != "oom" or not remaining:
                 self.can_repeat, ending = report.ending.status == "ok", report.ending
                 if ending.status == "oom" and not self._phases:
@@ -88,8 +98,16 @@ class BatchFitter:
         for phase in phases(self._spec.benchmark.kind):
             if failed := search.run(phase):
                 return failed
-        self._batch_sizes, self._searched = search.batch_sizes, search.section
+        self._batch_sizes, self._search = dict(search.batch_sizes), search
         return None
+
+    def _step_down(self, remaining: list[Phase]) -> bool:
+        """With `batch_size=max`, lower the batch of the phase that ran out of memory, if that can help."""
+        unfinished = remaining if self._phases else phases(self._spec.benchmark.kind)
+        if not (self._search and unfinished and self._search.step_down(unfinished[0])):
+            return False
+        self._batch_sizes = dict(self._search.batch_sizes)
+        return True
 
     def _with_advice(
         self,

@@ -1,7 +1,8 @@
 """`batch_size=max`: start from a prediction, and try real steps, each batch in a fresh worker."""
 
+import math
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from runner.config.plan import Job
@@ -14,10 +15,11 @@ from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import LOWER_BATCH, ListGpus, Measure, Progress
 from runner.workflows import memory_prediction
-from runner.workflows.batch_search import largest_that_fits
+from runner.workflows.batch_search import CLOSE_ENOUGH, largest_that_fits
 
 HOST_SHARE = 0.5
 """On a CPU with no `memory_limit_gb`: the share of the available memory that becomes the limit."""
+MAX_STEPS_DOWN = 6
 BatchUse = Literal["train", "test", "single"]
 
 
@@ -33,13 +35,24 @@ class _TryFailed(Exception):
     """A try ended in a way that a smaller batch would not change."""
 
 
+@dataclass
+class _Largest:
+    """One phase's batch, and how the search came to it."""
+
+    batch_size: int
+    tries: int
+    predicted: int | None
+    is_the_models_limit: bool
+    steps_down: int = 0
+
+
 class MaxBatchSearch:
     """Finds the largest batch of each of a job's phases."""
 
     def __init__(self, job: Job, launcher: Launcher, progress: Callable[[Progress], object]) -> None:
         self._job, self._launcher, self._progress = job, launcher, progress
         self.batch_sizes: dict[str, int] = {}
-        self.section = Section()
+        self._found: dict[str, _Largest] = {}
         self._on_gpu = job.spec.gpu != "cpu" and bool(
             launcher.run(ListGpus(), job.environ, job.spec.timeout_s, progress).section.tables.get("gpus")
         )
@@ -77,18 +90,45 @@ class MaxBatchSearch:
             ending = replace(last.ending, error=error + "No batch fits." * (last.ending.status == "oom"))
             return WorkerReport(last.pid, Section(environment=last.section.environment), ending)
         self.batch_sizes[use] = largest
-        within = f"in memory_limit_gb={spec.memory_limit_gb:g}" if spec.memory_limit_gb else "on this GPU"
-        guide = f", starting from a predicted {found.largest:,}" if found else ", with no prediction to go by"
-        note = f"{phase}: {largest:,} is the largest batch that runs {within}, to within 10%."
-        note += f" It took {len(reports)} tries{guide}."
-        if all(report.ending.status == "ok" for report in reports):
-            note = f"{phase}: {largest:,} is the largest batch that the model takes, and it runs {within}."
-        self.section.add(Section({f"{phase}/batch_size_tries": len(reports)}, notes=[note]))
-        if phase == "memory":
-            self.section.add(
-                Section({"memory/max_batch_size": largest}, {"memory/max_batch_size": f"it ran {within}"})
-            )
+        all_fit = all(report.ending.status == "ok" for report in reports)
+        self._found[phase] = _Largest(largest, len(reports), found.largest if found else None, all_fit)
         return None
+
+    def step_down(self, phase: str) -> bool:
+        """Lower the batch of a phase whose whole run did not fit. Return False if that is no longer of use.
+
+        A try is only a few steps. A whole run adds a data loader's buffers, and fragments the memory more.
+        """
+        found, use = self._found[phase], batch_use(self.spec, phase)
+        assert use
+        smaller = min(math.ceil(found.batch_size / CLOSE_ENOUGH), found.batch_size - 1)
+        if found.steps_down == MAX_STEPS_DOWN or smaller < self.spec.smallest_batch(use):
+            del self._found[phase]
+            return False
+        self.batch_sizes[use] = smaller
+        self._found[phase] = _Largest(smaller, found.tries + 1, found.predicted, False, found.steps_down + 1)
+        return True
+
+    def section(self) -> Section:
+        """Return what the search has to say of each phase."""
+        section, limit = Section(), self.spec.memory_limit_gb
+        within = f"in memory_limit_gb={limit:g}" if limit else "on this GPU"
+        for phase, found in self._found.items():
+            note = f"{phase}: {found.batch_size:,} is the largest batch that "
+            if found.is_the_models_limit:
+                note += f"the model takes, and it runs {within}."
+            else:
+                note += f"runs {within}, to within 10%. It took {found.tries} tries, "
+                note += (
+                    "with no prediction to go by."
+                    if found.predicted is None
+                    else f"starting from a predicted {found.predicted:,}."
+                )
+            section.add(Section({f"{phase}/batch_size_tries": found.tries}, notes=[note]))
+            if phase == "memory":
+                section.metrics["memory/max_batch_size"] = found.batch_size
+                section.scopes["memory/max_batch_size"] = f"it ran {within}"
+        return section
 
     def _try(self, use: BatchUse, size: int) -> WorkerReport:
         step = _STEPS[use]

@@ -1,10 +1,14 @@
 from types import SimpleNamespace
 from unittest import mock
 
-from runner.result import Samples, summary
+import pytest
+
+from runner.result import Samples, Section, summary
+from runner.spec.benchmark import phases
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending, Measure
 from runner.workflows.batch_fitting import BatchFitter
+from runner.workflows.max_batch import batch_use
 from tests.support import TINY, run_spec
 
 
@@ -22,3 +26,37 @@ def test_the_worker_gets_the_spec_of_the_task_and_not_of_the_job(tmp_path):
     job = SimpleNamespace(spec=run_spec(*TINY), environ={}, folder=tmp_path)
     BatchFitter(job).run(launcher, Measure(job.spec.model_copy(update={"budget_s": 0.25}), tmp_path), print)
     assert launcher.run.call_args.args[0].spec.budget_s == 0.25
+
+
+def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit):
+    """`batch_size=max` in workers that cannot predict, and whose tries take less memory than a whole run."""
+
+    def run(task, *_):
+        if task.spec.benchmark.kind == "memory" and task.spec.benchmark.predict:
+            return WorkerReport(1, ending=Ending("failed", "No prediction."))
+        section, only = Section(), task.attempt.only_warm_up
+        for phase in [only] if only else phases(benchmark):
+            size = task.attempt.batch_sizes[batch_use(task.spec, phase)]
+            if size > (tries_fit if only else runs_fit):
+                return WorkerReport(1, section, Ending("oom", "No room."))
+            if phase not in task.attempt.skipped_phases:
+                section.metrics |= {f"{phase}/batch_size": size, f"{phase}/seconds": 1.0}
+        return WorkerReport(1, section, Ending("ok"))
+
+    spec = run_spec(*TINY, "gpu=cpu", f"benchmark={benchmark}", "batch_size=max")
+    job = SimpleNamespace(spec=spec, environ={}, folder=tmp_path)
+    return BatchFitter(job).run(SimpleNamespace(run=run), Measure(spec, tmp_path), print)
+
+
+@pytest.mark.parametrize("benchmark", ["standard", "train", "test", "latency", "memory"])
+def test_the_largest_batch_is_one_at_which_the_whole_run_fits(tmp_path, benchmark):
+    report = with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit=200, runs_fit=150)
+    assert report.ending.status == "ok"
+    for phase, note in zip(phases(benchmark), report.section.notes, strict=True):
+        size = report.section.metrics[f"{phase}/batch_size"]
+        assert 150 / 1.1 <= size <= 150 and note.startswith(f"{phase}: {size} is the largest batch")
+
+
+def test_a_run_that_fits_at_no_batch_ends_and_claims_none(tmp_path):
+    report = with_a_whole_run_that_needs_more(tmp_path, "train", tries_fit=10**6, runs_fit=0)
+    assert report.ending.status == "oom" and report.section.notes == []
