@@ -69,13 +69,14 @@ def of_sweep(sweep: RankedSweep) -> Iterator[Conclusion]:
     by_id = {result.id: result for result in sweep.results}
     for each in sweep.rankings:
         yield Conclusion(sweep.name, ranking_text(each, sweep.results), by_id[each.by_speed()[0].id])
-    if note := sweep_table.lengths_note(sweep.results):
-        for name in sweep_table.present(sweep_table.HEADLINES, sweep.results):
-            measured = sorted((r for r in sweep.results if name in r.metrics), key=lambda r: r.metrics[name])
+    note = sweep_table.lengths_note(sweep.results)
+    for name in sweep_table.present(sweep_table.HEADLINES, sweep.results):
+        measured = sorted((r for r in sweep.results if name in r.metrics), key=lambda r: r.metrics[name])
+        if note or (len(measured) > 1 and not declared(name).is_speed):  # Only speeds are ranked.
             least, most = (
                 f"{sweep_table.headline(r, name)} at {r.name}" for r in (measured[0], measured[-1])
             )
-            yield Conclusion(sweep.name, f"From {least}, to {most}. {note}", measured[-1])
+            yield Conclusion(sweep.name, f"From {least}, to {most}. {note}".strip(), measured[-1])
 
 
 def ranking_text(found: Ranking, results: Sequence[Result]) -> str:
@@ -84,6 +85,8 @@ def ranking_text(found: Ranking, results: Sequence[Result]) -> str:
     best, second = found.by_speed()[:2]
     what = declared(found.metric).label
     if len(found.fastest) == len(found.jobs):
+        if ranking.CONTENDED in found.notes:
+            return f"In {what}, no job is named the fastest, because other work took the CPU from some."
         if len(found.jobs) < sum(found.metric in result.metrics for result in results):
             return f"In {what}, these cannot be told apart: {_listed(found.fastest)}."
         return f"In {what}, the {len(found.jobs)} jobs cannot be told apart."

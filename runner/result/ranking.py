@@ -22,6 +22,7 @@ MIN_ROUNDS = 3
 """With this many rounds, the variation between them is measured, and none has to be assumed."""
 PROCESS_LUCK = 0.05
 """With fewer, each process is assumed to be fast or slow by this standard deviation for its whole life."""
+CONTENDED = "Other work took the CPU from some jobs, which that does not cover, so none is named the fastest."
 
 
 @dataclass(frozen=True)
@@ -115,8 +116,7 @@ def unpaired(metric: str, results: Sequence[Result], reason: str) -> Ranking:
     ranking = _ranking(metric, results, against[0], against[1], paired=False, method=method)
     if not contended:
         return ranking
-    note = "Other work took the CPU from some jobs, which that does not cover, so none is named the fastest."
-    return Ranking(metric, [job.name for job in ranking.jobs], ranking.jobs, False, method, [note])
+    return Ranking(metric, [job.name for job in ranking.jobs], ranking.jobs, False, method, [CONTENDED])
 
 
 def _ranking(

@@ -7,7 +7,7 @@ import pytest
 from runner.reporting.html import page
 from runner.reporting.mlflow import descriptions
 from runner.reporting.report import Report
-from runner.result import Sweep, store
+from runner.result import Caution, Sweep, store
 from runner.result.compare.verdicts import Comparison
 from tests.support import make_result
 
@@ -60,3 +60,17 @@ def test_a_description_states_the_verdict_and_can_wrap():
 def test_a_sweep_s_command_is_put_together_from_its_jobs():
     jobs = [make_result(command=f"python -m runner a={a} b={b} c='x y'") for a in "12" for b in "34"]
     assert descriptions.sweep_command(jobs) == "python -m runner -m a=1,2 b=3,4 'c=x y'"
+
+
+def test_a_sweep_of_memory_has_a_finding_beside_other_findings():
+    sweep = Sweep("m", "memory sweep", "", 3)
+    peaks = {"accumulate=1": 192.0, "accumulate=2": 167.0, "accumulate=4": 180.0}
+    jobs = [make_result(name=name, sweep=sweep, metrics={"memory/peak_mb": mb}) for name, mb in peaks.items()]
+    first = Report([*jobs, comparison()], "A report").conclusions[0]
+    assert first.text == "From 167 peak MB at accumulate=2, to 192 peak MB at accumulate=1."
+
+
+def test_jobs_far_apart_under_contention_are_not_called_alike():
+    busy = [Caution("contended", "Other work took the CPU.", "Stop it.")]
+    (found,) = Report([job("0", "a", 1.0, warnings=busy), job("0", "b", 9.0)], "A report").conclusions
+    assert "other work took the CPU" in found.text and "told apart" not in found.text
