@@ -10,10 +10,12 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
-from runner.config import credentials
+from runner.config import credentials, files
+from runner.config.locations import CONF
 from runner.errors import InputError, suggest
 
 _OVERRIDE = re.compile(r"~[\w./@]+$|[+~]*[\w./@]+=")
+_GROUPS = ("model", "dataset", "benchmark", "experiment")
 
 
 @dataclass(frozen=True)
@@ -40,9 +42,22 @@ def prepare(argv: list[str]) -> Arguments:
         elif not _parses(argument) and not value.startswith(("[", "{", "'", '"', "$", "range(", "choice(")):
             # Hydra accepts a path with accents or brackets only in quotes.
             argument = f"{key}={','.join(map(quoted, value.split(',')))}"
+        elif key.lstrip("+") in _GROUPS and value.startswith("[") and _parses(argument):
+            _check_list_of_choices(key.lstrip("+"), argument)
         overrides.append(argument)
     # argparse does not accept an option between two positional arguments.
     return Arguments([*overrides, *options], [o for o in options if o not in ("-m", "--multirun")], secrets)
+
+
+def _check_list_of_choices(group: str, override: str) -> None:
+    """Hydra merges a list of choices into one config, so of two models only the last would run."""
+    choices: Any = OverridesParser.create().parse_overrides([override])[0].value()
+    if not isinstance(choices, list):  # A sweep over lists.
+        return
+    if not all(isinstance(choice, str) for choice in choices):
+        raise InputError(f"{override}: each choice must be a name. See `python -m runner list`.")
+    if group != "experiment" and sum(bool(files.find(CONF / group, choice)) for choice in choices) > 1:
+        raise InputError(f"{override} would run only the last. To run each: -m {group}={','.join(choices)}")
 
 
 def quoted(text: str) -> str:
