@@ -52,9 +52,17 @@ def saved(module: Any, inputs: Any, labels: Any, loss: Any, overrides: Sequence[
     keys = {each.partition("=")[0].lstrip("+") for each in overrides}
     if both := keys & {"model", "model.target", "model.builder"}:
         raise InputError(f"Pass either a module or {min(both)}=..., not both.")
+    for key, value in {"inputs": inputs, "labels": labels, "loss": loss}.items():
+        if value is not None and f"model.{key}" in keys:
+            raise InputError(f"Pass either {key}= or model.{key}, not both.")
     if loss is not None and not callable(loss):
         raise InputError("loss must be a function of the output and the labels.")
-    name = type(module).__name__
+    if any(getattr(each, "_compiled_call_impl", None) for each in module.modules()):
+        raise InputError(
+            "A copy of the module would lose the effect of its .compile(), and run eagerly. "
+            "Pass a module that is not compiled, with compile=true, or pass torch.compile(module)."
+        )
+    name = type(getattr(module, "_orig_mod", module)).__name__
     own = ["model=custom", f"model.builder={IN_MEMORY_BUILDER}", f"model.target={quoted(name)}"]
     inputs = _as_arguments(inputs)
     for what, tree in {"inputs": inputs, "labels": labels}.items():

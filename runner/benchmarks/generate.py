@@ -109,13 +109,13 @@ def run(context: Context) -> Iterator[Section]:
     phase.record(prompt_tokens=asked.prompt_tokens, new_tokens=asked.new_tokens, batch_size=batch_size)
     if (done := len(samples.seconds)) < asked.iterations:
         section.warnings.append(summary.cut_short("generate", done, asked.iterations, "requests"))
-    cache = f"{'static' if generation.static_cache else 'dynamic'} KV cache"
+    context.progress("generate: counting FLOPs and bytes", 0, None)
+    logits, cache_bytes = generation.inspect(batch)
+    cache = f"{'no' if not cache_bytes else 'static' if generation.static_cache else 'dynamic'} KV cache"
     section.scopes["generate"] = (
         f"new tokens over the whole request: {asked.prompt_tokens:,} in, {asked.new_tokens:,} out, greedy, "
         f"{cache}{', decoding compiled' * bool(spec.compile)}{context.engine.scope_suffix(inference=False)}"
     )
-    context.progress("generate: counting FLOPs and bytes", 0, None)
-    logits, cache_bytes = generation.inspect(batch)
     output_checks.check_values(phase, logits)
     if (in_force := section.environment.get("precision", precision)) != precision and in_force in HALF_TYPES:
         roof = roofline.ceilings(context.device, in_force, spec.roofline, section.notes.append)
@@ -153,10 +153,12 @@ def _record_shares(
     section.metrics |= {"roofline/gflop_per_s": roof.gflop_per_s, "roofline/gb_per_s": roof.gb_per_s}
     section.environment["roofline"] = {roof.precision: asdict(roof)}
     section.notes += work.caveats
-    prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
-    phase.record(kv_cache_mb=cache_bytes / 1e6, prefill_gflop_per_s=prefill)
-    if not work.caveats:
-        phase.record(prefill_compute_share=prefill / roof.gflop_per_s)
+    phase.record(kv_cache_mb=cache_bytes / 1e6)
+    if work.prefill_flops is not None:
+        prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
+        phase.record(prefill_gflop_per_s=prefill)
+        if not work.caveats:
+            phase.record(prefill_compute_share=prefill / roof.gflop_per_s)
     if "generate/tpot_ms" not in section.metrics:
         return
     config: Any = timed.workload.network.module.config

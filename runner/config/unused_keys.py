@@ -129,7 +129,7 @@ def _by_inputs(spec: RunSpec, model: dict[str, Any]) -> Iterator[Unused]:
         yield (*PREPROCESSING, *lengths, "model.labels"), "dataset=custom gives its items as they are"
     elif declared:
         yield (*PREPROCESSING, *lengths), "model.inputs is set"
-    elif shapes and "pixel_values" not in shapes:
+    elif shapes and "pixel_values" not in shapes and shapes != {"input": list(spec.model.input_size or ())}:
         yield PREPROCESSING, "the input is not an image"
     if spec.model.kind == "transformers" and model:
         if not any(name.endswith("input_ids") for name in shapes):

@@ -16,13 +16,10 @@ from runner.data.opened_split import pluralise
 from runner.data.synthetic import synthetic_target
 from runner.errors import InputError, Unsupported
 from runner.inputs.batches import TreeBatch, first_targets
-from runner.inputs.signature import Example, is_class_labels
+from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, without_column_axis
 from runner.inputs.trees import sample_shapes
 from runner.spec import user_code
 from runner.spec.dataset import CustomDatasetSpec
-
-IGNORED_LABEL = -100
-"""PyTorch's losses skip this label."""
 
 
 def example(spec: CustomDatasetSpec, training: bool, input_names: Sequence[str]) -> Example:
@@ -67,7 +64,7 @@ class CustomFeed:
         self._request, self._prefetch = request, spec.prefetch
         self._workers = request.threads if spec.workers == "auto" else spec.workers
         self._dataset = _dataset(spec, request.training)
-        first = example(spec, request.training, request.input_names)
+        first = self._for_the_model(example(spec, request.training, request.input_names))
         self._shapes = sample_shapes(first.inputs)
         self.records = len(self._dataset)
         classifies = request.task.kind == "classification"
@@ -110,10 +107,16 @@ class CustomFeed:
         mine = itertools.islice(draws, request.rank, None, request.ranks)
         return ([draw.record for draw in batch] for batch in order.batched(mine, items, request.batch_size))
 
+    def _for_the_model(self, batch: Example) -> Example:
+        if self._request.task.kind == "classification":
+            batch = Example(batch.inputs, without_column_axis(batch.target))
+        complete = self._request.signature.from_items
+        return complete(batch) if complete else batch
+
     def _collate(self, items: Sequence[Any]) -> Example | InputError:
         """An error is returned, not raised, because DataLoader would wrap its message in a traceback."""
         try:
-            batch = custom_items.collate(items, self._request.input_names)
+            batch = self._for_the_model(custom_items.collate(items, self._request.input_names))
         except InputError as error:
             return error
         if (shapes := sample_shapes(batch.inputs)) != self._shapes:

@@ -8,13 +8,15 @@ from typing import Any, Literal, NamedTuple
 import torch
 from torch import Tensor
 
-from runner.inputs.trees import tensors
+from runner.inputs.trees import named_tensors, tensors
 
 MakeBatch = Callable[[int, torch.Generator], Any]
 """Called with a batch size and a generator. It returns a tree of tensors on the generator's device."""
 Unit = Literal["images", "samples", "tokens"]
 TOKEN_INPUTS = ("input_ids", "ids", "tokens", "token_ids")
 """An integer input with one of these names is text."""
+IGNORED_LABEL = -100
+"""PyTorch's losses skip this label."""
 ANY_BATCH_SIZE = range(1, sys.maxsize)
 
 
@@ -39,6 +41,8 @@ class Signature:
     batch_sizes: range = ANY_BATCH_SIZE
     max_length: int | None = None
     """The longest sequence that the network takes, in tokens."""
+    from_items: Callable[[Example], Example] | None = None
+    """Checks a batch from `dataset=custom`, and completes it to what the network takes."""
 
     def smallest_batch(self, at_least: int = 1) -> int:
         return max(at_least, self.batch_sizes.start)
@@ -60,6 +64,13 @@ def sequence_length(inputs: Any) -> int:
     return next((each.shape[1] for each in (*filter(is_integer, sequences), *sequences)), 1)
 
 
+def has_text(inputs: Any) -> bool:
+    """Whether an input is a sequence of ids: one with such a name, or an integer matrix on its own."""
+    named = dict(named_tensors(inputs))
+    likely = (each for name, each in named.items() if len(named) == 1 or name.endswith(TOKEN_INPUTS))
+    return any(each.ndim == 2 and is_integer(each) for each in likely)
+
+
 def is_integer(tensor: Tensor) -> bool:
     return not (tensor.is_floating_point() or tensor.is_complex() or tensor.dtype == torch.bool)
 
@@ -67,3 +78,9 @@ def is_integer(tensor: Tensor) -> bool:
 def is_class_labels(target: Any) -> bool:
     """Whether a batch's target is one class number for each sample."""
     return isinstance(target, Tensor) and target.ndim == 1 and is_integer(target)
+
+
+def without_column_axis(target: Any) -> Any:
+    """Return class numbers that came as a column, of shape (batch, 1), as a classifier takes them."""
+    is_column = isinstance(target, Tensor) and target.shape[1:] == (1,) and is_integer(target)
+    return target[:, 0] if is_column else target

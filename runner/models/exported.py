@@ -14,6 +14,9 @@ from runner.models.network import BuildOptions, Network
 from runner.spec.model import ExportedSpec
 
 MODE_NOTE = "An exported program keeps the mode that it was exported in, for dropout and batch norm."
+TRACED_MODE_NOTE = (
+    "If the file was traced or frozen, it keeps the mode that it had then, for dropout and batch norm."
+)
 
 
 def build(spec: ExportedSpec, options: BuildOptions | None = None) -> Network:
@@ -34,7 +37,8 @@ def build(spec: ExportedSpec, options: BuildOptions | None = None) -> Network:
     if not isinstance(module, ProgramModule):
         if spec.sequence_length:
             raise InputError("A TorchScript file does not record its inputs. Describe them in model.inputs.")
-        return own_module.network(module, name, spec, options)
+        network = own_module.network(module, name, spec, options)
+        return replace(network, notes=(*network.notes, TRACED_MODE_NOTE))
     own = module.signature(spec.sequence_length)
     network = own_module.network(
         module, name, spec, options, replace(own, inputs=None) if spec.input_size else own

@@ -37,7 +37,9 @@ def build(spec: CustomSpec, options: BuildOptions | None = None) -> Network:
     make_target = None if labels is None else synthetic_inputs.repeating(labels, size)
     if (loss := saved["loss"]) is not None:
         name = getattr(loss, "__name__", type(loss).__name__)
-        return objective.with_loss(network, loss, name, make_target, options.device)
+        return objective.with_loss(
+            network, objective.as_function(loss, name), name, make_target, options.device
+        )
     if make_target is None:
         return network
     network = objective.with_target(network, make_target)

@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from runner.inputs import Detections, Preprocess, Target, Task
 from runner.inputs.signature import Example, Signature
+from runner.models import packed_weights
 
 Forward = Callable[..., Any]
 """The module, or its compiled form."""
@@ -86,7 +87,9 @@ class Network:
 
     @property
     def total_parameters(self) -> int:
-        return self.file.weight_count if self.file else sum(p.numel() for p in self.module.parameters())
+        if self.file:
+            return self.file.weight_count
+        return sum(each.numel() for each in (*self.module.parameters(), *packed_weights.find(self.module)))
 
     @property
     def parameters(self) -> int:

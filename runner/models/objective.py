@@ -8,19 +8,20 @@ from typing import Any, cast
 import torch
 from torch import Tensor, nn
 
-from runner.errors import InputError
+from runner.errors import InputError, first_line
 from runner.inputs import Task
 from runner.inputs.signature import MakeBatch, is_class_labels, no_target
 from runner.inputs.trees import call, tensors
 from runner.models import synthetic_inputs
+from runner.models.classifier import main_output
 from runner.models.network import BuildOptions, Forward, Network
 from runner.spec import user_code
 from runner.spec.model import ModelSpec, TensorSpec
 
 STAND_IN_LOSS = "mean absolute output"
 STAND_IN_NOTE = (
-    "The model has no loss, and its output is not class scores, so training minimises a stand-in loss: "
-    "its mean absolute value. Give your own with model.loss and model.labels."
+    "The model gives no loss, and is not a classifier with class numbers for targets, so training minimises "
+    "a stand-in: its output's mean absolute value. Give your own with model.loss and model.labels."
 )
 LossFunction = Callable[[Any, Any], Any]
 
@@ -36,19 +37,23 @@ def with_labels_and_loss(network: Network, spec: ModelSpec, options: BuildOption
         if options.example and (target := options.example.target) is not None:
             make_target = synthetic_inputs.repeating(target, 2)
         return with_loss(network, find_loss(spec.loss), spec.loss, make_target, options.device)
-    if spec.labels and spec.kind != "transformers":
+    if spec.labels and (spec.kind != "transformers" or (network.scores and _holds_classes(spec.labels))):
         _check_class_labels(network, spec.labels)
     return with_target(network, make_target) if make_target else network
 
 
 def find_loss(name: str) -> LossFunction:
-    found: Any = user_code.resolve("model.loss", name)
+    return as_function(user_code.resolve("model.loss", name), f"model.loss={name}")
+
+
+def as_function(found: Any, name: str) -> LossFunction:
+    """Return a loss function itself, or an instance of a class such as `nn.MSELoss`."""
     if not inspect.isclass(found):
         return found
     try:
         return cast(LossFunction, found())
     except TypeError as error:
-        raise InputError(f"model.loss={name}: {error}. Name a function of the output and target.") from error
+        raise InputError(f"{name}: {error}. Name a function of the output and target.") from error
 
 
 def with_loss(
@@ -59,9 +64,21 @@ def with_loss(
         raise InputError(f"{network.name} is a detector, and trains on its own loss. Remove model.loss.")
     if isinstance(function, nn.Module):
         function.to(device)
+    takes_one_tensor, has_worked = type(function).__module__ == nn.MSELoss.__module__, False
 
     def loss(forward: Forward, inputs: Any, target: Any) -> Tensor:
-        value = function(call(forward, inputs), target)
+        nonlocal has_worked
+        output = call(forward, inputs)
+        try:
+            value = function(main_output(output) if takes_one_tensor else output, target)
+        except (TypeError, ValueError, RuntimeError, AttributeError) as error:
+            if has_worked or type(error).__module__ != "builtins":  # Then the target is not the cause.
+                raise
+            raise InputError(
+                f"The loss {name} failed: {first_line(error)}. It was given {_described(target)}. "
+                "If it needs another target, describe that in model.labels."
+            ) from error
+        has_worked = True
         if isinstance(value, Tensor) and value.numel() == 1:
             return value.squeeze() if value.ndim else value
         found = f"shape {list(value.shape)}" if isinstance(value, Tensor) else f"a {type(value).__name__}"
@@ -76,6 +93,13 @@ def with_loss(
     return with_target(network, make_target) if make_target else network
 
 
+def _described(target: Any) -> str:
+    parts = [
+        f"{str(each.dtype).removeprefix('torch.')} of shape {list(each.shape)}" for each in tensors(target)
+    ]
+    return f"a target in {', '.join(parts)}" if parts else "no target"
+
+
 def with_target(network: Network, make_target: MakeBatch) -> Network:
     """Return the network with another synthetic target. It is a classifier only if that holds classes."""
     network = replace(network, signature=replace(network.signature, target=make_target))
@@ -84,11 +108,15 @@ def with_target(network: Network, make_target: MakeBatch) -> Network:
     return replace(network, task=Task("other"), scores=None)
 
 
+def _holds_classes(labels: TensorSpec) -> bool:
+    return not labels.shape and labels.dtype == "int64"
+
+
 def _check_class_labels(network: Network, labels: TensorSpec) -> None:
     """Refuse labels that the network's own loss cannot take."""
     if network.task.kind == "detection":
         raise InputError(f"{network.name} is a detector, and trains on boxes. Remove model.labels.")
-    if network.task.kind != "classification" or labels.shape or labels.dtype != "int64":
+    if network.task.kind != "classification" or not _holds_classes(labels):
         raise InputError("model.labels needs a loss. Set model.loss to a function of the output and target.")
     if labels.low < 0 or labels.limit > network.task.classes:
         raise InputError(

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -10,18 +11,26 @@ from torch import Tensor, nn
 
 from runner.errors import InputError, first_line
 from runner.inputs import Preprocess, Task
-from runner.inputs.signature import TOKEN_INPUTS, Signature, Unit, is_class_labels, is_integer
+from runner.inputs.signature import (
+    TOKEN_INPUTS,
+    Signature,
+    Unit,
+    is_class_labels,
+    is_integer,
+    without_column_axis,
+)
 from runner.inputs.trees import call, map_tensors, sample_shapes, tensors
 from runner.models import synthetic_inputs
 from runner.models.classifier import cross_entropy, logits, main_output
 from runner.models.library import preprocessing
-from runner.models.network import BuildOptions, Network
+from runner.models.network import BuildOptions, Forward, Network
 from runner.models.objective import STAND_IN_LOSS, STAND_IN_NOTE, stand_in_loss
 from runner.models.weights import load_state
-from runner.spec.model import OwnModelSpec
+from runner.spec.model import IN_MEMORY_BUILDER, CustomSpec, OwnModelSpec
 
 PROBE_BATCH = 2
 USUAL_IMAGE = (3, 224, 224)
+NOT_AN_IMAGE = "The input is not an image, so images here means samples. To say so, pass model.unit=samples."
 
 
 def network(
@@ -38,6 +47,7 @@ def network(
         signature, source = replace(signature, inputs=synthetic_inputs.described(spec.inputs)), "model.inputs"
 
     size = min(signature.smallest_batch(PROBE_BATCH), signature.batch_sizes[-1])
+    notes: tuple[str, ...] = ()
     if signature.inputs:
         inputs = signature.inputs(size, torch.Generator().manual_seed(0))
         shapes = ", ".join(f"{key} {shape}" for key, shape in sample_shapes(inputs).items())
@@ -46,6 +56,13 @@ def network(
     else:
         shape = spec.input_size or USUAL_IMAGE
         inputs, source = torch.rand(size, *shape), f"model.input_size={list(shape)}"
+        if len(shape) != len(USUAL_IMAGE) and spec.unit == "auto":
+            if (
+                isinstance(spec, CustomSpec) and spec.builder != IN_MEMORY_BUILDER
+            ):  # Released metric names stay.
+                notes += (NOT_AN_IMAGE,)
+            else:
+                signature = replace(signature, unit="samples")
     if spec.unit != "auto":
         signature = replace(signature, unit=spec.unit)
     output = _probe_in_type_of_weights(module, inputs, f"{name} does not take {source}")
@@ -57,16 +74,23 @@ def network(
     preprocess = _preprocess(spec, tuple(next(tensors(inputs)).shape[1:]))
     trained = True if spec.weights else None
     classes = _classes(output, size)
-    if example and example.target is not None and not is_class_labels(example.target):
+    if example and example.target is not None and not is_class_labels(without_column_axis(example.target)):
         classes = 0
     if classes:
         task = Task("classification", classes)
         found = Network(
             name, module, preprocess, task, cross_entropy, "cross-entropy", trained, scores=logits
         )
+    elif isinstance(output, Mapping) and isinstance(loss := output.get("loss"), Tensor) and not loss.ndim:
+        found = Network(name, module, preprocess, Task("other"), _own_loss, "its own loss", trained)
     else:
         found = Network(name, module, preprocess, Task("other"), stand_in_loss, STAND_IN_LOSS, trained)
-    return replace(found, signature=signature, notes=() if classes else (STAND_IN_NOTE,))
+        notes += (STAND_IN_NOTE,)
+    return replace(found, signature=signature, notes=notes)
+
+
+def _own_loss(forward: Forward, inputs: Any, target: Any) -> Tensor:
+    return call(forward, inputs)["loss"]
 
 
 def _unprobed(module: nn.Module, name: str, spec: OwnModelSpec) -> Network:

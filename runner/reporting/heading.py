@@ -11,7 +11,7 @@ PROVIDERS = {"CUDAExecutionProvider": "CUDA", "TensorrtExecutionProvider": "Tens
 
 def input_text(model: dict[str, Any]) -> str:
     """Describe one sample's input, from a result's `model`."""
-    if "sequence_length" in model:
+    if "sequence_length" in model and model.get("unit", "tokens") == "tokens":
         return f"sequence length {model['sequence_length']:,}"
     if "inputs" in model:
         return ", ".join(f"{name} {cell('', shape) or 'scalar'}" for name, shape in model["inputs"].items())
@@ -64,6 +64,7 @@ def heading(result: Result) -> str:
         )
         if environment.get(name)
     ]
+    settings += ["compiled by the model's own code"] if environment.get("compiled_by_model") else []
     settings += memory_savings(environment)
     if "cudnn" in environment and not environment["cudnn"]["enabled"]:
         settings.append("cuDNN off")

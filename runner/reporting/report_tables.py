@@ -71,6 +71,7 @@ def settings(result: Result) -> str:
         "TF32 off": environment.get("tf32_unused"),
         "channels_last": environment.get("channels_last"),
         f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
+        "compiled by the model": environment.get("compiled_by_model"),
         "frozen weights": environment.get("freeze"),
         "cuda_graphs": environment.get("cuda_graphs"),
         "batch norm folded": environment.get("fold_batch_norm"),

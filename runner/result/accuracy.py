@@ -12,6 +12,8 @@ from runner.result.stats import Z_95
 
 NOT_REACHED = "-"
 """In `Result.scored`. Otherwise an image has 1 to 5, the rank of its true class, or 0 for none of those."""
+UNLABELLED = "x"
+"""In `Result.scored`: it was reached, but has the label that losses ignore, so no accuracy counts it."""
 TOP_RANKS = {"test/top1": "1", "test/top5": "12345"}
 METRICS = (
     *TOP_RANKS,
@@ -44,9 +46,12 @@ class MeasuredAccuracy(NamedTuple):
         return f"{self.value:.4f} ({ends}only {self.amount})"
 
 
+def scored_count(scored: str) -> int:
+    return len(scored) - scored.count(NOT_REACHED) - scored.count(UNLABELLED)
+
+
 def top_k(scored: str, name: str) -> MeasuredAccuracy:
-    hits, images = sum(map(scored.count, TOP_RANKS[name])), len(scored) - scored.count(NOT_REACHED)
-    cut = images < len(scored)
+    hits, images, cut = sum(map(scored.count, TOP_RANKS[name])), scored_count(scored), NOT_REACHED in scored
     return MeasuredAccuracy(hits / images, images, cut, wilson_interval(hits, images) if cut else None)
 
 
@@ -82,9 +87,9 @@ def on_common_images(results: Sequence[Result], name: str) -> list[MeasuredAccur
     missing = marks == NOT_REACHED.encode()
     if (missing == missing[0]).all():
         return own
-    if name not in TOP_RANKS or missing.any(axis=0).all():  # mAP is not a sum over images.
-        return None
     marks[:, missing.any(axis=0)] = NOT_REACHED
+    if name not in TOP_RANKS or not scored_count(marks[0].tobytes().decode()):  # mAP is not a sum.
+        return None
     return [top_k(row.tobytes().decode(), name)._replace(unit=own[0].unit) for row in marks]
 
 

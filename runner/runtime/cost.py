@@ -6,6 +6,7 @@ grouped convolutions, and gives zero for everything but products.
 """
 
 import math
+import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
@@ -17,6 +18,9 @@ from runner.inputs.trees import tensors
 from runner.runtime import operator_families as families
 
 _SPARSE = (torch.sparse_coo, torch.sparse_csr, torch.sparse_csc, torch.sparse_bsr, torch.sparse_bsc)
+_PRODUCT = re.compile(
+    r"(^|_)(b?mm|gemm|matmul|linear|conv([123]d)?|convolution|attention|attn|lstm|gru|rnn)(_|$)"
+)
 
 
 class Cost(NamedTuple):
@@ -60,6 +64,16 @@ def _trilinear(args: Sequence[Any], output: Tensor) -> int:
     return math.prod(first) + math.prod(torch.broadcast_shapes(kept, shapes[2]))
 
 
+def _grouped_product(args: Sequence[Any], output: Tensor) -> int:
+    """Count a mixture of experts' product. Of two matrices, the groups divide the axis that is summed."""
+    first, second = args[:2]
+    return (
+        first.numel() * second.shape[-1]
+        if first.ndim == second.ndim == 2
+        else output.numel() * first.shape[-1]
+    )
+
+
 MACS: dict[str, Callable[[Sequence[Any], Any], int]] = {
     **dict.fromkeys(("convolution", "_convolution"), lambda a, out: _convolution(a[0], a[1], out, a[6])),
     "mkldnn_convolution": lambda a, out: _convolution(a[0], a[1], out, False),
@@ -71,6 +85,7 @@ MACS: dict[str, Callable[[Sequence[Any], Any], int]] = {
     **dict.fromkeys(
         ("addmm", "baddbmm", "addmv", "_addmm_activation"), lambda a, out: out.numel() * a[1].shape[-1]
     ),
+    **dict.fromkeys(("_grouped_mm", "_scaled_grouped_mm"), _grouped_product),
     "addbmm": lambda a, out: a[1].numel() * out.shape[-1],
     "addr": lambda a, out: out.numel(),
     "_trilinear": _trilinear,
@@ -155,6 +170,10 @@ class CostCounter(TorchDispatchMode):
             cost = Cost(bytes=sum(map(_size, tensors([args, output]))), operators=1, uncounted=1)
         self.total = self.total.plus(cost)
         return output
+
+    def unknown_products(self) -> list[str]:
+        """Return the uncounted operators that are named like products. They may be most of the work."""
+        return sorted(name for name in self.unknown if _PRODUCT.search(name))
 
     def caveats(self) -> list[str]:
         return (

@@ -33,6 +33,13 @@ TaskName = Literal[
     "automatic-speech-recognition",
     "audio-classification",
 ]
+SET_BY_THE_RUN = {
+    "attn_implementation": "Use model.attention",
+    **dict.fromkeys(("dtype", "torch_dtype"), "Use weights_dtype"),
+    "use_cache": "Only benchmark=generate has a KV cache",
+    "return_dict": "Remove it",
+}
+"""The settings of a transformers config that Runner would overwrite, each with its remedy."""
 
 
 class Protocol(Spec):
@@ -203,6 +210,14 @@ class TransformersSpec(_PublishedModel):
     attention: Literal["auto", "eager", "sdpa", "flex_attention", "flash_attention_2", "flash_attention_3"]
     audio_seconds: Positive
     inputs: NamedInputs | None
+
+    @field_validator("args")
+    @classmethod
+    def _none_that_the_run_sets(cls, args: dict[str, Any]) -> dict[str, Any]:
+        for key in args:
+            if remedy := SET_BY_THE_RUN.get(key.lstrip("_")):
+                raise ValueError(f"the run sets {key} itself. {remedy}")
+        return args
 
     @field_validator("name")
     @classmethod

@@ -161,3 +161,41 @@ def test_a_result_shows_its_figures_and_keeps_text_as_text():
     result.warnings.append(Caution("noisy", "<script>", ""))
     page = result._repr_html_()
     assert "images/s</td>" in page and "&lt;script&gt;" in page and "<script>" not in page
+
+
+class WithItsOwnLoss(nn.Linear):
+    def forward(self, x):
+        return {"loss": 7 + 0 * super().forward(x).sum(), "hidden": super().forward(x)[..., None, :]}
+
+
+@pytest.mark.slow
+def test_a_loss_among_the_outputs_is_what_training_minimises(tmp_path, monkeypatch):
+    found = in_this_process(tmp_path, monkeypatch, WithItsOwnLoss(4, 2), torch.rand(3, 4))
+    assert found.metrics["train/loss"] == 7 and not found.notes
+
+
+@pytest.mark.slow
+def test_a_loss_may_be_a_class(tmp_path, monkeypatch):
+    found = in_this_process(
+        tmp_path, monkeypatch, nn.Linear(4, 2), torch.rand(3, 4), torch.rand(3, 2), nn.L1Loss
+    )
+    assert found.model["loss"] == "L1Loss"
+
+
+def test_compiling_in_place_is_refused_because_the_copy_would_lose_it():
+    (module := nn.Sequential(nn.Linear(4, 2)))[0].compile(backend="eager")
+    assert copy.deepcopy(module)[0]._compiled_call_impl is None
+    with pytest.raises(InputError, match="compile=true"):
+        runner.run(module=module)
+
+
+def test_a_compiled_wrapper_has_the_name_of_its_module():
+    with in_memory.saved(torch.compile(nn.Linear(4, 2), backend="eager"), None, None, None, []) as saved:
+        assert saved.name == "Linear"
+
+
+@pytest.mark.parametrize("name", ["inputs", "labels", "loss"])
+def test_an_argument_and_its_key_are_not_both_given(name):
+    given = {name: nn.MSELoss() if name == "loss" else torch.ones(1, 4)}
+    with pytest.raises(InputError, match=f"{name}= or model.{name}, not both"):
+        runner.run([f"model.{name}=x"], module=nn.Linear(4, 2), **given)

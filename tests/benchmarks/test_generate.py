@@ -155,3 +155,8 @@ def test_what_cannot_generate_is_refused(tmp_path):
         generate(tmp_path, "gpt2", "benchmark.prompt_tokens=20")
     with pytest.raises(InputError, match="new_tokens"):
         generate(tmp_path, "gpt2", "benchmark.new_tokens=0")
+
+
+def test_a_model_without_a_kv_cache_is_not_said_to_have_one(tmp_path):
+    found = generate(tmp_path, "openai-gpt")
+    assert found.metrics["generate/kv_cache_mb"] == 0 and "no KV cache" in found.scopes["generate"]

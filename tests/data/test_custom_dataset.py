@@ -95,3 +95,39 @@ def test_a_language_model_trains_on_its_own_input_at_the_datasets_length(tmp_pat
 def test_a_dataset_that_cannot_be_used_says_why(tmp_path, overrides, message):
     with pytest.raises(InputError, match=message):
         measured(tmp_path, *ORACLE, *overrides, "benchmark=test")
+
+
+@pytest.mark.slow
+def test_items_with_the_ignored_label_are_not_scored(tmp_path):
+    found = measured(tmp_path, *ORACLE, *dataset("ignored"), "benchmark=test")
+    assert found.metrics["test/top1"] == 0.8 and "test/top1_low" not in found.metrics
+    assert found.metrics["test/scored_samples"] == found.metrics["test/set_samples"] == 5
+    assert "test/top1" not in measured(tmp_path, *ORACLE, *dataset("all ignored"), "benchmark=test").metrics
+
+
+@pytest.mark.slow
+def test_a_column_of_class_numbers_is_scored(tmp_path):
+    found = measured(tmp_path, *ORACLE, *dataset("column"), "benchmark.iterations=2")
+    assert found.metrics["test/top1"] == 0.8 and found.model["loss"] == "cross-entropy"
+
+
+def text(tmp_path, kind, form):
+    data = "dataset=custom", f"dataset.target={own_models.__name__}.text", f"+dataset.args.form={form}"
+    return measured(tmp_path, *tiny(tmp_path, kind), *data, "dataset.workers=0", "benchmark.iterations=2")
+
+
+@pytest.mark.parametrize(("kind", "form"), [("gpt2", "bare"), ("t5", "translation"), ("whisper", "speech")])
+@pytest.mark.slow
+def test_a_transformers_model_trains_and_tests_on_its_usual_items(tmp_path, kind, form):
+    found = text(tmp_path, kind, form)
+    assert found.metrics["train/loss"] > 0 and found.metrics["test/samples"] == 4
+
+
+@pytest.mark.parametrize(
+    ("kind", "form", "message"),
+    [("gpt2", "unknown words", "id 103.* 0 to 49"), ("t5", "unlabelled", "labels or decoder_input_ids")],
+)
+@pytest.mark.slow
+def test_items_that_a_transformers_model_cannot_take_are_refused(tmp_path, kind, form, message):
+    with pytest.raises(InputError, match=message):
+        text(tmp_path, kind, form)

@@ -50,6 +50,9 @@ def items(form, count=10, train=True):
             "unlabelled": {"ids": ids, "extra": extra},
             "ragged": (extra, ids[: 2 if index == 7 else 6], label),
             "bad label": (extra, ids, 3 * (index == 7)),
+            "ignored": (extra, ids, -100 if index % 2 else label),
+            "all ignored": (extra, ids, -100),
+            "column": (extra, ids, torch.tensor([label])),
             "objects": (object(), label),
             "masks": (torch.rand(3, 5, 5), torch.full((1, 5, 5), float(train))),
         }[form]
@@ -72,3 +75,61 @@ def dataset(form, *more):
         "dataset.workers=0",
         *more,
     )
+
+
+def vector():
+    return nn.Linear(8, 3)
+
+
+def compiled(how):
+    module = vector()
+    if how == "wrapped":
+        return torch.compile(module, backend="eager")
+    if how == "in place":
+        module.compile(backend="eager")
+    else:
+        module.forward = torch.compile(module.forward, backend="eager")
+    return module
+
+
+class Words(nn.Embedding):
+    def __init__(self):
+        super().__init__(9, 4)
+
+    def forward(self, idx):
+        return super().forward(idx)
+
+
+def text(form):
+    """Items for a model from `tiny_transformers`."""
+    ids = torch.arange(3, 11)
+    labels = torch.tensor([5, 6, 7, -100])
+    item = {
+        "bare": ids,
+        "unlabelled": {"input_ids": ids},
+        "translation": {"input_ids": ids, "labels": labels},
+        "speech": {"input_features": torch.rand(4, 20), "labels": labels},
+        "unknown words": {"input_ids": ids + 100},
+    }[form]
+    return [item] * 4
+
+
+class Recurrent(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.layer = nn.LSTM(64, 64, batch_first=True)
+
+    def forward(self, x):
+        return self.layer(x)[0]
+
+
+def quantized(how):
+    if how == "recurrent":
+        return torch.ao.quantization.quantize_dynamic(Recurrent(), {nn.LSTM})
+    module = nn.Sequential(nn.Linear(64, 64))
+    if how == "dynamic":
+        return torch.ao.quantization.quantize_dynamic(module, {nn.Linear})
+    from torchao.quantization import Int8WeightOnlyConfig, quantize_
+
+    quantize_(module, Int8WeightOnlyConfig())
+    return module

@@ -81,3 +81,53 @@ def test_another_kind_of_file_is_named(tmp_path, content, message):
         torch.save(content, file)
     with pytest.raises(InputError, match=message):
         models.check(run_spec("model=exported", f"model.path={file}").model)
+
+
+def scripted(folder, module):
+    torch.jit.save(module, folder / "model.pt")
+    return "model=exported", f"model.path='{folder}/model.pt'", "benchmark=latency", *FEW
+
+
+def int8():
+    layers = torch.nn.Sequential(torch.nn.Linear(64, 32)).eval()
+    return torch.ao.quantization.quantize_dynamic(layers, {torch.nn.Linear})
+
+
+@pytest.mark.parametrize(
+    ("make", "dtype", "weight_type"),
+    [
+        (lambda: torch.jit.script(int8()), "float32", "int8"),
+        (lambda: torch.jit.freeze(torch.jit.script(int8())), "float32", "int8"),
+        (
+            lambda: torch.jit.freeze(torch.jit.script(torch.nn.Linear(64, 32).bfloat16().eval())),
+            "bfloat16",
+            "bf16",
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:torch.ao.quantization", "ignore:torch.quantize_per_tensor")
+def test_packed_and_frozen_weights_are_counted_and_give_the_precision(tmp_path, make, dtype, weight_type):
+    inputs = f"model.inputs={{input:{{shape:[64],dtype:{dtype}}}}}"
+    found = measured(tmp_path, *scripted(tmp_path, make()), inputs)
+    assert found.model["weight_type"] == found.environment["precision"] == weight_type
+    assert found.model["total_parameters"] == 65 * 32
+
+
+@pytest.mark.filterwarnings("ignore:torch.ao.quantization", "ignore:torch.quantize_per_tensor")
+def test_a_product_that_cannot_be_counted_leaves_no_flop_count(tmp_path):
+    model = scripted(tmp_path, torch.jit.script(int8()))
+    found = measured(
+        tmp_path, *model[:2], *FEW[:2], "model.input_size=[64]", "benchmark=test", "benchmark.images=8"
+    )
+    assert "test/gflop_per_s" not in found.metrics and "linear_dynamic" in " ".join(found.notes)
+
+
+def test_a_torchscript_file_of_vectors_counts_samples_and_is_not_compiled(tmp_path):
+    model = (
+        *scripted(tmp_path, torch.jit.trace(torch.nn.Linear(8, 3), torch.ones(1, 8))),
+        "model.input_size=[8]",
+    )
+    found = measured(tmp_path, *model)
+    assert "latency/samples_per_s" in found.metrics and "keeps the mode" in " ".join(found.notes)
+    with pytest.raises(Unsupported, match="TorchScript"):
+        measured(tmp_path, *model, "compile=true")

@@ -1,22 +1,25 @@
 """A user's model with its own inputs, labels, loss, optimizer and type of weights."""
 
 import copy
+from types import SimpleNamespace
 
 import pytest
 import torch
 from torch.nn import functional
 
 from runner import models
+from runner.config import unused_keys
 from runner.errors import InputError
 from runner.inputs import Batch
 from runner.models.detection.priors import PriorBox
 from runner.models.layers.normalization import Scale
+from runner.reporting.heading import heading
 from runner.runtime.devices import select
 from runner.runtime.engines.pytorch.steps import Training
 from tests.data.support import tree, voc_tree
 from tests.models import own_models
 from tests.models.own_models import INPUTS, SEEN, SHORT, TWO_INPUTS
-from tests.support import TINY, codes, measured, run_spec
+from tests.support import TINY, codes, make_result, measured, run_spec
 
 FEW = ("benchmark.iterations=2", "benchmark.images=6")
 LOSS = f"model.loss={own_models.__name__}.watched_loss"
@@ -162,3 +165,53 @@ def test_folding_and_the_operator_suite_take_named_inputs(tmp_path, fixed_ceilin
     assert [row["name"] for row in measured(tmp_path, *TWO_INPUTS, INPUTS, *suite).tables["operators"]] == [
         "out"
     ]
+
+
+def own(name, *more):
+    return "model=custom", f"model.target={own_models.__name__}.{name}", *SHORT, *more
+
+
+@pytest.mark.parametrize("how", ["wrapped", "in place", "forward"])
+@pytest.mark.slow
+def test_a_model_that_compiles_itself_is_labelled_so(tmp_path, how):
+    torch.compiler.reset()
+    step = "model.input_size=[8]", "benchmark=latency", "benchmark.iterations=2"
+    found = measured(tmp_path, *own("compiled", f"+model.args.how={how}"), *step)
+    assert "compiled by the model's own code" in heading(make_result(environment=found.environment))
+    assert "compiled_by_model" not in measured(tmp_path, *own("vector"), *step).environment
+
+
+@pytest.mark.slow
+def test_a_vector_keeps_its_released_metric_and_a_note_gives_the_remedy(tmp_path):
+    found = measured(tmp_path, *own("vector", "model.input_size=[8]"), "benchmark=test", "benchmark.images=4")
+    assert "test/images_per_s" in found.metrics and "model.unit=samples" in " ".join(found.notes)
+    overrides = own(
+        "vector", "model.input_size=[8]", "model.unit=samples", "benchmark=test", "benchmark.images=4"
+    )
+    found = measured(tmp_path, *overrides)
+    job = SimpleNamespace(spec=run_spec(*overrides), overrides=overrides)
+    assert not found.notes and not unused_keys.warnings(job, found.model)
+
+
+@pytest.mark.slow
+def test_a_lone_input_of_ids_has_a_length_whatever_its_name(tmp_path):
+    inputs = "model.inputs={idx:{shape:[7],dtype:int64}}"
+    found = measured(tmp_path, *own("Words", inputs), "benchmark=latency", "benchmark.iterations=2")
+    assert found.model["sequence_length"] == 7
+
+
+@pytest.mark.parametrize(("model", "target"), [(MASKS, "no target"), (TINY, r"int64 of shape \[\d+\]")])
+@pytest.mark.slow
+@pytest.mark.filterwarnings("ignore:Using a target size")
+def test_a_loss_that_lacks_its_labels_names_the_remedy(tmp_path, model, target):
+    with pytest.raises(InputError, match=f"It was given .*{target}.*model.labels"):
+        measured(tmp_path, *model, "model.loss=torch.nn.MSELoss", "benchmark=train", "batch_size=3")
+
+
+@pytest.mark.parametrize("how", ["dynamic", "recurrent", "torchao"])
+@pytest.mark.filterwarnings("ignore:torch.ao.quantization", "ignore:torch.quantize_per_tensor")
+@pytest.mark.slow
+def test_a_module_that_its_factory_quantized_is_not_labelled_fp32(tmp_path, how):
+    model = own("quantized", f"+model.args.how={how}", "model.input_size=[2,64]")
+    found = measured(tmp_path, *model, "benchmark=latency", "benchmark.iterations=2")
+    assert found.environment["precision"] == "int8" and found.model["total_parameters"] >= 64 * 64

@@ -15,9 +15,10 @@ from runner.errors import InputError, Unsupported
 from runner.models.network import BuildOptions
 from runner.reporting.html import sweep_plots
 from runner.reporting.report import Report
+from runner.result import ranking
 from tests.data.support import tree
 from tests.models.tiny_transformers import tiny
-from tests.support import codes, command, measured, results_in, run_spec
+from tests.support import codes, command, make_result, measured, results_in, run_spec
 
 pytestmark = pytest.mark.slow
 
@@ -187,3 +188,56 @@ def test_a_sweep_over_lengths_ranks_nothing_and_warns_of_keys_without_effect(tmp
     assert list(plot.axes[0].lines[0].get_ydata()) == [
         each["metrics"]["train/tokens_per_s"] for each in results
     ]
+
+
+ONE_PASS = ("benchmark=test", "benchmark.images=2")
+
+
+@pytest.mark.parametrize(
+    ("kind", "lengths"),
+    [
+        ("whisper", ["model.sequence_length=2", "model.sequence_length=8"]),
+        ("wav2vec2", ["model.audio_seconds=0.5", "model.audio_seconds=1"]),
+    ],
+)
+def test_speech_of_different_lengths_is_not_the_same_work(tmp_path, kind, lengths):
+    found = [measured(tmp_path, *tiny(tmp_path, kind, None), *ONE_PASS, length) for length in lengths]
+    results = [make_result(metrics=each.metrics, model=each.model) for each in found]
+    assert not ranking.comparable_groups(results) and ranking.comparable_groups(results[:1] * 2)
+
+
+def test_the_flops_of_a_mixture_include_its_experts(tmp_path):
+    def flops(width):
+        model = tiny(tmp_path, "mixtral", intermediate_size=width)
+        return 1e9 * measured(tmp_path, *model, *ONE_PASS).metrics["test/gflop_per_sample"]
+
+    tokens, layers, chosen, matrices, hidden = 8, 2, 2, 3, 16
+    assert flops(288) - flops(32) == pytest.approx(
+        2 * tokens * layers * chosen * matrices * hidden * 256, rel=0.03
+    )
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        ("+model.args.attn_implementation=eager", "model.attention"),
+        ("+model.args.dtype=bfloat16", "weights_dtype"),
+        ("+model.args.use_cache=true", "benchmark=generate"),
+        ("model.inputs={input_ids:{shape:[4],dtype:int64},atention_mask:{shape:[4]}}", "mean attention_mask"),
+        ("model.labels={shape:[],dtype:int64,high:9}", "from 0 to 1"),
+    ],
+)
+def test_a_setting_that_would_be_ignored_or_would_crash_is_refused(tmp_path, overrides, message):
+    with pytest.raises(InputError, match=message):
+        network(*tiny(tmp_path, "bert"), overrides)
+
+
+def test_a_loss_of_pytorchs_gets_the_logits(tmp_path):
+    step = "benchmark=train", "benchmark.iterations=2", "model.loss=torch.nn.CrossEntropyLoss"
+    found = measured(tmp_path, *tiny(tmp_path, "bert"), *step)
+    assert found.metrics["train/loss"] == pytest.approx(math.log(2), rel=0.15)
+
+
+def test_an_operator_that_has_no_fake_form_refuses_the_prediction(tmp_path):
+    with pytest.raises(Unsupported, match=r"benchmark\.predict=false"):
+        measured(tmp_path, *tiny(tmp_path, "mixtral"), "benchmark=memory", "benchmark.predict=true")

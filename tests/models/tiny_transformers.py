@@ -18,6 +18,7 @@ CONFIGS = {
         {"n_embd": 16, "n_layer": 2, "n_head": 2, "vocab_size": 50, "n_positions": 24}
         | {"bos_token_id": 2, "eos_token_id": 2},
     ),
+    "openai-gpt": ("OpenAIGPTLMHeadModel", {"n_embd": 16, "n_layer": 1, "n_head": 2, "vocab_size": 50}),
     "llama": ("LlamaForCausalLM", TEXT | {"num_key_value_heads": 1, "dtype": "bfloat16"}),
     "mixtral": ("MixtralForCausalLM", TEXT | {"num_key_value_heads": 1, "num_local_experts": 4}),
     "t5": (

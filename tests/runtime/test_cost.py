@@ -95,3 +95,17 @@ def test_what_cannot_be_counted_is_named_and_gets_no_roofline_verdict(function, 
     columns = Ceilings("fp32", 100.0, 10.0, "a test", "2026-01-01").columns("forward", counter.total, 1.0)
     assert name in counter.unknown and name in counter.caveats()[0]
     assert [columns[f"forward_{key}"] for key in ("gflop_per_s", "roof_share", "bound")] == [None] * 3
+
+
+def test_a_grouped_product_counts_each_row_once_in_both_passes():
+    rows, weights = (
+        torch.ones(*shape, dtype=torch.bfloat16, requires_grad=True) for shape in ((32, 8), (4, 8, 16))
+    )
+    ends = torch.tensor([8, 16, 24, 32], dtype=torch.int32)
+
+    @torch.enable_grad()
+    def both_passes():
+        output = torch.nn.functional.grouped_mm(rows, weights, offs=ends)
+        output.backward(torch.ones_like(output))
+
+    assert counted(both_passes).total.macs == 3 * 32 * 8 * 16

@@ -38,23 +38,26 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
         return output_checks.eager_forward(original, batch)
 
     request = replace(context.request(network, batch_size, training=False), sampled=True, rank=0, ranks=1)
+    reached = 0
     with contextlib.closing(open_feed(context.spec.dataset, request).batches(items)) as batches:
         for done, batch in zip(rounds(items, context.spec.budget_s), batches, strict=False):
             context.progress(f"{phase.name}: accuracy beside fp32", done * batch_size, items)
             for scorer, step in zip(scorers, (in_fp32, forward), strict=True):
                 assert scorer
                 scorer.add(batch, detection.followed_by(step, post)(batch))
+            reached += batch.size
     if items and (found := _difference(scorers[0], scorers[1])):
         _record(phase, network.task.classes, *found)
-        if found[1].samples < items:
+        if reached < items:
             phase.section.scopes["engine/accuracy_drop"] += f"; budget_s left no time for all {items:,}"
 
 
 def _difference(fp32: scoring.Scorer, int8: scoring.Scorer) -> tuple[str, paired_accuracy.Drop] | None:
-    """Return the accuracy's metric and its drop, or None if the images hold no object to find."""
+    """Return the accuracy's metric and its drop, or None if the images have no label or object."""
     if isinstance(fp32, scoring.TopK):
         assert isinstance(int8, scoring.TopK)
-        return "test/top1", paired_accuracy.of_hits(fp32.top1_hits(), int8.top1_hits())
+        hits = fp32.top1_hits(), int8.top1_hits()
+        return ("test/top1", paired_accuracy.of_hits(*hits)) if len(hits[0]) else None
     assert isinstance(int8, scoring.MeanAveragePrecision)
     before, after = fp32.jackknife(), int8.jackknife()
     return (fp32.metric, paired_accuracy.of_jackknife(before, after)) if before and after else None

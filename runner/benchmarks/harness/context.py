@@ -22,7 +22,7 @@ from runner.result import Caution, Section
 from runner.runtime import engines, model_code, switches
 from runner.runtime.clocks import HostClock
 from runner.runtime.devices import Device
-from runner.runtime.engines.base import Engine
+from runner.runtime.engines.base import Compilation, Engine
 from runner.runtime.hardware.gpu import Card
 from runner.runtime.measure import time_once
 from runner.runtime.process_group import RankGroup
@@ -55,9 +55,15 @@ class Context:
     def engine(self) -> Engine:
         return engines.select(self.spec, self.device)
 
+    @cached_property
+    def _compiled_so_far(self) -> Callable[[], Compilation]:
+        """It counts from its first use, which is before any of the model's code runs."""
+        return self.engine.watch_compiler("model")
+
     def network(self, section: Section, inference: bool = False) -> Network:
         """Build a new network on the device, the same at every call, and describe it in `section`."""
         self.progress(BUILDING, 0, None)
+        self._compiled_so_far()
         built: list[Network] = []
         # A model that is to be sharded may not fit on one device, so it waits in the host's memory.
         stays_on_host = bool(self.spec.sharding) and not inference and self.spec.trains
@@ -118,6 +124,8 @@ class Context:
 
     def read_back_settings(self, section: Section) -> None:
         """Call after timed steps. If they changed the settings, record those that were in force, and warn."""
+        if not (self.spec.compile or self.spec.converts) and self._compiled_so_far().happened:
+            section.environment["compiled_by_model"] = True
         if found := switches.changed(self.wanted_switches):
             message = f"The model sets {switches.as_text(found)} as it runs, so that is what was timed."
             warning = Caution("settings_changed", message, "Remove that from its forward pass.")

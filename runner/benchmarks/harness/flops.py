@@ -66,6 +66,11 @@ def _count(phase: Phase, step: Callable[[AnyBatch], None], small: AnyBatch) -> f
             f"{phase.name}: no FLOP count, as a batch of {small.size} failed: {reason}."
         )
         return None
+    if products := counter.unknown_products():
+        phase.section.notes.append(
+            f"{phase.name}: no FLOP count, as it would leave out {', '.join(products)}."
+        )
+        return None
     phase.section.notes += counter.caveats()
     return counter.total.flops / small.size
 

@@ -13,7 +13,7 @@ from runner.benchmarks.harness.context import Context
 from runner.data.feed import Feed
 from runner.errors import Unsupported
 from runner.inputs.batches import AnyBatch
-from runner.inputs.signature import sequence_length
+from runner.inputs.signature import has_text, sequence_length
 from runner.inputs.trees import sample_shapes
 from runner.models.network import Network
 from runner.result import Caution, Samples, Section
@@ -67,8 +67,10 @@ class Phase:
         model["input_size"] = next(iter(shapes.values()))
         if self.unit != "images" or len(shapes) > 1:
             model |= {"inputs": shapes, "unit": signature.unit}
+        if signature.unit == "tokens" or has_text(batch.inputs):
+            model["sequence_length"] = sequence_length(batch.inputs)
         if signature.unit == "tokens":
-            self.tokens = model["sequence_length"] = sequence_length(batch.inputs)
+            self.tokens = model["sequence_length"]
             if signature.max_length and self.tokens > signature.max_length:
                 raise Unsupported(
                     f"{network.name} takes at most {signature.max_length:,} tokens, and a sample has "

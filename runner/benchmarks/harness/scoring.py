@@ -16,6 +16,7 @@ from runner.data import average_precision
 from runner.data.coco import CocoSource
 from runner.inputs import Detections
 from runner.inputs.batches import AnyBatch
+from runner.inputs.signature import IGNORED_LABEL
 from runner.result import accuracy, summary
 from runner.result.jackknife import Jackknife, groups
 from runner.runtime.devices import Device
@@ -32,6 +33,7 @@ class TopK:
     ) -> None:
         self._scores, self._records = scores, records
         self._hits = torch.zeros(records + batch_size, 5, dtype=torch.bool, device=device.torch)
+        self._is_ignored = torch.zeros(records + batch_size, dtype=torch.bool, device=device.torch)
         self._indices: list[int] = []
         self._count = 0
 
@@ -47,21 +49,29 @@ class TopK:
         ranks = min(5, scores.shape[1])
         best = scores.topk(ranks).indices
         self._hits[start : start + batch.size, :ranks] = best == batch.target[:, None]
+        torch.eq(batch.target, IGNORED_LABEL, out=self._is_ignored[start : start + batch.size])
         self._indices += batch.indices
         self._count += batch.size
 
     def top1_hits(self) -> np.ndarray:
-        return self._hits[: self._count, 0].cpu().numpy()
+        """Return whether each labelled image was right."""
+        return self._hits[: self._count, 0].cpu().numpy()[~self._ignored()]
+
+    def _ignored(self) -> np.ndarray:
+        return self._is_ignored[: self._count].cpu().numpy()
 
     def record(self, phase: Phase) -> str:
-        """Record the accuracy over all ranks, and return `Result.scored`."""
+        """Record the accuracy over all ranks, and return `Result.scored`, or "" if none has a label."""
         hits, group = self._hits[: self._count].cpu().numpy(), phase.context.group
         # If the batches do not name their records, number them as they were dealt to the ranks.
         mine = self._indices or range(group.rank, group.size * self._count, group.size)
         marks = np.full(self._records, accuracy.NOT_REACHED, "S1")
-        for indices, ranks in group.gather((mine, hits @ np.arange(1, 6))):
+        own = np.where(self._ignored(), accuracy.UNLABELLED, (hits @ np.arange(1, 6)).astype(str))
+        for indices, ranks in group.gather((mine, own)):
             marks[indices] = ranks
-        scored = marks.tobytes().decode()
+        if not accuracy.scored_count(scored := marks.tobytes().decode()):
+            phase.section.notes.append(f"test: every label is {IGNORED_LABEL}, so there is no accuracy.")
+            return ""
         for name in accuracy.TOP_RANKS:
             found = accuracy.top_k(scored, name)
             phase.section.metrics |= summary.with_interval(name, found.value, found.interval)
@@ -170,11 +180,13 @@ def report(phase: Phase, workload: Workload, scorer: Scorer) -> None:
         return
     if not (scored := scorer.record(phase)):
         return
-    section, images = phase.section, len(scored) - scored.count(accuracy.NOT_REACHED)
-    section.scored[phase.name] = scored
-    phase.record(**{f"scored_{phase.unit}": images, f"set_{phase.unit}": len(scored)})
-    if images < len(scored):
+    section, images, ignored = phase.section, accuracy.scored_count(scored), scored.count(accuracy.UNLABELLED)
+    section.scored[phase.name], whole = scored, len(scored) - ignored
+    phase.record(**{f"scored_{phase.unit}": images, f"set_{phase.unit}": whole})
+    if ignored:
         section.notes.append(
-            f"test: accuracy is for a random sample, {images:,} of {len(scored):,} {phase.unit}."
+            f"test: accuracy leaves out {ignored:,} {phase.unit} with the label {IGNORED_LABEL}."
         )
+    if images < whole:
+        section.notes.append(f"test: accuracy is for a random sample, {images:,} of {whole:,} {phase.unit}.")
     label_checks.check_accuracy(phase, workload.network)

@@ -1,10 +1,12 @@
 """Look in a network's weights for what changes its speed: their type, and denormal numbers."""
 
 from collections import Counter
+from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from runner.models import packed_weights
 from runner.result import Caution, Section
 from runner.runtime.devices import Device
 from runner.runtime.settings import HALF_TYPES
@@ -13,6 +15,7 @@ from runner.spec.run import RunSpec
 TYPE_NAMES = {torch.float64: "fp64", torch.float32: "fp32"} | {
     dtype: name for name, dtype in HALF_TYPES.items()
 }
+TYPE_NAMES |= dict.fromkeys((torch.int8, torch.qint8, torch.quint8), "int8")
 NOTABLE_TYPE_SHARE = 0.05
 """A type with a smaller share of the weights, such as that of fp32 norms in a bf16 model, is not named."""
 DENORMAL_SHARE = 0.001
@@ -37,23 +40,33 @@ def check(module: nn.Module, spec: RunSpec, device: Device) -> Section:
 
 def _check_types(module: nn.Module, spec: RunSpec) -> Section:
     counts = Counter[str]()
-    for tensor in filter(torch.is_floating_point, module.parameters()):
-        counts[TYPE_NAMES.get(tensor.dtype, str(tensor.dtype).removeprefix("torch."))] += tensor.numel()
+    for tensor in (*module.parameters(), *packed_weights.find(module)):
+        if tensor.is_floating_point() or tensor.dtype in TYPE_NAMES:
+            counts[_type_name(tensor)] += tensor.numel()
     types = "+".join(
         name for name, count in counts.most_common() if count > NOTABLE_TYPE_SHARE * counts.total()
     )
     if types in ("", "fp32"):
         return Section()
     section = Section(model={"weight_type": types})
-    # Autocast converts any weights but fp64 ones.
-    if spec.precision not in HALF_TYPES or "fp64" in types:
+    is_converted_by_autocast = {*types.split("+")} <= {"fp32", *HALF_TYPES}
+    if spec.precision not in HALF_TYPES or not is_converted_by_autocast:
         section.environment |= {"precision": types, "tf32_unused": False}
         if spec.weights_dtype != "fp32":
             return section
         message = f"The model's weights are {types}, and precision={spec.precision} does not convert them."
-        remedy = f"Quote the figures as {types}, or have the factory return module.float()."
+        can_convert = spec.model.kind == "custom" and (is_converted_by_autocast or "fp64" in types)
+        remedy = f"Quote the figures as {types}{', or have the factory return module.float()' * can_convert}."
         section.warnings.append(Caution("weight_type", message, remedy))
     return section
+
+
+def _type_name(weight: Any) -> str:
+    """Name the type that a weight is stored in. torchao's quantized weights give fp32 as their `dtype`."""
+    if hasattr(weight, "__tensor_flatten__"):
+        stored = max((getattr(weight, name) for name in weight.__tensor_flatten__()[0]), key=Tensor.numel)
+        return _type_name(stored) if stored.numel() == weight.numel() else "packed"
+    return TYPE_NAMES.get(weight.dtype, str(weight.dtype).removeprefix("torch."))
 
 
 def _denormal_share(tensor: Tensor) -> float:

@@ -20,6 +20,8 @@ WITHOUT_WEIGHTS = {"weights": None, "pretrained": False}
 """The values of weights make no difference to their size, so they are neither fetched nor read."""
 DEPENDS_ON_DATA = ("DataDependent", "DynamicOutputShape", "GuardOnDataDependent")
 """The names of PyTorch's errors for a value that a fake tensor does not have."""
+SHAPE_RULES = "_meta_registrations.py"
+"""PyTorch's file of rules for fake tensors, some of which refuse what the real kernel takes."""
 MEASURE = "Measure it at a small batch, with benchmark.predict=false."
 NOT_THE_MODEL = (f"{Path(torch.__file__).parent}/", str(Path(__file__).parents[1]))
 
@@ -62,9 +64,13 @@ def faked(context: Context, built: Network) -> Iterator[None]:
             _replace_tensors(built.module, context.device.torch, context.spec.channels_last)
             yield
     except Exception as error:
-        if not type(error).__name__.startswith(DEPENDS_ON_DATA):
-            raise
         frames = traceback.extract_tb(error.__traceback__)
+        if not type(error).__name__.startswith(DEPENDS_ON_DATA):
+            if not any(each.filename.endswith(SHAPE_RULES) for each in frames):
+                raise
+            raise Unsupported(
+                f"PyTorch cannot run {built.name} on fake tensors: {first_line(error, 200)}. {MEASURE}"
+            ) from error
         line = next(
             (each for each in reversed(frames) if not each.filename.startswith(NOT_THE_MODEL)), frames[0]
         )

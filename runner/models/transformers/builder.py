@@ -9,7 +9,7 @@ from runner.inputs.signature import Signature
 from runner.models.classifier import logits
 from runner.models.network import BuildOptions, Network
 from runner.models.objective import STAND_IN_LOSS, STAND_IN_NOTE, stand_in_loss
-from runner.models.transformers import inputs, loading, objective, tasks, text
+from runner.models.transformers import inputs, items, loading, objective, tasks, text
 from runner.spec.model import TransformersSpec
 
 # Import the shared model code now, so that the fork server does it once for all of a sweep's jobs.
@@ -39,6 +39,9 @@ def build(spec: TransformersSpec, options: BuildOptions | None = None) -> Networ
         notes.append(
             f"The checkpoint lacks {len(missing)} tensor(s), such as {missing[0]}. Those are random."
         )
+    details = {"architecture": model_class.__name__, "attention": module.config._attn_implementation}
+    if seconds := inputs.audio_seconds(module, options.example.inputs if options.example else example):
+        details["audio_seconds"] = seconds
     return Network(
         name=spec.name.rstrip("/").rpartition("/")[2],
         module=module,
@@ -50,6 +53,10 @@ def build(spec: TransformersSpec, options: BuildOptions | None = None) -> Networ
         scores=logits if classes.kind == "classification" else None,
         capturable=task not in READS_ON_THE_HOST,
         notes=tuple(notes),
-        signature=replace(signature, target=objective.target(task, config, example)),
-        details={"architecture": model_class.__name__, "attention": module.config._attn_implementation},
+        signature=replace(
+            signature,
+            target=objective.target(task, config, example),
+            from_items=items.completer(task, module),
+        ),
+        details=details,
     )

@@ -1,13 +1,16 @@
 """Synthetic inputs for a transformers model, by what it reads: text, images or sound."""
 
+import inspect
 from typing import Any
 
 import torch
 from torch import Tensor
+from transformers.utils import TransformersKwargs
 
-from runner.errors import InputError
+from runner.errors import InputError, suggest
 from runner.inputs import Preprocess
 from runner.inputs.signature import MakeBatch, Signature, no_target
+from runner.inputs.trees import tensors
 from runner.models import synthetic_inputs
 from runner.models.library import preprocessing
 from runner.models.transformers import text
@@ -24,6 +27,7 @@ def signature(spec: TransformersSpec, task: str, module: Any) -> Signature:
     config, main = module.config, module.main_input_name
     main = main if isinstance(main, str) else main[0]
     if spec.inputs:
+        _check_names(spec, module)
         _check_ids(spec, config)
         make = synthetic_inputs.described(spec.inputs)
     elif main == "pixel_values" and not hasattr(config, "text_config"):
@@ -35,6 +39,13 @@ def signature(spec: TransformersSpec, task: str, module: Any) -> Signature:
     return Signature(
         make, unit="images" if main == "pixel_values" and spec.inputs else "samples", takes_image=False
     )
+
+
+def _check_names(spec: TransformersSpec, module: Any) -> None:
+    """A model's `forward` takes any keyword, and ignores those that it does not know."""
+    known = [*inspect.signature(module.forward).parameters, *TransformersKwargs.__annotations__]
+    for name in (name for name in spec.inputs or () if name not in known):
+        raise InputError(f"model.inputs: {type(module).__name__} takes no {name}.{suggest(name, known)}")
 
 
 def _check_ids(spec: TransformersSpec, config: Any) -> None:
@@ -89,6 +100,16 @@ def _audio_shape(spec: TransformersSpec, config: Any, main: str) -> tuple[int, .
     raise InputError(
         f"Runner does not know the shape of {main} for {spec.name}. Describe it in model.inputs."
     )
+
+
+def audio_seconds(module: Any, batch: Any) -> float | None:
+    """Return the length of each sample's sound, or None if the model takes none, or only one length."""
+    main = module.main_input_name
+    rate = {"input_values": SAMPLES_PER_SECOND, "input_features": FRAMES_PER_SECOND}.get(str(main))
+    sound = batch.get(main) if isinstance(batch, dict) and rate else next(tensors(batch))
+    if not rate or sound is None or sound.ndim < 2 or getattr(module.config, "num_mel_bins", None):
+        return None
+    return sound.shape[1] / rate
 
 
 def image_size(spec: TransformersSpec, config: Any, processor: dict[str, Any]) -> tuple[int, ...]:

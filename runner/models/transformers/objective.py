@@ -8,13 +8,12 @@ from torch import Tensor
 
 from runner.errors import InputError
 from runner.inputs import Task
-from runner.inputs.signature import MakeBatch, no_target, sequence_length
+from runner.inputs.signature import IGNORED_LABEL, MakeBatch, no_target, sequence_length
 from runner.inputs.trees import call, tensors
 from runner.models.network import Forward, Loss
 from runner.models.transformers import text
 from runner.models.transformers.inputs import FRAMES_PER_SECOND, SAMPLES_PER_SECOND
 
-IGNORED = -100
 MASKED_SHARE = 0.15
 """The share of tokens that BERT's pre-training predicts."""
 LABELS_PER_SECOND = 10
@@ -54,7 +53,7 @@ def target(task: str, config: Any, inputs: Any) -> MakeBatch | None:
             case "fill-mask":
                 ids = text.random_ids(config, (size, length), generator)
                 order = torch.rand(size, length, generator=generator).argsort(dim=1)
-                return ids.masked_fill(order >= max(1, round(MASKED_SHARE * length)), IGNORED)
+                return ids.masked_fill(order >= max(1, round(MASKED_SHARE * length)), IGNORED_LABEL)
             case "automatic-speech-recognition" if not config.is_encoder_decoder:
                 seconds = first[0] / (SAMPLES_PER_SECOND if len(first) == 1 else FRAMES_PER_SECOND)
                 return text.random_ids(config, (size, max(1, int(LABELS_PER_SECOND * seconds))), generator)

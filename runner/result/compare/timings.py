@@ -14,6 +14,7 @@ SMALLEST = 1e-9
 """A count or a share of 0 is taken as this, so that it has a logarithm."""
 LENGTHS = {
     "sequence_length": "sequence length",
+    "audio_seconds": "length of sound",
     "prompt_tokens": "number of prompt tokens",
     "new_tokens": "number of new tokens",
 }

@@ -189,8 +189,8 @@ class Evaluator:
             return "its outputs, or fp32's, are not finite or differ in shape"
         if spec.quantize:  # int8 is always further from fp32 than rounding is, so its accuracy decides.
             return _why_too_inaccurate(trial, codes, self._limits.accuracy_drop)
-        if "int8" in section.model.get("weight_type", ""):  # The user's file has no fp32 form to be near.
-            return None
+        if spec.model.kind == "onnx" and "int8" in section.model.get("weight_type", ""):
+            return None  # The user's file has no fp32 form to be near.
         return (
             f"its outputs are {error:.2%} from fp32's, past --tolerance"
             if error > self._limits.tolerance

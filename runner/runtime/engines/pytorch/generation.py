@@ -22,7 +22,8 @@ from runner.spec.run import RunSpec
 class Work(NamedTuple):
     """What a request computes and reads, for the whole batch."""
 
-    prefill_flops: float
+    prefill_flops: float | None
+    """None if a product could not be counted."""
     weight_bytes: int
     """The weights that decoding one token reads."""
     first_cache_bytes: int
@@ -122,7 +123,8 @@ class Generation:
         read = sum(
             each.numel() * min(each.element_size(), widest if each.ndim > 1 else 8) for each in weights
         )
-        return Work(counter.total.flops, read, _cache_bytes(output), counter.caveats())
+        flops = None if counter.unknown_products() else counter.total.flops
+        return Work(flops, read, _cache_bytes(output), counter.caveats())
 
     def _generate(self, batch: Any, settings: Any, hooks: Any = None, **options: Any) -> Any:
         try:

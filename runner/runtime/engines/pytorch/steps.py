@@ -32,6 +32,8 @@ MAX_CALIBRATION_STEPS = 24
 def compiled(module: nn.Module, spec: RunSpec) -> Forward:
     if not spec.compile:
         return module
+    if isinstance(module, torch.jit.ScriptModule):
+        raise Unsupported("torch.compile cannot compile TorchScript. Pass compile=false.")
     torch.compiler.reset()
     # Keep shapes static, or a partial last batch would make every batch run dynamic-shape code.
     return torch.compile(module, mode="default" if spec.compile is True else spec.compile, dynamic=False)

@@ -1,0 +1,51 @@
+"""Check the items of `dataset=custom` against a transformers model, and add what it needs beside them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from torch import Tensor
+from torch.nn import functional
+
+from runner.errors import InputError
+from runner.inputs.signature import IGNORED_LABEL, Example
+from runner.models.transformers import text
+
+WITH_DECODER = ("text2text-generation", "automatic-speech-recognition")
+
+
+def completer(task: str, module: Any) -> Callable[[Example], Example]:
+    """Return the model's `Signature.from_items`."""
+    config, main = module.config, module.main_input_name
+    has_decoder = config.is_encoder_decoder and task in WITH_DECODER
+
+    def complete(batch: Example) -> Example:
+        inputs = batch.inputs
+        if isinstance(inputs, Tensor) and (main == "input_ids" or has_decoder):
+            inputs = {main: inputs}
+        if not isinstance(inputs, dict):
+            return batch
+        if has_decoder and "decoder_input_ids" not in inputs:
+            inputs = inputs | {"decoder_input_ids": _shifted_right(batch.target, module)}
+        if "input_ids" in inputs:
+            _check_ids(inputs["input_ids"], config.get_text_config(encoder=True).vocab_size)
+        return Example(inputs, batch.target)
+
+    return complete
+
+
+def _shifted_right(labels: Any, module: Any) -> Tensor:
+    """Return the decoder's input. In training the model would make it, but a test gives it no labels."""
+    if not (isinstance(labels, Tensor) and labels.ndim == 2):
+        raise InputError(
+            "dataset=custom: the model has a decoder, so each item needs labels or decoder_input_ids."
+        )
+    ids = functional.pad(labels[:, :-1], (1, 0), value=text.decoder_start(module))
+    return ids.masked_fill(ids == IGNORED_LABEL, text.special_id(module.config, "pad") or 0)
+
+
+def _check_ids(ids: Tensor, vocabulary: int) -> None:
+    if len(wrong := ids[(ids < 0) | (ids >= vocabulary)]):
+        raise InputError(
+            f"The dataset has token id {wrong[0]}, but the model's ids are from 0 to {vocabulary - 1}. "
+            "Use the model's own tokenizer."
+        )
