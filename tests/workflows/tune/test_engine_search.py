@@ -101,7 +101,8 @@ def test_the_benchmark_is_test_by_default_for_what_cannot_train(tmp_path, monkey
 @pytest.mark.parametrize(
     ("overrides", "model", "codes", "rejected"),
     [
-        ([], {"weight_type": "int8"}, [], False),
+        (["model=onnx", f"model.path='{__file__}'"], {"weight_type": "int8"}, [], False),
+        ([], {"weight_type": "int8"}, [], True),
         ([], {}, [], True),
         (["quantize=int8"], {}, ["output_mismatch"], True),
     ],
