@@ -157,7 +157,7 @@ def _record_shares(
     if work.prefill_flops is not None:
         prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
         phase.record(prefill_gflop_per_s=prefill)
-        if not work.caveats:
+        if not (work.caveats or roof.contended):
             phase.record(prefill_compute_share=prefill / roof.gflop_per_s)
     if "generate/tpot_ms" not in section.metrics:
         return
@@ -167,7 +167,10 @@ def _record_shares(
         return
     cache_read = cache_bytes if timed.generation.static_cache else (work.first_cache_bytes + cache_bytes) / 2
     decoding = (work.weight_bytes + cache_read) / 1e6 / section.metrics["generate/tpot_ms"]
-    phase.record(decode_gb_per_s=decoding, decode_bandwidth_share=decoding / roof.gb_per_s)
+    phase.record(decode_gb_per_s=decoding)
+    if roof.contended:
+        return
+    phase.record(decode_bandwidth_share=decoding / roof.gb_per_s)
     if decoding > roof.gb_per_s:
         section.notes.append(
             "generate: decoding passes the memory ceiling, as some weights stay in the cache."

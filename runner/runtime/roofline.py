@@ -87,7 +87,7 @@ def ceilings(
     if found.contended:
         say(
             "Other work took the CPU while the ceilings were measured, so they are too low. "
-            "They are not cached, and no row is judged against them."
+            "They are not cached, and nothing is judged against them."
         )
         return found
     try:

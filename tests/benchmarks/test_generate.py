@@ -11,6 +11,7 @@ from runner.benchmarks.harness.block_timer import block_timers
 from runner.benchmarks.harness.context import Context
 from runner.errors import InputError, Unsupported
 from runner.result import Section
+from runner.runtime import roofline
 from runner.runtime.clocks import HostClock
 from runner.runtime.devices import select
 from runner.runtime.devices.cpu import CpuDevice
@@ -160,3 +161,12 @@ def test_what_cannot_generate_is_refused(tmp_path):
 def test_a_model_without_a_kv_cache_is_not_said_to_have_one(tmp_path):
     found = generate(tmp_path, "openai-gpt")
     assert found.metrics["generate/kv_cache_mb"] == 0 and "no KV cache" in found.scopes["generate"]
+
+
+def test_ceilings_that_were_measured_under_contention_give_no_share(tmp_path, monkeypatch):
+    too_low = roofline.Ceilings("fp32", 1e-6, 1e-6, "a test", "2026-01-01", contended=True)
+    monkeypatch.setattr(roofline, "ceilings", lambda *_: too_low)
+    found = generate(tmp_path, "gpt2")
+    assert {"generate/prefill_gflop_per_s", "generate/decode_gb_per_s"} <= found.metrics.keys()
+    assert not {"generate/prefill_compute_share", "generate/decode_bandwidth_share"} & found.metrics.keys()
+    assert "passes the memory ceiling" not in " ".join(found.notes)
