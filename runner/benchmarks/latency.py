@@ -29,6 +29,9 @@ class LatencyStep(TimedStep):
     def requests(self, samples: Samples) -> tuple[float, ...]:
         return tuple(detection.by_scope(samples, None)["network"].seconds)
 
+    def score(self, phase: Phase, images: int) -> None:
+        accuracy_drop.report(phase, self.workload, self.forward, images)
+
 
 def load(phase: Phase) -> Workload:
     context = phase.context

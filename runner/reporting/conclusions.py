@@ -9,6 +9,7 @@ from runner.errors import shortened
 from runner.reporting import sweep_table, verdicts
 from runner.reporting.formats import number
 from runner.result import FAULTS, Result, accuracy, ranking
+from runner.result.compare.timings import describe_work, scope_of
 from runner.result.compare.verdicts import Comparison
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
@@ -72,11 +73,19 @@ def of_sweep(sweep: RankedSweep) -> Iterator[Conclusion]:
     note = sweep_table.lengths_note(sweep.results)
     for name in sweep_table.present(sweep_table.HEADLINES, sweep.results):
         measured = sorted((r for r in sweep.results if name in r.metrics), key=lambda r: r.metrics[name])
-        if note or (len(measured) > 1 and not declared(name).is_speed):  # Only speeds are ranked.
-            least, most = (
-                f"{sweep_table.headline(r, name)} at {r.name}" for r in (measured[0], measured[-1])
-            )
-            yield Conclusion(sweep.name, f"From {least}, to {most}. {note}".strip(), measured[-1])
+        if note:
+            yield Conclusion(sweep.name, f"{_range_text(name, measured)} {note}", measured[-1])
+        elif not declared(name).is_speed:  # Only speeds are ranked.
+            by_scope: dict[str, list[Result]] = defaultdict(list)
+            for result in measured:
+                by_scope[repr(scope_of(describe_work(name, result)))].append(result)
+            for alike in (each for each in by_scope.values() if len(each) > 1):
+                yield Conclusion(sweep.name, _range_text(name, alike), alike[-1])
+
+
+def _range_text(name: str, ascending: Sequence[Result]) -> str:
+    least, most = (f"{sweep_table.headline(r, name)} at {r.name}" for r in (ascending[0], ascending[-1]))
+    return f"From {least}, to {most}."
 
 
 def ranking_text(found: Ranking, results: Sequence[Result]) -> str:
@@ -116,6 +125,8 @@ def _costs(phase: str, best: Result, other: Result) -> Iterator[str]:
                 continue
             images = f" on {common[0].amount}" if common[0].cut else ""
             yield f"{label} {common[0].value:.3f} against {common[1].value:.3f}{images}"
+    if (drop := best.metrics.get(accuracy.DROP)) is not None:
+        yield f"{drop:.3f} of accuracy lost to int8 on {best.metrics['engine/accuracy_samples']:,.0f} samples"
     mine, theirs = (result.metrics.get(f"{phase}/peak_memory_mb") for result in (best, other))
     if mine and theirs:
         yield f"a peak memory of {number(mine)} MB against {number(theirs)} MB"
@@ -140,12 +151,13 @@ def _of_trend(trend: Trend) -> Iterator[Conclusion]:
     what, steps = declared(trend.metric).label, [point for point in trend.points if point.step]
     for point in steps:
         assert point.step
-        change = f"{max(point.step, 1 / point.step):.2f}x {'slower' if point.step > 1 else 'faster'}"
+        change = trend.step_text(point.step)
         yield Conclusion(
             trend.name, f"At commit {point.commit}, {what} became {change}.", point.result, point.step > 1
         )
     if not steps:
-        text = f"Over {len(trend.points)} commits, {what} shows no step beyond {trend.drift:.0%} of drift."
+        limit = f"{trend.drift:.0%}{' of drift' * declared(trend.metric).is_speed}"
+        text = f"Over {len(trend.points)} commits, {what} shows no step beyond {limit}."
         yield Conclusion(trend.name, text, trend.points[-1].result)
 
 

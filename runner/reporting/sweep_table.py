@@ -90,6 +90,8 @@ def job_row(result: Result, name: str, results: list[Result], speed: Sequence[st
     row |= {declared(key).heading: number(result.metrics[key]) for key in beside}
     row |= {"MB": peak and number(peak)}
     scores = present(ACCURACY, [result]) if phase == "test" else []
+    if accuracy.DROP in result.metrics:
+        row[declared(accuracy.DROP).label] = f"{result.metrics[accuracy.DROP]:.4f}"
     return row | {declared(key).label: _accuracy(result, key, results) for key in scores}
 
 

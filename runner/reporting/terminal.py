@@ -130,10 +130,15 @@ def _shared_lines(results: list[Result]) -> list[str]:
     headings = [heading(result).split(" | ") for result in ran]
     shared = " | ".join(part for part in headings[0] if all(part in other for other in headings))
     scopes = [
-        f"{name}: {scope}"
-        if all(r.scopes.get(name, scope) == scope for r in ran)
-        else f"{name}: the scope differs between jobs"
+        f"{name}: {_shared_scope([result.scopes.get(name, scope) for result in ran])}"
         for name, scope in ran[0].scopes.items()
         if "/" not in name
     ]
     return [line for line in (shared, *scopes) if line]
+
+
+def _shared_scope(scopes: list[str]) -> str:
+    parts = [part for part in scopes[0].split("; ") if all(part in other.split("; ") for other in scopes)]
+    if len(set(scopes)) == 1:
+        return scopes[0]
+    return "; ".join([*parts, "the rest differs between jobs"]) if parts else "the step differs between jobs"

@@ -22,6 +22,8 @@ METRICS = (
     "test/coco_ap",
     *(f"test/coco_{name}" for name in COCO_PARTS),
 )
+DROP = "engine/accuracy_drop"
+"""What int8 loses against fp32, on the same samples."""
 _SET_KEYS = ("kind", "path", "split", "list", "annotations", "target", "args")
 
 
@@ -80,7 +82,7 @@ def on_common_images(results: Sequence[Result], name: str) -> list[MeasuredAccur
     """Return each run's accuracy on the images that all of them reached, or None if that cannot be known."""
     own = [of(result, name) for result in results]
     if not any(each.cut for each in own):
-        return own
+        return own if len({each.images for each in own}) == 1 and _may_be_one_set(results) else None
     if not all(_scored(result) and same_set(results[0], result) for result in results):
         return None
     marks = np.array([np.frombuffer(_scored(result).encode(), "S1") for result in results])
@@ -91,6 +93,14 @@ def on_common_images(results: Sequence[Result], name: str) -> list[MeasuredAccur
     if name not in TOP_RANKS or not scored_count(marks[0].tobytes().decode()):  # mAP is not a sum.
         return None
     return [top_k(row.tobytes().decode(), name)._replace(unit=own[0].unit) for row in marks]
+
+
+def _may_be_one_set(results: Sequence[Result]) -> bool:
+    """One set may be stored in several forms and places, but another split or factory is another set."""
+    datasets = [result.config.get("dataset") or {} for result in results]
+    return all(
+        len({repr(each[key]) for each in datasets if key in each}) < 2 for key in ("split", "target", "args")
+    )
 
 
 def _scored(result: Result) -> str:

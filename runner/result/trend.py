@@ -1,4 +1,4 @@
-"""Follow one configuration's speed from commit to commit, and tell real steps from drift."""
+"""Follow one configuration's speed or memory from commit to commit, and tell real steps from drift."""
 
 import math
 from collections import defaultdict
@@ -44,6 +44,10 @@ class Trend:
     def name(self) -> str:
         return self.points[-1].result.name
 
+    def step_text(self, step: float) -> str:
+        words = ("faster", "slower") if metrics.declared(self.metric).is_speed else ("smaller", "larger")
+        return f"{max(step, 1 / step):.2f}x {words[step > 1]}"
+
 
 def trends(results: Sequence[Result]) -> list[Trend]:
     """Runs that other work disturbed are left out."""
@@ -75,6 +79,8 @@ def _setup(result: Result) -> str:
 def _trend(metric: str, by_commit: dict[str, list[Result]]) -> Trend:
     runs = list(by_commit.values())
     drift = CPU_DRIFT if runs[0][0].environment.get("device") == "cpu" else GPU_DRIFT
+    if not metrics.declared(metric).is_speed:  # Memory does not drift with the machine.
+        drift = metrics.declared(metric).negligible
     values = [float(np.median([run.metrics[metric] for run in each])) for each in runs]
     logs = np.log([metrics.declared(metric).as_cost(value) for value in values])
     jumps = np.diff(logs)

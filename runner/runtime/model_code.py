@@ -5,14 +5,17 @@ import importlib.util
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
 from runner.runtime.hardware.host import git_state
+from runner.spec.dataset import DatasetSpec
 from runner.spec.model import IN_MEMORY_BUILDER, IN_MEMORY_FILE, ModelFileSpec, ModelSpec
 
+CONFIG = "config.json"
+"""What defines a transformers model in a folder."""
 _IMPORT = re.compile(rb"^[ \t]*(?:from[ \t]+(\w+)|import[ \t]+([\w., \t]+))", re.MULTILINE)
 
 
@@ -54,8 +57,11 @@ def digest(files: Iterable[Path]) -> str:
     return total.hexdigest()[:20]
 
 
-def describe(model: ModelSpec) -> dict[str, Any]:
-    """Return the entries of `environment` that say which code has built the model in this process."""
+def describe(model: ModelSpec, weight_files: Sequence[Path] = ()) -> dict[str, Any]:
+    """Return the entries of `environment` that say which code has built the model in this process.
+
+    `weight_files` are those that the model's own file refers to.
+    """
     found: dict[str, Any] = {}
     if model.builder == IN_MEMORY_BUILDER:
         found["model_code"] = {
@@ -63,7 +69,8 @@ def describe(model: ModelSpec) -> dict[str, Any]:
             "hash": digest([Path(os.environ[IN_MEMORY_FILE])]),
         }
     elif file := _defining_file(model):
-        files = [file] if model.kind in ("caffe", "exported", "onnx") else []
+        is_data = model.kind in ("caffe", "exported", "onnx") or file.name == CONFIG
+        files = [file, *weight_files] if is_data else []
         files += [each for package in packages(model) for each in source_files(package, sys.path)]
         git = None if _is_installed(file) else git_state(file.parent)
         found["model_code"] = {"file": str(file), "hash": digest(files or [file])} | (git or {})
@@ -71,6 +78,13 @@ def describe(model: ModelSpec) -> dict[str, Any]:
         roots = _roots_of_imported_modules()
         found["python_path_used"] = [str(entry) for entry in entries if entry in roots]
     return found
+
+
+def describe_dataset(dataset: DatasetSpec) -> dict[str, str]:
+    """Return the entry of `environment` that identifies the code of `dataset=custom`."""
+    if dataset.kind != "custom":
+        return {}
+    return {"dataset_code": digest(source_files(re.split("[.:]", dataset.target)[0], sys.path))}
 
 
 def identity(model: ModelSpec) -> list[str]:
@@ -94,6 +108,8 @@ def _defining_file(model: ModelSpec) -> Path | None:
         return model.prototxt
     if isinstance(model, ModelFileSpec):
         return model.path
+    if model.kind == "transformers" and (config := Path(model.name, CONFIG)).is_file():
+        return config
     name = model.target if model.kind == "custom" else next(iter(packages(model)), "")
     name = model.builder if model.builder.startswith(f"{name}.") else name.replace(":", ".")
     while name and name not in sys.modules:

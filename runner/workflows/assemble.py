@@ -37,7 +37,9 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
         metrics=merged.metrics,
         scopes=merged.scopes,
         tables=merged.tables,
-        warnings=[*job.warnings, *unused_keys.warnings(job, merged.model), *merged.warnings],
+        warnings=list(
+            dict.fromkeys([*job.warnings, *unused_keys.warnings(job, merged.model), *merged.warnings])
+        ),
         notes=merged.notes,
         artifacts=merged.artifacts
         + charts.names(merged.tables)

@@ -5,11 +5,15 @@ from pathlib import Path
 import pytest
 import torch
 
+from runner.benchmarks.harness.block_timer import block_timers
+from runner.benchmarks.harness.context import Context
 from runner.errors import Unsupported
+from runner.result import Section
+from runner.runtime.devices import select
 from tests.data.support import tree, voc_tree
 from tests.engines.test_engines import PRODUCT
-from tests.engines.toys import PATCHES, SMALL
-from tests.support import codes
+from tests.engines.toys import PATCHES, QUICK, SMALL
+from tests.support import codes, run_spec
 
 pytestmark = pytest.mark.slow
 ORT_INT8 = ("engine=onnxruntime", "quantize=int8")
@@ -133,3 +137,11 @@ layer { name: "out" type: "DetectionOutput" bottom: "loc_flat" bottom: "conf_fla
         detection_output_param { num_classes: 21 background_label_id: 0 code_type: CENTER_SIZE keep_top_k: 10
                                  nms_param { nms_threshold: 0.45 top_k: 10 } confidence_threshold: 0.01 } }
 """
+
+
+def test_ab_measures_what_int8_loses_in_a_latency_test(tmp_path, shared_engine_cache):
+    overrides = shared_engine_cache, *QUICK, *SMALL, *PATCHES, "engine=onnxruntime", "quantize=int8"
+    spec, section = run_spec("gpu=cpu", "benchmark=latency", *overrides), Section()
+    with block_timers(Context(spec, select(spec), tmp_path), section) as timers:
+        timers["latency"].timed.score(timers["latency"].phase, 12)
+    assert section.metrics["engine/accuracy_samples"] == 12

@@ -3,8 +3,10 @@
 import numpy as np
 import pytest
 
+from runner.config import compose
 from runner.errors import InputError, Unsupported
 from runner.spec.conflicts import conflict
+from runner.workflows.sweep import fingerprint
 from tests.support import run_spec
 
 pytestmark = pytest.mark.slow
@@ -140,3 +142,16 @@ def test_a_file_with_an_input_whose_first_axis_is_not_the_batch_runs_one_item_at
     inputs = {"x": ("f", ["batch", 4]), "other": ("f", other)}
     file = save(tmp_path / "model.onnx", {"out": ("Add", "x", "other")}, inputs, {"out": ("f", None)}, {})
     assert run(*file, "benchmark=test", "benchmark.images=3").samples["test"].items == [1, 1, 1]
+
+
+def test_new_external_weights_are_a_change_for_resume_and_for_compare(run, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = text_model(tmp_path / "model.onnx", external=True)
+    plan = compose.plan(["-m", *file, *TEST, "engine=onnxruntime", "seed=1,2"])
+    conditions, code = (
+        fingerprint.conditions(plan),
+        run(*file, "engine=onnxruntime").environment["model_code"],
+    )
+    (weights := tmp_path / "the weights.bin").write_bytes(bytes(weights.stat().st_size))
+    assert fingerprint.changed(conditions, fingerprint.conditions(plan)) == [str(weights)]
+    assert run(*file, "engine=onnxruntime").environment["model_code"]["hash"] != code["hash"]

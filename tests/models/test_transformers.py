@@ -241,3 +241,16 @@ def test_a_loss_of_pytorchs_gets_the_logits(tmp_path):
 def test_an_operator_that_has_no_fake_form_refuses_the_prediction(tmp_path):
     with pytest.raises(Unsupported, match=r"benchmark\.predict=false"):
         measured(tmp_path, *tiny(tmp_path, "mixtral"), "benchmark=memory", "benchmark.predict=true")
+
+
+def test_a_folders_config_and_a_datasets_code_are_recorded(tmp_path):
+    data = "dataset=custom", "dataset.target=tests.models.own_models.text", "+dataset.args.form=bare"
+    one, two = (
+        measured(
+            tmp_path, *tiny(tmp_path, "gpt2", n_head=heads), *data, "dataset.workers=0", *ONE_PASS
+        ).environment
+        for heads in (1, 2)
+    )
+    assert (
+        one["model_code"]["hash"] != two["model_code"]["hash"] and one["dataset_code"] == two["dataset_code"]
+    )

@@ -74,3 +74,32 @@ def test_jobs_far_apart_under_contention_are_not_called_alike():
     busy = [Caution("contended", "Other work took the CPU.", "Stop it.")]
     (found,) = Report([job("0", "a", 1.0, warnings=busy), job("0", "b", 9.0)], "A report").conclusions
     assert "other work took the CPU" in found.text and "told apart" not in found.text
+
+
+def test_a_latency_winner_in_int8_has_the_accuracy_that_it_lost():
+    quantized = job("0", "quantize=int8", 1.0)
+    quantized.metrics.update({"engine/accuracy_drop": 0.88, "engine/accuracy_samples": 50})
+    report = Report([job("0", "quantize=null", 7.0), quantized], "A report")
+    assert "0.880 of accuracy lost to int8 on 50 samples" in report.conclusions[0].text
+    assert "| accuracy lost |" in report.as_markdown()
+
+
+def test_the_memory_of_training_and_of_inference_is_not_one_range():
+    def peak(name, megabytes, backward):
+        fields = {"metrics": {"memory/peak_mb": megabytes}, "config": {"benchmark": {"backward": backward}}}
+        return make_result(name=name, sweep=Sweep("m", "memory sweep", "", 3), **fields)
+
+    (found,) = Report([peak("a", 1.0, False), peak("b", 4.0, True), peak("c", 8.0, True)], "").conclusions
+    assert found.text == "From 4.00 peak MB at b, to 8.00 peak MB at c."
+
+
+def test_a_trend_in_memory_allows_no_drift_and_is_not_slower():
+    runs = [
+        make_result(
+            started=f"2026-01-0{day}",
+            metrics={"memory/peak_mb": megabytes},
+            environment={"device": "cpu", "git": {"commit": f"c{day}"}},
+        )
+        for day, megabytes in enumerate([100, 100, 115, 115], 1)
+    ]
+    assert [each.text for each in Report(runs, "").conclusions] == ["At commit c3, peak became 1.15x larger."]

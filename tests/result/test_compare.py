@@ -255,6 +255,12 @@ def test_a_log_that_is_not_one_whole_run_is_refused(text, message):
         ({"gpu": {"name": "A100"}}, {"gpu": {"name": "H100"}}, "their GPU"),
         ({"device": "cpu"}, {"device": "cuda:0"}, "their device"),
         ({"model_code": {"hash": "a1"}}, {"model_code": {"hash": "b2"}}, "the model's code"),
+        ({"dataset_code": "a1"}, {"dataset_code": "b2"}, "the dataset's code"),
+        (
+            {"engine": "openvino", "versions": {"openvino": "1"}},
+            {"engine": "openvino", "versions": {"openvino": "2"}},
+            "the version of a library",
+        ),
     ],
 )
 def test_runs_of_other_code_or_devices_are_not_pooled_as_repeats(tmp_path, capsys, first, second, cause):
@@ -262,3 +268,44 @@ def test_runs_of_other_code_or_devices_are_not_pooled_as_repeats(tmp_path, capsy
         store.save(run(environment=environment), tmp_path / str(index))
     assert cli.main(["compare", str(tmp_path), str(tmp_path / "0")]) == 2
     assert cause in " ".join(capsys.readouterr().err.split())
+
+
+def test_runs_of_a_model_that_has_changed_size_are_not_pooled(compare):
+    with pytest.raises(InputError, match="number of parameters"):
+        stored.compare([run(), run(model=MODEL | {"parameters": 40})], [run()], ("a", "b"))
+
+
+def test_the_version_of_a_library_that_did_not_run_does_not_matter(compare):
+    repeats = [run(environment={"versions": {"openvino": version}}) for version in "12"]
+    assert compare(repeats, run())[0] == 0
+
+
+def scored(top1, images=50, **fields):
+    return run(metrics={"test/top1": top1, "test/images": images}, **fields)
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        scored(0.5, images=80),
+        scored(0.5, config=CONFIG | {"dataset": {"kind": "synthetic", "args": {"label": 1}}}),
+        scored(0.5, model=MODEL | {"name": "another"}),
+    ],
+)
+def test_accuracies_of_another_set_or_model_get_no_verdict(other):
+    first = scored(0.9, config=CONFIG | {"dataset": {"kind": "synthetic", "args": {"label": 0}}})
+    (found,) = stored.compare([first], [other], ("a", "b"), asked=["test/top1"]).comparisons
+    assert found.verdict == "incomparable"
+
+
+def test_an_accuracy_of_0_says_what_its_ratio_is_and_no_drift_is_claimed():
+    found = stored.compare([scored(0.9)], [scored(0.0)], ("a", "b"), asked=["test/top1"])
+    assert found.comparisons[0].verdict == "worse" and "0 counts as 0.0001" in found.comparisons[0].remark
+    assert "drift" not in " ".join(found.notes)
+
+
+def test_what_int8_lost_is_mentioned_whatever_was_timed():
+    quantized = run(scopes={"engine/accuracy_drop": "top-1 1.0000 in fp32 and 0.1200 in int8"})
+    quantized.metrics["engine/accuracy_drop"] = 0.88
+    notes = stored.compare([run()], [quantized], ("a", "b")).notes
+    assert "B loses 0.8800 of accuracy to int8: top-1 1.0000 in fp32" in " ".join(notes)

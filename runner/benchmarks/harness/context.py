@@ -91,7 +91,10 @@ class Context:
 
     def describe(self, network: Network, section: Section) -> None:
         section.notes.extend(network.notes)
-        section.environment |= model_code.describe(self.spec.model)
+        section.environment |= model_code.describe(
+            self.spec.model, network.file.paths[1:] if network.file else ()
+        )
+        section.environment |= model_code.describe_dataset(self.spec.dataset)
         section.model.update(
             name=network.name,
             parameters=network.parameters,

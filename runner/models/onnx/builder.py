@@ -4,7 +4,8 @@ from dataclasses import replace
 
 from runner.models import own_module
 from runner.models.network import BuildOptions, Network
-from runner.models.onnx import graph, inputs
+from runner.models.onnx import inputs
+from runner.spec import onnx_file
 from runner.spec.model import OnnxSpec
 
 NOTABLE_TYPE_SHARE = 0.05
@@ -13,7 +14,7 @@ NOTABLE_TYPE_SHARE = 0.05
 def build(spec: OnnxSpec, options: BuildOptions | None = None) -> Network:
     from runner.models.onnx.module import OnnxModule  # Only a worker, never the fork server, loads an engine.
 
-    options, module = options or BuildOptions(), OnnxModule(spec.path, graph.read(spec.path))
+    options, module = options or BuildOptions(), OnnxModule(spec.path, onnx_file.read(spec.path))
     own = inputs.signature(module.inputs, spec, bool(spec.input_size or spec.inputs or options.example))
     network = own_module.network(module, spec.name or spec.path.stem, spec, options, own)
     counts = module.weights.most_common()
@@ -23,5 +24,5 @@ def build(spec: OnnxSpec, options: BuildOptions | None = None) -> Network:
 
 
 def check(spec: OnnxSpec) -> None:
-    graph.files(spec.path, model := graph.read(spec.path))
+    onnx_file.files(spec.path, model := onnx_file.read(spec.path))
     inputs.declared(model)

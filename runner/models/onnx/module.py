@@ -14,6 +14,7 @@ from runner.errors import InputError, Unsupported, shortened
 from runner.inputs.trees import tensors
 from runner.models.network import Arithmetic
 from runner.models.onnx import arithmetic, graph, inputs
+from runner.spec import onnx_file
 
 
 class OnnxModule(nn.Module):
@@ -21,7 +22,7 @@ class OnnxModule(nn.Module):
 
     def __init__(self, path: Path, model: ModelProto) -> None:
         super().__init__()
-        self.paths = graph.files(path, model)
+        self.paths = onnx_file.files(path, model)
         self.weights = graph.weights_by_type(model)
         self.weight_count = self.weights.total()
         self.inputs = inputs.declared(model)

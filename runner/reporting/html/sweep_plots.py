@@ -121,9 +121,9 @@ def by_commit(trend: Trend) -> "Figure":
     axes.plot([point.value for point in trend.points], "o-", markersize=4)
     for at, point in enumerate(trend.points):
         if point.step:
-            colour, word = ("#b3261e", "slower") if point.step > 1 else ("#1b7f4b", "faster")
+            colour = "#b3261e" if point.step > 1 else "#1b7f4b"
             axes.axvline(at - 0.5, color=colour, linestyle="--", linewidth=1)
-            text = f"{max(point.step, 1 / point.step):.2f}x {word} "
+            text = f"{trend.step_text(point.step)} "
             axes.text(
                 at - 0.5,
                 0.04,

@@ -29,7 +29,10 @@ SAME_IN_REPEATS = {
     "threads": "their number of threads",
     "git.commit": "their commit",
     "model_code.hash": "the model's code",
+    "parameters": "their number of parameters",
+    "dataset_code": "the dataset's code",
     "versions.torch": "the version of torch",
+    "libraries": "the version of a library that ran",
     "speed_variables": "the variables that change speed",
 }
 """What runs must share to be pooled, by the key in `_conditions`."""
@@ -51,7 +54,8 @@ def compare(
     alpha = ALPHA / max(count, 1)  # The Bonferroni correction.
     findings = Findings(*names, [])
     for case, runs_a, runs_b, timings_a, timings_b in measured:
-        allowance = _drift_allowance(runs_a, runs_b, drift, findings)
+        has_speeds = any(declared(name).is_speed for name in timings_a)
+        allowance = _drift_allowance(runs_a, runs_b, drift, findings.notes if has_speeds else [])
         found = _compare_case(case, runs_a, runs_b, timings_a, timings_b, allowance, alpha)
         found += [
             Comparison(name, None, None, None, "incomparable", case=case, reason="missing from A")
@@ -107,7 +111,9 @@ def _compare_case(
     found = []
     for metric, timing in in_a.items():
         if b and metric in accuracy.METRICS:
-            found.append(accuracies.compare(metric, a[-1], b[-1], alpha, case))
+            each = accuracies.compare(metric, a[-1], b[-1], alpha, case)
+            reason = metric in in_b and mismatch(timing.work, in_b[metric].work)
+            found.append(replace(each, verdict="incomparable", reason=reason) if reason else each)
             continue
         allowance = drift if declared(metric).is_speed or drift is None else 0.0
         why_not = _why_incomparable(a, b, metric in in_b)
@@ -154,6 +160,11 @@ def _require_repeats(runs: Runs, source: str) -> None:
 def _conditions(run: Result) -> dict[str, Any]:
     found = flattened(run.environment)
     found["device_kind"] = found["device"].partition(":")[0] if "device" in found else None
+    found["parameters"] = run.model.get("parameters")
+    engine, kind = found.get("engine"), run.config.get("model", {}).get("kind")
+    ran = [each for each in (engine or ("torchao" if "quantize" in found else None), kind) if each]
+    versions = run.environment.get("versions", {})
+    found["libraries"] = {name: versions[name] for name in versions if name.partition("-")[0] in ran} or None
     if (variables := run.environment.get("variables")) is not None:
         found["speed_variables"] = {k: v for k, v in variables.items() if k != "CUDA_VISIBLE_DEVICES"}
     return found
@@ -189,12 +200,12 @@ def _timings_across_runs(runs: Runs, names: Sequence[str]) -> dict[str, Timing]:
     return combined
 
 
-def _drift_allowance(a: Runs, b: Runs, asked: float | None, findings: Findings) -> float | None:
+def _drift_allowance(a: Runs, b: Runs, asked: float | None, notes: list[str]) -> float | None:
     """Return the drift to allow for, or None if both sides are the very same measurement."""
     if [(run.id, run.metrics) for run in a] == [(run.id, run.metrics) for run in b] and all(
         one.tables == other.tables for one, other in zip(a, b, strict=True)
     ):
-        findings.notes.append("A and B are the same measurement.")
+        notes.append("A and B are the same measurement.")
         return None
     if not b:
         return 0.0
@@ -204,13 +215,13 @@ def _drift_allowance(a: Runs, b: Runs, asked: float | None, findings: Findings) 
         and min(len(a), len(b)) >= MIN_INTERLEAVED
         and np.count_nonzero(np.diff(order)) >= len(order) / 2
     ):
-        findings.notes.append(
+        notes.append(
             "The runs of A and B were interleaved, so the variation between them already includes any drift."
         )
         return 0.0
     on_cpu = any(run.environment.get("device") == "cpu" for run in a + b)
     drift = asked if asked is not None else CPU_DRIFT if on_cpu else GPU_DRIFT
-    findings.notes.append(
+    notes.append(
         "Runs made at different times cannot separate a small change from drift in the machine, so the "
         f"95% confidence intervals allow {100 * drift:g}% for drift (--drift). "
         "`python -m runner ab` alternates the two and needs no such allowance."
@@ -262,6 +273,7 @@ def _add_explanations(findings: Findings, case: str, a: Result, b: Result, found
             f"The ranked rows show {what} time. "
             "Drift changes every row by the same ratio, so look for a ratio that stands out."
         )
+    findings.notes += watched.int8_notes(a, b, case)
     for side, result in (("A", a), ("B", b)):
         if caffe_log.is_caffe(result):
             findings.notes += [*result.notes, _caffe_summary(side, result)]

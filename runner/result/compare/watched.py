@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+from runner.result import Result
+from runner.result.accuracy import DROP
 from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import METRICS, declared, shown
 
@@ -28,3 +30,13 @@ def notes(comparisons: Iterable[Comparison]) -> list[str]:
                 f"{values}{each.remark and f' {each.remark}'}. To judge by it, pass --metric {each.metric}."
             )
     return found
+
+
+def int8_notes(a: Result, b: Result, case: str = "") -> list[str]:
+    """Say what accuracy a quantized side loses. It scores itself against fp32, whatever is timed."""
+    opening = case and f"{case}: "
+    return [
+        f"{opening}{name} loses {side.metrics[DROP]:.4f} of accuracy to int8: {side.scopes[DROP]}."
+        for name, side in (("A", a), ("B", b))
+        if DROP in side.metrics
+    ]

@@ -23,7 +23,7 @@ from runner.workflows.assemble import assemble, now
 from runner.workflows.batch_fitting import BatchFitter
 
 SIDES = "AB"
-TEST = "test/samples_per_s"
+TEST, LATENCY = "test/samples_per_s", "latency/median_ms"
 SCORING_SHARE, ASKED_SCORING_SHARE = 0.05, 0.4
 """The share of the budget for scoring labelled images: to notice a change, or to give a verdict on one."""
 
@@ -103,6 +103,10 @@ class PairRunner:
             seconds = budget_s * (ASKED_SCORING_SHARE if is_asked else SCORING_SHARE)
             for worker in workers:  # Both score the same images.
                 worker.score(math.ceil(seconds / sum(map(statistics.median, pair.times[TEST]))))
+        elif number == 0 and LATENCY in pair.times:  # A side in int8 scores itself against fp32.
+            request_s = sum(map(statistics.median, pair.times[LATENCY])) / 1000
+            for worker in workers:
+                worker.score(math.ceil(budget_s * SCORING_SHARE / request_s))
         for side, worker in enumerate(workers):
             worker.finish()
             pair.reports[side] = worker.report

@@ -144,7 +144,7 @@ def findings(
     found.contributions = explain.contributions(
         sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in by_metric)
     )
-    found.notes += _conversion_notes(sides)
+    found.notes += _conversion_notes(sides) + watched.int8_notes(sides[0], sides[1])
     found.notes += [warning.message for warning in warnings_of(sides)]
     found.notes = list(dict.fromkeys(found.notes))
     return found, sides

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from runner.config.locations import PACKAGE
 from runner.config.plan import Job, Plan, import_path
+from runner.errors import InputError
 from runner.result import flattened
 from runner.runtime import model_code
 from runner.runtime.hardware import host
@@ -89,6 +90,13 @@ def _input_files(job: Job) -> Iterator[Path]:
                 else []
             )
             yield from databases or [value]
+    if job.spec.model.kind == "onnx":
+        with contextlib.suppress(
+            ImportError, InputError
+        ):  # The job's worker meets these too, and reports them.
+            from runner.spec import onnx_file
+
+            yield from onnx_file.files(job.spec.model.path, onnx_file.read(job.spec.model.path))
 
 
 def _texts(value: object) -> Iterator[str]:

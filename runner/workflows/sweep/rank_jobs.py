@@ -111,9 +111,9 @@ def _paired(
 
 
 def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:
-    """Return the job at the batch size that it ran at, which is smaller if the reference did not fit."""
+    """Return the job at the batch size that it ran at, which memory or a small set may have lowered."""
     changes: dict[str, object] = {}
-    if f"{phase}/reference_batch_size" in result.metrics:
+    if f"{phase}/batch_size" in result.metrics:
         changes["batch_size"] = int(result.metrics[f"{phase}/batch_size"])
     if "warmup.seconds" not in job.given_keys and result.environment.get("device") == "cpu":
         changes["warmup"] = job.spec.warmup.model_copy(update={"seconds": SHORT_WARMUP_S})

@@ -69,7 +69,7 @@ class Evaluator:
     def __init__(
         self, launchers: tuple[Launcher, Launcher], limits: Limits, progress: Callable[[Progress], object]
     ) -> None:
-        self._launchers, self._limits, self._progress = launchers, limits, progress
+        self._launchers, self.limits, self._progress = launchers, limits, progress
         self._best: _Candidate | None = None
         self._starting_warnings: set[str] | None = None
         self.reasons_not_shared: set[str] = set()
@@ -127,14 +127,14 @@ class Evaluator:
         is_time_of_a_step = declared(candidate.metric).seconds_per_unit is not None
         items = trial.batch_size * getattr(candidate.worker.job.spec.benchmark, "new_tokens", 1)
         trial.step_ms = 1000 * seconds * (1 if is_time_of_a_step else items)
-        trial.p99_ms = candidate.p99_ms() if self._limits.p99_ms else None
-        limit_ratio = trial.limit_ratio(self._limits)
+        trial.p99_ms = candidate.p99_ms() if self.limits.p99_ms else None
+        limit_ratio = trial.limit_ratio(self.limits)
         if not (best and outcome):
             trial.speedup, trial.verdict = 1.0, "the start" if limit_ratio == 1 else "the start; over a limit"
             return True
         assert best.trial.speedup
         trial.speedup = best.trial.speedup / outcome.ratio
-        if max(limit_ratio, best_limit_ratio := best.trial.limit_ratio(self._limits)) > 1:
+        if max(limit_ratio, best_limit_ratio := best.trial.limit_ratio(self.limits)) > 1:
             trial.verdict = "over a limit" if limit_ratio > 1 else "within the limits"
             return limit_ratio < best_limit_ratio
         trial.verdict = "best so far" if outcome.faster else "no faster"
@@ -179,7 +179,7 @@ class Evaluator:
         trial.output_error = error if math.isfinite(error) else None
         codes = {warning.code for warning in section.warnings}
         self._starting_warnings = codes if self._starting_warnings is None else self._starting_warnings
-        is_scored = spec.quantize and self._limits.accuracy_drop is not None
+        is_scored = spec.quantize and self.limits.accuracy_drop is not None
         allowed = self._starting_warnings | ({"output_mismatch"} if is_scored else set())
         if faults := (codes - allowed) & DISQUALIFYING.keys():
             return DISQUALIFYING[min(faults)]
@@ -188,12 +188,12 @@ class Evaluator:
         if not math.isfinite(error):
             return "its outputs, or fp32's, are not finite or differ in shape"
         if spec.quantize:  # int8 is always further from fp32 than rounding is, so its accuracy decides.
-            return _why_too_inaccurate(trial, codes, self._limits.accuracy_drop)
+            return _why_too_inaccurate(trial, codes, self.limits.accuracy_drop)
         if spec.model.kind == "onnx" and "int8" in section.model.get("weight_type", ""):
             return None  # The user's file has no fp32 form to be near.
         return (
             f"its outputs are {error:.2%} from fp32's, past --tolerance"
-            if error > self._limits.tolerance
+            if error > self.limits.tolerance
             else None
         )
 

@@ -86,7 +86,10 @@ class TrialRunner:
         if not self.done:  # The first trial runs whatever the budget: there is no answer without it.
             return job.spec.timeout_s or float("inf"), False
         setup_s = self.first.setup_s if self.first else 0.0
-        reserve = max(CONFIRMING_SHARE * self.budget_s, WRAP_UP_S + 8 * setup_s)
+        reserve = CONFIRMING_SHARE * self.budget_s
+        # Until a setting is within the limits, finding one matters more than leaving `ab` its starts.
+        if any(each.speedup and each.limit_ratio(self.evaluate.limits) == 1 for each, _ in self.done):
+            reserve = max(reserve, WRAP_UP_S + 8 * setup_s)
         left = self.began + self.budget_s - reserve - time.monotonic()
         if left <= (1 + self.evaluate.processes_per_trial) * setup_s:
             raise OutOfTime

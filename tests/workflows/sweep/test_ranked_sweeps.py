@@ -4,8 +4,10 @@ import json
 
 import pytest
 
+from runner.config import compose
+from runner.workflows.sweep import rank_jobs
 from tests.servers import client, local_uri, runs_at
-from tests.support import TINY, command, results_in
+from tests.support import TINY, command, make_result, results_in
 
 pytestmark = pytest.mark.slow
 
@@ -68,3 +70,10 @@ def test_repeats_go_round_the_jobs_and_ranking_false_says_that_nothing_was_paire
     first, second = ([each["pid"] for each in result["processes"]] for result in results_in(tmp_path))
     assert ran == [first[0], second[0], first[1], second[1]]
     assert "not paired, because ranking=false" in done.stdout and len(ranked(tmp_path)[0]["fastest"]) == 2
+
+
+def test_a_job_is_paired_at_the_batch_that_its_small_set_gave_it(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (job,) = compose.plan([*TINY, "benchmark=test", "batch_size=1024"]).jobs
+    result = make_result(metrics={"test/batch_size": 64})
+    assert rank_jobs._as_measured(job, result, "test", tmp_path).spec.batch_size == 64

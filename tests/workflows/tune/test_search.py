@@ -2,6 +2,8 @@
 
 import math
 import random
+import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +11,7 @@ from runner.workflows.tune.race import race
 from runner.workflows.tune.search import OutOfTime, Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial
+from runner.workflows.tune.trial_runner import TrialRunner
 from tests.fakes import Time
 from tests.support import run_spec
 
@@ -113,3 +116,15 @@ def test_a_default_that_is_rejected_ends_it_at_once():
 
     Search(space(run_spec("benchmark=test"), True, []), Limits(0.02), evaluate).run()
     assert tried == [{}]
+
+
+def test_until_a_setting_is_within_the_limits_no_time_is_kept_for_starting_ab():
+    def runner(peak_memory_mb):
+        first = Trial({}, 64, speedup=1.0, peak_memory_mb=peak_memory_mb, setup_s=3.0)
+        evaluate = SimpleNamespace(processes_per_trial=1, limits=Limits(0.02, memory_mb=600))
+        return TrialRunner(None, None, evaluate, None, time.monotonic(), 30.0, print, bool, [(first, None)])
+
+    job = SimpleNamespace(spec=run_spec("benchmark=train"))
+    assert runner(700)._setup_timeout(job)[0] > 6
+    with pytest.raises(OutOfTime):
+        runner(500)._setup_timeout(job)

@@ -20,6 +20,7 @@ from runner.runtime.engines.conversion.layer_names import LayerNames
 from runner.runtime.engines.conversion.onnx_export import named_inputs, to_onnx
 from runner.runtime.engines.conversion.stages import Stages, refusing
 from runner.runtime.engines.conversion.trace import values_digest
+from runner.spec import onnx_file
 from runner.spec.run import RunSpec
 
 NamedTensors = dict[str, Tensor]
@@ -167,7 +168,7 @@ class FileStep:
         source = self._source = to_onnx(network, batch, stages)
         method, batches = None, []
         if engine.spec.quantize:
-            if network.file and graph.is_quantized(graph.read(source.path)):
+            if network.file and graph.is_quantized(onnx_file.read(source.path)):
                 raise Unsupported(f"{source.path} is quantized already. Remove quantize=int8.")
             if network.file and (types := network.details.get("weight_type")):
                 raise Unsupported(

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from onnx import NodeProto
 
-from runner.models.onnx import graph
+from runner.spec import onnx_file
 
 SCOPES = "pkg.torch.onnx.name_scopes"
 """Where PyTorch's exporter records the modules around a node, outermost first, and then its operator."""
@@ -20,8 +20,10 @@ class LayerNames:
     """Engines name a node after one of the ONNX file's nodes or tensors, and add a suffix of their own."""
 
     def __init__(self, path: Path, is_wrapped: bool) -> None:
-        model = graph.read(path)
-        self._nodes = {name: node for node in graph.nodes(model.graph) for name in (*node.output, node.name)}
+        model = onnx_file.read(path)
+        self._nodes = {
+            name: node for node in onnx_file.nodes(model.graph) for name in (*node.output, node.name)
+        }
         self._weights = {each.name for each in model.graph.initializer}
         self._is_wrapped = is_wrapped
 

@@ -20,6 +20,7 @@ from runner.runtime.engines.conversion.stages import Stages
 from runner.runtime.engines.onnxruntime import providers
 from runner.runtime.engines.onnxruntime.binding import SessionBinding
 from runner.runtime.hardware import host
+from runner.spec import onnx_file
 
 
 class OnnxRuntimeEngine(FileEngine):
@@ -86,7 +87,7 @@ class OnnxRuntimeEngine(FileEngine):
         section = stages.request.section
         section.add(providers.read_back(session, provider))
         # It computes in the types of the file's tensors, except that a CPU converts half precision to fp32.
-        types = graph.weights_by_type(graph.read(file.path)).most_common(1)
+        types = graph.weights_by_type(onnx_file.read(file.path)).most_common(1)
         if types and types[0][0] in ("fp64", *("fp16", "bf16") * self.device.is_gpu):
             section.environment |= {"precision": types[0][0], "tf32_unused": False}
         return partial(SessionBinding, session, self.device)
