@@ -57,9 +57,8 @@ def network(
         shape = spec.input_size or USUAL_IMAGE
         inputs, source = torch.rand(size, *shape), f"model.input_size={list(shape)}"
         if len(shape) != len(USUAL_IMAGE) and spec.unit == "auto":
-            if (
-                isinstance(spec, CustomSpec) and spec.builder != IN_MEMORY_BUILDER
-            ):  # Released metric names stay.
+            # For a factory's module, images_per_s is a released metric, and so it stays.
+            if isinstance(spec, CustomSpec) and spec.builder != IN_MEMORY_BUILDER:
                 notes += (NOT_AN_IMAGE,)
             else:
                 signature = replace(signature, unit="samples")

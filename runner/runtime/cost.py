@@ -21,6 +21,8 @@ _SPARSE = (torch.sparse_coo, torch.sparse_csr, torch.sparse_csc, torch.sparse_bs
 _PRODUCT = re.compile(
     r"(^|_)(b?mm|gemm|matmul|linear|conv([123]d)?|convolution|attention|attn|lstm|gru|rnn)(_|$)"
 )
+_BESIDE_A_PRODUCT = re.compile(r"^_thnn_|flatten_weight")
+"""A recurrent layer's gates and bookkeeping on a GPU. Its products are other operators, which are counted."""
 
 
 class Cost(NamedTuple):
@@ -173,7 +175,9 @@ class CostCounter(TorchDispatchMode):
 
     def unknown_products(self) -> list[str]:
         """Return the uncounted operators that are named like products. They may be most of the work."""
-        return sorted(name for name in self.unknown if _PRODUCT.search(name))
+        return sorted(
+            name for name in self.unknown if _PRODUCT.search(name) and not _BESIDE_A_PRODUCT.search(name)
+        )
 
     def caveats(self) -> list[str]:
         return (

@@ -82,9 +82,9 @@ def describe(model: ModelSpec, weight_files: Sequence[Path] = ()) -> dict[str, A
 
 def describe_dataset(dataset: DatasetSpec) -> dict[str, str]:
     """Return the entry of `environment` that identifies the code of `dataset=custom`."""
-    if dataset.kind != "custom":
+    if dataset.kind != "custom" or (package := re.split("[.:]", dataset.target)[0]) == "torch":
         return {}
-    return {"dataset_code": digest(source_files(re.split("[.:]", dataset.target)[0], sys.path))}
+    return {"dataset_code": digest(source_files(package, sys.path))}
 
 
 def identity(model: ModelSpec) -> list[str]:

@@ -109,3 +109,9 @@ def test_a_grouped_product_counts_each_row_once_in_both_passes():
         output.backward(torch.ones_like(output))
 
     assert counted(both_passes).total.macs == 3 * 32 * 8 * 16
+
+
+def test_only_an_uncounted_product_withholds_the_count():
+    counter = CostCounter()
+    counter.unknown = {"linear_dynamic", "_thnn_fused_lstm_cell", "_cudnn_rnn_flatten_weight", "cummax"}
+    assert counter.unknown_products() == ["linear_dynamic"]

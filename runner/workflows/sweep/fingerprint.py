@@ -71,7 +71,8 @@ def conditions(plan: Plan) -> dict[str, str]:
                 found |= {f"{text} in {group}.args": stamps} if (stamps := _stamps(text)) else {}
         if job.spec.model.kind == "transformers" and (stamps := _stamps(job.spec.model.name)):
             found[job.spec.model.name] = stamps
-    for file in {file for job in plan.jobs for file in _input_files(job)}:
+    named = {file for job in plan.jobs for file in _input_files(job)}
+    for file in {*named, *_onnx_weight_files(plan.jobs)}:
         found[str(file)] = [(facts := file.stat()).st_size, facts.st_mtime_ns]
     return {name: json.dumps(value) for name, value in found.items()}
 
@@ -90,13 +91,14 @@ def _input_files(job: Job) -> Iterator[Path]:
                 else []
             )
             yield from databases or [value]
-    if job.spec.model.kind == "onnx":
-        with contextlib.suppress(
-            ImportError, InputError
-        ):  # The job's worker meets these too, and reports them.
+
+
+def _onnx_weight_files(jobs: list[Job]) -> Iterator[Path]:
+    for path in {job.spec.model.path for job in jobs if job.spec.model.kind == "onnx"}:
+        with contextlib.suppress(ImportError, InputError):  # The job's worker reports these.
             from runner.spec import onnx_file
 
-            yield from onnx_file.files(job.spec.model.path, onnx_file.read(job.spec.model.path))
+            yield from onnx_file.files(path, onnx_file.read(path))[1:]
 
 
 def _texts(value: object) -> Iterator[str]:
