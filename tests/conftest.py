@@ -1,4 +1,5 @@
 import gc
+import itertools
 import os
 import shutil
 from types import SimpleNamespace
@@ -19,6 +20,7 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("seeded")
+_modules_begun = itertools.count()
 
 
 def pytest_collection_modifyitems(items):
@@ -63,7 +65,8 @@ def private_cache(tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="module", autouse=True)
 def _quick_collections():
     """Each phase collects garbage, and walking all that pytest and torch have imported takes 0.3 s."""
-    gc.unfreeze()  # What the last module left frozen would never be freed.
+    if next(_modules_begun) % 10 == 0:  # What earlier modules left frozen would otherwise never be freed.
+        gc.unfreeze()
     gc.collect()
     gc.freeze()
     with mock.patch("runner.benchmarks.harness.phase.gc", SimpleNamespace(freeze=bool, unfreeze=bool)):

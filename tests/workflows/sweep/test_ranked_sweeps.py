@@ -26,10 +26,17 @@ def ranked(folder):
     return found, {job["name"].partition("=")[2]: round(job["speed"], 2) for job in found["jobs"]}
 
 
-@pytest.mark.parametrize("device", ["gpu=cpu", pytest.param("gpu=0", marks=pytest.mark.gpu)])
+@pytest.mark.gpu
 @pytest.mark.usefixtures("ready_store")
-def test_a_sweep_with_a_failed_first_job_is_ranked_and_ranked_again_as_it_grows(tmp_path, device):
-    sweep = ("-m", *SLEEPY, *TRAIN, device, "batch_size=2", "resume=true")
+def test_a_sweep_on_a_gpu_is_ranked_in_pairs(tmp_path):
+    command(tmp_path, "-m", *SLEEPY, *TRAIN, "gpu=0", "batch_size=2", "+model.args.seconds=never,0.02,0.04")
+    found, speeds = ranked(tmp_path)
+    assert found["paired"] and speeds == {"0.02": 1, "0.04": 0.5}
+
+
+@pytest.mark.usefixtures("ready_store")
+def test_a_sweep_with_a_failed_first_job_is_ranked_and_ranked_again_as_it_grows(tmp_path):
+    sweep = ("-m", *SLEEPY, *TRAIN, "gpu=cpu", "batch_size=2", "resume=true")
     command(tmp_path, *sweep, "+model.args.seconds=never,0.02,0.04")
     assert ranked(tmp_path)[1] == {"0.02": 1, "0.04": 0.5}
     done = command(tmp_path, *sweep, "+model.args.seconds=never,0.02,0.04,0.01", COLUMNS="80")

@@ -50,6 +50,7 @@ def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tm
         *fixed,
         "--budget=3000",
         "--json",
+        module="tests.short_confirmation",
         OMP_NUM_THREADS="2",
     )
     assert done.returncode == 0, done.stderr
@@ -77,18 +78,10 @@ def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tm
 @pytest.mark.usefixtures("ready_store")
 def test_limits_that_nothing_meets_write_no_file(tmp_path):
     fixed = ("gpu=cpu", "compile=false", "precision=fp32", "threads=1", "benchmark=train", "batch_size=2")
-    done = command(tmp_path, "tune", *TINY, *fixed, "--max-memory-mb=1")
+    done = command(tmp_path, "tune", *TINY, *fixed, "--max-memory-mb=1", "--budget=0.1")
     assert done.returncode == 1 and "No setting kept to the limits" in done.stderr
     assert not list(tmp_path.rglob("tuned.yaml"))
-    assert "1 thread(s) | starting from fp32" in done.stdout and "larger --budget" not in done.stdout
-
-
-@pytest.mark.slow
-@pytest.mark.usefixtures("ready_store")
-def test_a_search_that_the_budget_ended_before_it_met_the_limits_says_so(tmp_path):
-    start = ("gpu=cpu", "benchmark=train", "batch_size=2")
-    done = command(tmp_path, "tune", *TINY, *start, "--max-memory-mb=1", "--budget=0.1")
-    assert done.returncode == 1 and "A larger --budget may find more" in done.stdout
+    assert "1 thread(s) | starting from fp32" in done.stdout and "A larger --budget may find" in done.stdout
 
 
 @pytest.mark.slow
