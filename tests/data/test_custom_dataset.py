@@ -111,9 +111,11 @@ def test_a_column_of_class_numbers_is_scored(tmp_path):
     assert found.metrics["test/top1"] == 0.8 and found.model["loss"] == "cross-entropy"
 
 
-def text(tmp_path, kind, form):
+def text(tmp_path, kind, form, *rest):
     data = "dataset=custom", f"dataset.target={own_models.__name__}.text", f"+dataset.args.form={form}"
-    return measured(tmp_path, *tiny(tmp_path, kind), *data, "dataset.workers=0", "benchmark.iterations=2")
+    return measured(
+        tmp_path, *tiny(tmp_path, kind), *data, "dataset.workers=0", *(rest or ["benchmark.iterations=2"])
+    )
 
 
 @pytest.mark.parametrize(("kind", "form"), [("gpt2", "bare"), ("t5", "translation"), ("whisper", "speech")])
@@ -131,3 +133,9 @@ def test_a_transformers_model_trains_and_tests_on_its_usual_items(tmp_path, kind
 def test_items_that_a_transformers_model_cannot_take_are_refused(tmp_path, kind, form, message):
     with pytest.raises(InputError, match=message):
         text(tmp_path, kind, form)
+
+
+@pytest.mark.slow
+def test_an_encoder_decoder_without_a_head_gets_its_decoder_s_input_from_the_labels(tmp_path):
+    found = text(tmp_path, "t5", "translation", "model.task=feature-extraction", "benchmark=test")
+    assert found.metrics["test/samples"] == 4

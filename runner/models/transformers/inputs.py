@@ -13,7 +13,7 @@ from runner.inputs.signature import MakeBatch, Signature, no_target
 from runner.inputs.trees import tensors
 from runner.models import synthetic_inputs
 from runner.models.library import preprocessing
-from runner.models.transformers import text
+from runner.models.transformers import tasks, text
 from runner.spec.model import TransformersSpec
 
 SAMPLES_PER_SECOND = 16_000
@@ -63,7 +63,7 @@ def _maker(spec: TransformersSpec, task: str, config: Any, main: str) -> MakeBat
         floats["pixel_values"] = image_size(spec, config.vision_config, {})
     elif main != "input_ids":
         floats[main] = _audio_shape(spec, config, main)
-    if config.is_encoder_decoder and (task.startswith(("text2text", "automatic", "feature"))):
+    if tasks.needs_decoder_inputs(task, config):
         ids.append("decoder_input_ids")
     # A classifier with a decoder reads its answer at the end token.
     end = (

@@ -8,15 +8,13 @@ from torch.nn import functional
 
 from runner.errors import InputError
 from runner.inputs.signature import IGNORED_LABEL, Example
-from runner.models.transformers import text
-
-WITH_DECODER = ("text2text-generation", "automatic-speech-recognition")
+from runner.models.transformers import tasks, text
 
 
 def completer(task: str, module: Any) -> Callable[[Example], Example]:
     """Return the model's `Signature.from_items`."""
     config, main = module.config, module.main_input_name
-    has_decoder = config.is_encoder_decoder and task in WITH_DECODER
+    has_decoder = tasks.needs_decoder_inputs(task, config)
 
     def complete(batch: Example) -> Example:
         inputs = batch.inputs

@@ -43,6 +43,12 @@ def choose(name: str, config: Any, asked: str) -> tuple[str, Any]:
     raise InputError(f"{name}: {problem}. Set model.task to one of {', '.join(offered)}.")
 
 
+def needs_decoder_inputs(task: str, config: Any) -> bool:
+    """An encoder-decoder model that does another task, such as classification, makes them itself."""
+    with_decoder = ("text2text-generation", "automatic-speech-recognition", "feature-extraction")
+    return config.is_encoder_decoder and task in with_decoder
+
+
 def _classes(task: str, config: Any) -> list[Any]:
     found = (getattr(transformers, mapping).get(type(config), ()) for mapping in MAPPINGS[task])
     return [each for entry in found for each in (entry if isinstance(entry, tuple | list) else (entry,))]

@@ -23,7 +23,8 @@ def _special_ids(config: Any, name: str) -> list[int]:
 
 def decoder_start(module: Any) -> int:
     """Return the token that the decoder of a sequence-to-sequence model begins with."""
-    ids = (module.generation_config.decoder_start_token_id, special_id(module.config, "bos"), 0)
+    settings = module.generation_config if module.can_generate() else module.config
+    ids = (getattr(settings, "decoder_start_token_id", None), special_id(module.config, "bos"), 0)
     return next(each for each in ids if each is not None)
 
 
