@@ -9,7 +9,7 @@ from runner.errors import shortened
 from runner.reporting import sweep_table, verdicts
 from runner.reporting.formats import number
 from runner.result import FAULTS, Result, accuracy, ranking
-from runner.result.compare.timings import describe_work, scope_of
+from runner.result.compare.timings import grouped_by_scope
 from runner.result.compare.verdicts import Comparison
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
@@ -70,17 +70,24 @@ def of_sweep(sweep: RankedSweep) -> Iterator[Conclusion]:
     by_id = {result.id: result for result in sweep.results}
     for each in sweep.rankings:
         yield Conclusion(sweep.name, ranking_text(each, sweep.results), by_id[each.by_speed()[0].id])
-    note = sweep_table.lengths_note(sweep.results)
-    for name in sweep_table.present(sweep_table.HEADLINES, sweep.results):
-        measured = sorted((r for r in sweep.results if name in r.metrics), key=lambda r: r.metrics[name])
-        if note:
+    if note := sweep_table.lengths_note(sweep.results):
+        for name, measured in _ascending(sweep.results):
             yield Conclusion(sweep.name, f"{_range_text(name, measured)} {note}", measured[-1])
-        elif not declared(name).is_speed:  # Only speeds are ranked.
-            by_scope: dict[str, list[Result]] = defaultdict(list)
-            for result in measured:
-                by_scope[repr(scope_of(describe_work(name, result)))].append(result)
-            for alike in (each for each in by_scope.values() if len(each) > 1):
-                yield Conclusion(sweep.name, _range_text(name, alike), alike[-1])
+    else:
+        yield from (Conclusion(sweep.name, *each) for each in unranked_ranges(sweep.results))
+
+
+def unranked_ranges(results: Sequence[Result]) -> Iterator[tuple[str, Result]]:
+    """Yield the range of each headline that is no speed, such as memory, and the job at its top."""
+    for name, measured in _ascending(results):
+        for alike in [] if declared(name).is_speed else grouped_by_scope(name, measured):
+            yield _range_text(name, alike), alike[-1]
+
+
+def _ascending(results: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:
+    """Yield each headline metric, with the results that have it, from the least to the most."""
+    for name in sweep_table.present(sweep_table.HEADLINES, results):
+        yield name, sorted((r for r in results if name in r.metrics), key=lambda r: r.metrics[name])
 
 
 def _range_text(name: str, ascending: Sequence[Result]) -> str:

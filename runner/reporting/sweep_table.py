@@ -17,7 +17,7 @@ HEADLINES = names(Use.HEADLINE)
 ACCURACY = names(Use.ACCURACY)
 
 
-def present(wanted: Iterable[str], results: list[Result]) -> list[str]:
+def present(wanted: Iterable[str], results: Sequence[Result]) -> list[str]:
     return [name for name in wanted if any(shown([name], result.metrics) for result in results)]
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from runner.reporting import key_figures, sweep_table, tables, text_layout, verdicts
-from runner.reporting.conclusions import ranking_text
+from runner.reporting.conclusions import ranking_text, unranked_ranges
 from runner.reporting.formats import fitted, printable, short_path, terminal_width, wrapped
 from runner.reporting.heading import heading
 from runner.reporting.tables import TextTable
@@ -74,6 +74,8 @@ class Terminal:
         self._sweep_warnings(results)
         for ranking in rankings:
             self.line(ranking_text(ranking, results), "bold")
+        for text, _ in unranked_ranges(results):
+            self.line(text, "bold")
 
     def findings(self, findings: Findings, limit: float | None) -> None:
         """Print what `ab` or `compare` found. `limit` is that of `--fail-above`."""

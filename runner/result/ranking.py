@@ -3,7 +3,6 @@
 import itertools
 import json
 import math
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -13,7 +12,7 @@ from pydantic import TypeAdapter
 
 from runner.result import Result, metrics, store
 from runner.result.compare.stored import CPU_DRIFT, GPU_DRIFT
-from runner.result.compare.timings import describe_work, scope_of, timings
+from runner.result.compare.timings import grouped_by_scope, timings
 from runner.result.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
 from runner.result.metric import Use
 
@@ -62,13 +61,13 @@ _ADAPTER = TypeAdapter(list[Ranking])
 
 def comparable_groups(results: Sequence[Result]) -> list[tuple[str, list[Result]]]:
     """Return each headline metric with every group of two or more jobs that timed it in the same scope."""
-    groups: dict[tuple[str, str], list[Result]] = defaultdict(list)
+    found = []
     for metric in metrics.names(Use.HEADLINE):
         declared = metrics.declared(metric)
-        for result in results if Use.COMPARE in declared.use and declared.is_speed else []:
-            if metrics.shown([metric], result.metrics) and result.metrics[metric] > 0:
-                groups[metric, repr(scope_of(describe_work(metric, result)))].append(result)
-    return [(metric, group) for (metric, _), group in groups.items() if len(group) > 1]
+        if Use.COMPARE in declared.use and declared.is_speed:
+            timed = (r for r in results if metrics.shown([metric], r.metrics) and r.metrics[metric] > 0)
+            found += [(metric, group) for group in grouped_by_scope(metric, timed)]
+    return found
 
 
 def from_rounds(metric: str, results: Sequence[Result], rounds: Sequence[Round], method: str) -> Ranking:

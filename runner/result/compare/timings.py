@@ -1,7 +1,8 @@
 """Extract the comparable times from a result, each with a description of the work that was timed."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -112,6 +113,14 @@ def describe_work(name: str, result: Result) -> dict[str, Any]:
             "without input gradients" if caffe_log.BACKWARD_NOTE in result.notes else "whole"
         )
     return work
+
+
+def grouped_by_scope(name: str, results: Iterable[Result]) -> list[list[Result]]:
+    """Return each group of two or more results that measured this metric in the same scope."""
+    groups: dict[str, list[Result]] = defaultdict(list)
+    for result in results:
+        groups[repr(scope_of(describe_work(name, result)))].append(result)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def scope_of(work: dict[str, Any]) -> dict[str, Any]:
