@@ -111,3 +111,10 @@ def disagreements(a: Result, b: Result, name: str) -> int:
     """Count the images that both runs reached, and that only one of them got right."""
     pairs = (pair for pair in zip(_scored(a), _scored(b), strict=True) if NOT_REACHED not in pair)
     return sum((first in TOP_RANKS[name]) != (second in TOP_RANKS[name]) for first, second in pairs)
+
+
+def describe_drop(result: Result) -> str:
+    """Return "loses ... to int8", with the confidence interval and the samples, for a result with `DROP`."""
+    drop, low, high = (result.metrics[DROP + end] for end in ("", "_low", "_high"))
+    interval = f"95% confidence interval {low:.3f} to {high:.3f}"
+    return f"loses {drop:.4f} of accuracy to int8 ({interval}): {result.scopes[DROP]}"

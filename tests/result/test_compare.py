@@ -306,6 +306,11 @@ def test_an_accuracy_of_0_says_what_its_ratio_is_and_no_drift_is_claimed():
 
 def test_what_int8_lost_is_mentioned_whatever_was_timed():
     quantized = run(scopes={"engine/accuracy_drop": "top-1 1.0000 in fp32 and 0.1200 in int8"})
-    quantized.metrics["engine/accuracy_drop"] = 0.88
-    notes = stored.compare([run()], [quantized], ("a", "b")).notes
-    assert "B loses 0.8800 of accuracy to int8: top-1 1.0000 in fp32" in " ".join(notes)
+    quantized.metrics.update(summary.with_interval("engine/accuracy_drop", 0.88, (0.76, 0.94)))
+    notes = " ".join(stored.compare([run()], [quantized], ("a", "b")).notes)
+    assert "B loses 0.8800 of accuracy to int8 (95% confidence interval 0.760 to 0.940): top-1 1.0" in notes
+
+
+def test_a_result_against_itself_is_called_the_same_measurement_whatever_the_metric():
+    found = stored.compare([same := scored(0.9)], [same], ("a", "b"), asked=["test/top1"])
+    assert "A and B are the same measurement." in found.notes

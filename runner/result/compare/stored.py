@@ -22,6 +22,9 @@ GPU_DRIFT = 0.05
 """The defaults of `--drift`: the time of the same work is assumed to vary by less in 95% of comparisons."""
 MIN_LAYER_OVERLAP = 0.5
 MIN_INTERLEAVED = 3
+INTERLEAVED = (
+    "The runs of A and B were interleaved, so the variation between them already includes any drift."
+)
 SAME_IN_REPEATS = {
     "gpu.name": "their GPU",
     "cpu.model": "their CPU",
@@ -54,8 +57,12 @@ def compare(
     alpha = ALPHA / max(count, 1)  # The Bonferroni correction.
     findings = Findings(*names, [])
     for case, runs_a, runs_b, timings_a, timings_b in measured:
-        has_speeds = any(declared(name).is_speed for name in timings_a)
-        allowance = _drift_allowance(runs_a, runs_b, drift, findings.notes if has_speeds else [])
+        allowance: float | None = None
+        if _are_the_same(runs_a, runs_b):
+            findings.notes.append("A and B are the same measurement.")
+        elif runs_b:
+            allowance, note = _drift_allowance(runs_a, runs_b, drift)
+            findings.notes += [note] * any(declared(name).is_speed for name in timings_a)
         found = _compare_case(case, runs_a, runs_b, timings_a, timings_b, allowance, alpha)
         found += [
             Comparison(name, None, None, None, "incomparable", case=case, reason="missing from A")
@@ -200,33 +207,28 @@ def _timings_across_runs(runs: Runs, names: Sequence[str]) -> dict[str, Timing]:
     return combined
 
 
-def _drift_allowance(a: Runs, b: Runs, asked: float | None, notes: list[str]) -> float | None:
-    """Return the drift to allow for, or None if both sides are the very same measurement."""
-    if [(run.id, run.metrics) for run in a] == [(run.id, run.metrics) for run in b] and all(
-        one.tables == other.tables for one, other in zip(a, b, strict=True)
-    ):
-        notes.append("A and B are the same measurement.")
-        return None
-    if not b:
-        return 0.0
+def _are_the_same(a: Runs, b: Runs) -> bool:
+    return [(run.id, run.metrics, run.tables) for run in a] == [
+        (run.id, run.metrics, run.tables) for run in b
+    ]
+
+
+def _drift_allowance(a: Runs, b: Runs, asked: float | None) -> tuple[float, str]:
+    """Return the drift to allow for in a comparison of speeds, and a note that explains it."""
     order = [side for _, side in sorted([(run.started, 0) for run in a] + [(run.started, 1) for run in b])]
     if (
         asked is None
         and min(len(a), len(b)) >= MIN_INTERLEAVED
         and np.count_nonzero(np.diff(order)) >= len(order) / 2
     ):
-        notes.append(
-            "The runs of A and B were interleaved, so the variation between them already includes any drift."
-        )
-        return 0.0
+        return 0.0, INTERLEAVED
     on_cpu = any(run.environment.get("device") == "cpu" for run in a + b)
     drift = asked if asked is not None else CPU_DRIFT if on_cpu else GPU_DRIFT
-    notes.append(
+    return drift, (
         "Runs made at different times cannot separate a small change from drift in the machine, so the "
         f"95% confidence intervals allow {100 * drift:g}% for drift (--drift). "
         "`python -m runner ab` alternates the two and needs no such allowance."
     )
-    return drift
 
 
 def _why_incomparable(a: Runs, b: Runs, in_b: bool) -> str:

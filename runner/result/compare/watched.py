@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from runner.result import Result
-from runner.result.accuracy import DROP
+from runner.result.accuracy import DROP, describe_drop
 from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import METRICS, declared, shown
 
@@ -36,7 +36,7 @@ def int8_notes(a: Result, b: Result, case: str = "") -> list[str]:
     """Say what accuracy a quantized side loses. It scores itself against fp32, whatever is timed."""
     opening = case and f"{case}: "
     return [
-        f"{opening}{name} loses {side.metrics[DROP]:.4f} of accuracy to int8: {side.scopes[DROP]}."
+        f"{opening}{name} {describe_drop(side)}."
         for name, side in (("A", a), ("B", b))
         if DROP in side.metrics
     ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from runner.result import Result
+from runner.result.accuracy import DROP, describe_drop
 from runner.result.compare.verdicts import Comparison
 from runner.workers.messages import Ending
 from runner.workflows.tune.trial import Limits, Trial
@@ -67,13 +68,9 @@ def int8_notes(winner: Result, limits: Limits) -> list[str]:
 
 def _accuracy_notes(winner: Result, limits: Limits) -> list[str]:
     """Say what accuracy the winner loses, if it is quantized and was scored."""
-    if (drop := winner.metrics.get("engine/accuracy_drop")) is None:
+    if DROP not in winner.metrics:
         return []
-    low, high = (winner.metrics[f"engine/accuracy_drop_{end}"] for end in ("low", "high"))
-    text = (
-        f"int8 loses {drop:.4f} of accuracy (95% confidence interval {low:.3f} to {high:.3f}): "
-        f"{winner.scopes['engine/accuracy_drop']}."
-    )
-    if limits.accuracy_drop is not None and high > limits.accuracy_drop:
-        text += f" So few do not rule out a loss beyond the limit of {limits.accuracy_drop:g}."
+    text = f"The winner {describe_drop(winner)}."
+    if limits.accuracy_drop is not None and winner.metrics[f"{DROP}_high"] > limits.accuracy_drop:
+        text += f" So few samples do not rule out a loss beyond the limit of {limits.accuracy_drop:g}."
     return [text]
