@@ -68,7 +68,12 @@ def has_text(inputs: Any) -> bool:
     """Whether an input is a sequence of ids: one with such a name, or an integer matrix on its own."""
     named = dict(named_tensors(inputs))
     likely = (each for name, each in named.items() if len(named) == 1 or name.endswith(TOKEN_INPUTS))
-    return any(each.ndim == 2 and is_integer(each) for each in likely)
+    return any(map(is_integer_matrix, likely))
+
+
+def is_integer_matrix(value: Any) -> bool:
+    """Whether a value has the form of a batch of token ids."""
+    return isinstance(value, Tensor) and value.ndim == 2 and is_integer(value)
 
 
 def is_integer(tensor: Tensor) -> bool:

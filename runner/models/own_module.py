@@ -16,7 +16,7 @@ from runner.inputs.signature import (
     Signature,
     Unit,
     is_class_labels,
-    is_integer,
+    is_integer_matrix,
     without_column_axis,
 )
 from runner.inputs.trees import call, map_tensors, sample_shapes, tensors
@@ -107,10 +107,7 @@ def unit_of(module: nn.Module, inputs: Any) -> Unit:
     named = inputs if type(inputs) is dict else {}
     with contextlib.suppress(TypeError, ValueError):  # Python cannot read the signature of compiled code.
         named = named or call(inspect.signature(module.forward).bind_partial, inputs).arguments
-    ids = (named.get(name) for name in TOKEN_INPUTS)
-    return (
-        "tokens" if any(isinstance(t, Tensor) and t.ndim == 2 and is_integer(t) for t in ids) else "samples"
-    )
+    return "tokens" if any(is_integer_matrix(named.get(name)) for name in TOKEN_INPUTS) else "samples"
 
 
 def _is_image(inputs: Any) -> bool:

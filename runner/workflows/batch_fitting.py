@@ -98,7 +98,7 @@ class BatchFitter:
         for phase in phases(self._spec.benchmark.kind):
             if failed := search.run(phase):
                 return failed
-        self._batch_sizes, self._search = dict(search.batch_sizes), search
+        self._batch_sizes, self._search = search.batch_sizes(), search
         return None
 
     def _step_down(self, remaining: list[Phase]) -> bool:
@@ -106,7 +106,7 @@ class BatchFitter:
         unfinished = remaining if self._phases else phases(self._spec.benchmark.kind)
         if not (self._search and unfinished and self._search.step_down(unfinished[0])):
             return False
-        self._batch_sizes = dict(self._search.batch_sizes)
+        self._batch_sizes |= self._search.batch_sizes()
         return True
 
     def _with_advice(

@@ -51,7 +51,6 @@ class MaxBatchSearch:
 
     def __init__(self, job: Job, launcher: Launcher, progress: Callable[[Progress], object]) -> None:
         self._job, self._launcher, self._progress = job, launcher, progress
-        self.batch_sizes: dict[str, int] = {}
         self._found: dict[str, _Largest] = {}
         self._on_gpu = job.spec.gpu != "cpu" and bool(
             launcher.run(ListGpus(), job.environ, job.spec.timeout_s, progress).section.tables.get("gpus")
@@ -62,6 +61,10 @@ class MaxBatchSearch:
             available_gb = host.available_memory_bytes() / 1e9
             limit = min(job.spec.memory_limit_gb or HOST_SHARE * available_gb, available_gb)
             self.spec = job.spec.model_copy(update={"memory_limit_gb": round(limit, 3)})
+
+    def batch_sizes(self) -> dict[str, int]:
+        """Return the batch of each phase that has one, by its `BatchUse`."""
+        return {str(batch_use(self.spec, phase)): found.batch_size for phase, found in self._found.items()}
 
     def run(self, phase: str) -> WorkerReport | None:
         """Settle the phase's batch. Return the report of the last try if there is none that runs."""
@@ -89,7 +92,6 @@ class MaxBatchSearch:
             last, error = reports[-1], str(reports[-1].ending.error).removesuffix(LOWER_BATCH)
             ending = replace(last.ending, error=error + "No batch fits." * (last.ending.status == "oom"))
             return WorkerReport(last.pid, Section(environment=last.section.environment), ending)
-        self.batch_sizes[use] = largest
         all_fit = all(report.ending.status == "ok" for report in reports)
         self._found[phase] = _Largest(largest, len(reports), found.largest if found else None, all_fit)
         return None
@@ -105,7 +107,6 @@ class MaxBatchSearch:
         if found.steps_down == MAX_STEPS_DOWN or smaller < self.spec.smallest_batch(use):
             del self._found[phase]
             return False
-        self.batch_sizes[use] = smaller
         self._found[phase] = _Largest(smaller, found.tries + 1, found.predicted, False, found.steps_down + 1)
         return True
 

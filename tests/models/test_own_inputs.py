@@ -75,11 +75,8 @@ def test_stored_images_arrive_in_the_weights_type_with_the_described_labels(tmp_
 def test_a_detector_runs_with_bf16_weights(tmp_path):
     voc_tree(tmp_path / "voc")
     model = ("model=yolov2", "model.input_size=[3,32,32]", "model.classes=20", "weights_dtype=bf16", *SHORT)
-    few = (
-        "batch_size=2",
-        "benchmark.iterations=1",
-        "benchmark.images=2",
-    )  # Without AVX-512, bf16 is very slow.
+    # Without AVX-512, bf16 is very slow.
+    few = ("batch_size=2", "benchmark.iterations=1", "benchmark.images=2")
     found = measured(tmp_path, *model, "dataset=voc", f"dataset.path={tmp_path}/voc", *few)
     assert found.metrics["train/loss"] > 0 and "test/map" in found.metrics
 

@@ -61,7 +61,8 @@ def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tm
     assert "10.00% from fp32" in verdicts["channels_last=true threads=1"]
     assert "no effect" in verdicts["channels_last=true fold_batch_norm=true"]
 
-    assert missing_from(results_in(tmp_path)[0], "tune") == []
+    search = results_in(tmp_path)[0]
+    assert missing_from(search, "tune") == [] and "larger --budget" not in " ".join(search["notes"])
     parent, *children = runs_at(local_uri(tmp_path))
     assert [run.info.run_name for run in children] == [*verdicts, "ab: the default | channels_last=true"]
     assert {run.data.tags["mlflow.parentRunId"] for run in children} == {parent.info.run_id}
