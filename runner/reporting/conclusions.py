@@ -80,8 +80,9 @@ def of_sweep(sweep: RankedSweep) -> Iterator[Conclusion]:
 def unranked_ranges(results: Sequence[Result]) -> Iterator[tuple[str, Result]]:
     """Yield the range of each headline that is no speed, such as memory, and the job at its top."""
     for name, measured in _ascending(results):
-        for alike in [] if declared(name).is_speed else grouped_by_scope(name, measured):
-            yield _range_text(name, alike), alike[-1]
+        if not declared(name).is_speed:
+            for alike in grouped_by_scope(name, measured):
+                yield _range_text(name, alike), alike[-1]
 
 
 def _ascending(results: Sequence[Result]) -> Iterator[tuple[str, list[Result]]]:

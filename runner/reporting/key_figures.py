@@ -220,9 +220,7 @@ def _engine(result: Result) -> Iterator[KeyFigure]:
         )
     if "accuracy_drop" in own:
         ends = f"{own['accuracy_drop_low']:.3f} to {own['accuracy_drop_high']:.3f}"
-        yield KeyFigure(
-            "  accuracy lost", f"{own['accuracy_drop']:.4f}", ends, result.scopes["engine/accuracy_drop"]
-        )
+        yield KeyFigure("  accuracy lost", f"{own['accuracy_drop']:.4f}", ends, result.scopes[accuracy.DROP])
     stages = {name: own[key] for name in ("export", "quantize", "setup") if (key := f"{name}_seconds") in own}
     parts = ", ".join(
         f"{declared(f'engine/{name}_seconds').label} {number(s)} s" for name, s in stages.items()

@@ -9,6 +9,7 @@ from runner.benchmarks.harness.workload import Workload
 from runner.data.opening import open_feed
 from runner.inputs.batches import AnyBatch
 from runner.result import Section, paired_accuracy, summary
+from runner.result.accuracy import DROP
 from runner.result.metrics import declared
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import rounds
@@ -49,7 +50,7 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
     if items and (found := _difference(scorers[0], scorers[1])):
         _record(phase, network.task.classes, *found)
         if reached < items:
-            phase.section.scopes["engine/accuracy_drop"] += f"; budget_s left no time for all {items:,}"
+            phase.section.scopes[DROP] += f"; budget_s left no time for all {items:,}"
 
 
 def _difference(fp32: scoring.Scorer, int8: scoring.Scorer) -> tuple[str, paired_accuracy.Drop] | None:
@@ -65,13 +66,13 @@ def _difference(fp32: scoring.Scorer, int8: scoring.Scorer) -> tuple[str, paired
 
 def _record(phase: Phase, classes: int, name: str, drop: paired_accuracy.Drop) -> None:
     section = phase.section
-    section.metrics |= summary.with_interval("engine/accuracy_drop", drop.value, drop.interval)
+    section.metrics |= summary.with_interval(DROP, drop.value, drop.interval)
     section.metrics |= {
         "engine/fp32_accuracy": drop.before,
         "engine/int8_accuracy": drop.after,
         "engine/accuracy_samples": drop.samples,
     }
-    section.scopes["engine/accuracy_drop"] = (
+    section.scopes[DROP] = (
         f"{declared(name).label} {drop.before:.4f} in fp32 and {drop.after:.4f} in int8, "
         f"on the same {drop.samples:,} {phase.unit}"
     )

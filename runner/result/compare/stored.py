@@ -62,7 +62,8 @@ def compare(
             findings.notes.append("A and B are the same measurement.")
         elif runs_b:
             allowance, note = _drift_allowance(runs_a, runs_b, drift)
-            findings.notes += [note] * any(declared(name).is_speed for name in timings_a)
+            if any(declared(name).is_speed for name in timings_a):
+                findings.notes.append(note)
         found = _compare_case(case, runs_a, runs_b, timings_a, timings_b, allowance, alpha)
         found += [
             Comparison(name, None, None, None, "incomparable", case=case, reason="missing from A")

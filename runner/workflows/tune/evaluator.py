@@ -14,6 +14,7 @@ from typing import Self
 import numpy as np
 
 from runner.config.plan import Job
+from runner.result.accuracy import DROP
 from runner.result.metrics import declared, timed_in_blocks
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
@@ -168,7 +169,7 @@ class Evaluator:
         trial.batch_size = int(section.metrics[f"{kind}/batch_size"])  # An exported model may fix its own.
         trial.unit = "images" if section.model.get("unit", "images") == "images" else "samples"
         trial.peak_memory_mb = section.metrics[f"{kind}/peak_memory_mb"]
-        trial.accuracy_drop = section.metrics.get("engine/accuracy_drop")
+        trial.accuracy_drop = section.metrics.get(DROP)
         trial.model_mb = section.metrics.get("engine/model_mb")
         spec = candidate.worker.job.spec
         error = (
