@@ -47,7 +47,8 @@ Options:
   --config-dir DIR     also take models, shape sets and experiments from DIR
   --version            print Runner's version and stop
 
-Exit status: 0 done, 1 a run, saving it or a --fail-above check failed, 2 bad input, 130 interrupted."""
+Exit status: 0 done, 1 a run, saving it or a --fail-above check failed, 2 bad input,
+125 a --fail-above check could not decide, 130 interrupted."""
 
 
 def main(argv: list[str]) -> int:

@@ -9,6 +9,8 @@ from runner.errors import suggest
 if TYPE_CHECKING:
     from runner.result.compare.findings import Findings
 
+UNDECIDED = {"skip": 125, "pass": 0, "fail": 1}
+
 
 def percentage(text: str) -> float:
     """Parse `5%` as 0.05. Reject a bare number other than 0, which could be a fraction or a percentage."""
@@ -40,7 +42,14 @@ def add(parser: argparse.ArgumentParser) -> None:
         type=percentage,
         metavar="PERCENT",
         help="exit with status 1 if B is worse by more than this (as in 5%%), or a case is missing "
-        "or incomparable",
+        f"or incomparable, and with {UNDECIDED['skip']} if that can be neither shown nor ruled out",
+    )
+    parser.add_argument(
+        "--undecided",
+        choices=UNDECIDED,
+        default="skip",
+        help="the exit status of a gate that cannot decide: 125, which `git bisect run` takes as skip "
+        "(the default), 0 for pass, or 1 for fail",
     )
     parser.add_argument(
         "--metric",
@@ -60,7 +69,7 @@ def print_findings(findings: "Findings", options: argparse.Namespace) -> int:
     """Print the findings, and return the exit status."""
     from runner.reporting import verdicts
     from runner.reporting.terminal import Terminal
-    from runner.result.compare.verdicts import gate_failures
+    from runner.result.compare.gate import Gate
 
     if options.json:
         print(verdicts.as_json(findings, options.fail_above))
@@ -68,6 +77,7 @@ def print_findings(findings: "Findings", options: argparse.Namespace) -> int:
         print(verdicts.as_markdown(findings, options.fail_above))
     else:
         Terminal().findings(findings, options.fail_above)
-    return int(
-        options.fail_above is not None and bool(gate_failures(findings.comparisons, options.fail_above))
-    )
+    if options.fail_above is None:
+        return 0
+    statuses = {"passed": 0, "failed": 1, "undecided": UNDECIDED[options.undecided]}
+    return statuses[Gate(options.fail_above, findings.comparisons).outcome]

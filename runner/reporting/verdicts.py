@@ -10,7 +10,8 @@ from runner.reporting import markdown
 from runner.reporting.formats import cell, number
 from runner.reporting.tables import TextTable
 from runner.result.compare.findings import Findings
-from runner.result.compare.verdicts import Comparison, gate_failures
+from runner.result.compare.gate import Gate
+from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import declared, find
 
 CONTRIBUTIONS_SHOWN = 10
@@ -21,8 +22,14 @@ def as_json(findings: Findings, limit: float | None) -> str:
     everything = asdict(findings)
     document: dict[str, Any] = {"comparisons": everything.pop("comparisons")} | everything
     if limit is not None:
-        failures = gate_failures(findings.comparisons, limit)
-        document["gate"] = {"limit": limit, "passed": not failures, "failures": list(map(_label, failures))}
+        gate = Gate(limit, findings.comparisons)
+        document["gate"] = {
+            "limit": limit,
+            "outcome": gate.outcome,
+            "passed": gate.outcome == "passed",
+            "failures": list(map(_label, gate.failures)),
+            "undecided": list(map(_label, gate.undecided)),
+        }
     return json.dumps(document, indent=1)
 
 
@@ -51,7 +58,7 @@ def headline(comparisons: list[Comparison]) -> str:
     if first.verdict == "incomparable" or first.ratio is None:
         sentence = f"A and B are incomparable on {first.metric}: {first.reason}."
     else:
-        interval = f"95% confidence interval {first.low:.3f} to {first.high:.3f}"
+        interval = f"95% confidence interval {first.low:.3f} to {first.high:.3f}" if first.low else ""
         span = "; ".join(filter(None, [interval, first.remark]))
         opening = {"same": "No change", "inconclusive": "Inconclusive"}.get(
             first.verdict, f"B is {first.verdict}"
@@ -73,18 +80,23 @@ def _value(each: Comparison, value: float | None) -> str:
 def gate_lines(findings: Findings, limit: float | None) -> Iterator[str]:
     if limit is None:
         return
-    if failures := gate_failures(findings.comparisons, limit):
-        named = ", ".join(f"{_label(each)} ({each.verdict})" for each in failures[:5])
-        more = f" and {len(failures) - 5} more" if len(failures) > 5 else ""
-        yield f"Gate at {100 * limit:g}% failed: {named}{more}."
-        return
-    undecided = sum((each.high or 0) > 1 + limit for each in findings.comparisons)
-    caveat = (
-        f" For {undecided} metric(s), a change above the limit is neither shown nor ruled out."
-        if undecided
-        else ""
-    )
-    yield f"Gate at {100 * limit:g}% passed.{caveat}"
+    gate = Gate(limit, findings.comparisons)
+    opening = f"Gate at {100 * limit:g}%"
+    if gate.failures:
+        named = _first_few([f"{_label(each)} ({each.verdict})" for each in gate.failures])
+        yield f"{opening} failed: {named}."
+    elif gate.undecided:
+        named = _first_few([_label(each) for each in gate.undecided])
+        yield f"{opening} is undecided: for {named}, a change above the limit is neither shown nor ruled out."
+        yield "To decide, use `ab` with no --budget or a larger one, or raise the limit."
+    elif (applied := max(map(gate.limit_of, gate.comparisons), default=limit)) > limit:
+        yield f"Gate passed at {100 * applied:g}%, as a smaller change than that counts as none."
+    else:
+        yield f"{opening} passed."
+
+
+def _first_few(items: list[str]) -> str:
+    return ", ".join(items[:5]) + (f" and {len(items) - 5} more" if len(items) > 5 else "")
 
 
 def comparison_table(comparisons: list[Comparison]) -> TextTable:

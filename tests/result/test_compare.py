@@ -79,7 +79,7 @@ def verdicts(found):
     [
         (50, "cpu", "slower", 1),
         (200, "cpu", "faster", 0),
-        (90, "cpu", "inconclusive", 0),
+        (90, "cpu", "inconclusive", 125),
         (90, "cuda:0", "slower", 1),
     ],
 )
@@ -94,7 +94,7 @@ def test_a_change_counts_only_if_drift_cannot_explain_it(compare, rate, device, 
 
 def test_the_gate_has_its_limit_and_is_off_unless_asked(compare):
     assert (
-        compare(run(100), run(80), "--fail-above", "30%")[0] == compare(run(100), run(80), "--json")[0] == 0
+        compare(run(100), run(80), "--fail-above", "60%")[0] == compare(run(100), run(80), "--json")[0] == 0
     )
     assert compare(run(100), run(96), "--fail-above", "3%", "--drift", "0%")[0] == 1
     with pytest.raises(SystemExit):
@@ -179,9 +179,7 @@ def test_intervals_cover_the_truth_when_the_machine_drifts_as_allowed():
 
     def session():
         wander = np.cumsum(random.normal(0, 0.01, 20)) + random.normal(0, 0.03, 20)
-        seconds = np.exp(
-            random.normal(0, np.log1p(stored.CPU_DRIFT) / 1.96 / 2**0.5) + wander - wander.mean()
-        )
+        seconds = np.exp(random.normal(0, np.log1p(stored.CPU_DRIFT) / 1.96 / 2**0.5) + wander - wander.mean())
         return [
             run(
                 device="cpu",
@@ -277,7 +275,7 @@ def test_runs_of_a_model_that_has_changed_size_are_not_pooled(compare):
 
 def test_the_version_of_a_library_that_did_not_run_does_not_matter(compare):
     repeats = [run(environment={"versions": {"openvino": version}}) for version in "12"]
-    assert compare(repeats, run())[0] == 0
+    assert compare(repeats, run(), "--fail-above=30%")[0] == 0
 
 
 def scored(top1, images=50, **fields):

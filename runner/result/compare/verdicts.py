@@ -86,6 +86,12 @@ def make_comparison(
 ) -> Comparison:
     half_width = min(change.half_width(alpha), 50.0)
     ratio, low, high = (math.exp(change.value + offset) for offset in (0, -half_width, half_width))
+    return bounded_comparison(metric, ratio, low, high, a, b, case)
+
+
+def bounded_comparison(
+    metric: str, ratio: float, low: float, high: float, a: float, b: float, case: str = ""
+) -> Comparison:
     found = verdict(ratio, low, high, declared(metric).negligible)
     if not declared(metric).is_speed and found in ("faster", "slower"):
         found = "better" if found == "faster" else "worse"
@@ -99,16 +105,3 @@ def verdict(ratio: float, low: float, high: float, negligible: float = NEGLIGIBL
     if high < 1 and ratio < below:
         return "faster"
     return "same" if below <= low and high <= above else "inconclusive"
-
-
-def gate_failures(comparisons: Sequence[Comparison], limit: float) -> list[Comparison]:
-    """Return the comparisons that fail `--fail-above`.
-
-    One fails if it is incomparable, or if B is significantly worse and the ratio is above `1 + limit`.
-    """
-    return [
-        each
-        for each in comparisons
-        if each.verdict == "incomparable"
-        or (each.verdict in ("slower", "worse") and (each.ratio or 0) > 1 + limit)
-    ]

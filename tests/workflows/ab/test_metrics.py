@@ -110,7 +110,7 @@ def compare(tmp_path, capsys):
 def test_compare_mentions_memory_and_accuracy_and_gates_on_them_when_asked(compare):
     sides = ("1" * 100 + "-" * 50, 500), ("1" * 80 + "0" * 20 + "1" * 50, 600)
     status, found = compare(*sides)
-    assert status == 0 and sum("B is also worse" in note for note in found["notes"]) == 2
+    assert status == 125 and sum("B is also worse" in note for note in found["notes"]) == 2
     status, found = compare(*sides, "--metric=test/top1")
     (top1,) = found["comparisons"]
     assert (status, top1["verdict"], top1["b"], top1["remark"]) == (1, "worse", 0.8, "on 100 images")
