@@ -107,8 +107,7 @@ def run(context: Context) -> Iterator[Section]:
     section, generation = phase.section, timed.generation
     _record_times(phase, timed, samples)
     phase.record(prompt_tokens=asked.prompt_tokens, new_tokens=asked.new_tokens, batch_size=batch_size)
-    if (done := len(samples.seconds)) < asked.iterations:
-        section.warnings.append(summary.cut_short("generate", done, asked.iterations, "requests"))
+    phase.note_if_cut_short(len(samples.seconds), asked.iterations, "requests")
     context.progress("generate: counting FLOPs and bytes", 0, None)
     logits, cache_bytes = generation.inspect(batch)
     cache = f"{'no' if not cache_bytes else 'static' if generation.static_cache else 'dynamic'} KV cache"
@@ -133,7 +132,7 @@ def _record_times(phase: Phase, timed: GenerateStep, samples: Samples) -> None:
     section.metrics |= summary.rate_in_tokens("generate/tokens_per_s", samples, timed.new_tokens)
     section.metrics |= summary.median_ms("generate/request_ms", samples)
     section.samples["generate"] = samples
-    section.warnings += summary.timing_warnings("generate", samples)
+    phase.check_timing(samples)
     phase.record(iterations=len(samples.seconds))
     for name, each in times.items():
         section.metrics |= summary.median_ms(name, each)

@@ -68,9 +68,8 @@ def run(context: Context) -> Iterator[Section]:
     precision = context.engine.scope_suffix(inference=True)
     section.scopes["latency"] = f"network only, on input already on the device; {feed.description}{precision}"
     section.samples["latency"] = samples
-    section.warnings.extend(summary.timing_warnings("latency", samples))
-    if (done := len(samples.seconds)) < iterations:
-        section.warnings.append(summary.cut_short("latency", done, iterations, "iterations"))
+    phase.check_timing(samples)
+    phase.note_if_cut_short(len(samples.seconds), iterations, "requests")
     if len(scopes) > 1:
         for scope, part in scopes.items():
             section.metrics.update(_median_and_rate(phase, f"latency/{scope}_", part))
@@ -95,8 +94,8 @@ def _median_and_rate(phase: Phase, prefix: str, samples: Samples) -> dict[str, f
 def _distribution(phase: Phase, samples: Samples) -> None:
     times = 1000 * np.array(samples.seconds)
     phase.section.metrics.update(_median_and_rate(phase, "latency/", samples))
+    phase.section.metrics |= summary.mean_ms("latency/mean_ms", samples)
     phase.record(
-        mean_ms=float(times.mean()),
         min_ms=float(times.min()),
         max_ms=float(times.max()),
         iterations=len(times),

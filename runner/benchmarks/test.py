@@ -107,6 +107,7 @@ def run(context: Context) -> Iterator[Section]:
 
     section, stored, post = phase.section, workload.stored, detection.post_processing(network)
     section.add(summary.throughput("test", samples, images, phase.unit, phase.tokens))
+    phase.check_timing(samples)
     work = "network, box decoding and NMS" if post else "network" if stored else "network only"
     scope = f"end to end: loading, {work}" if stored else work
     section.scopes["test"] = f"{scope}; {feed.description}{context.engine.scope_suffix(inference=True)}"

@@ -106,6 +106,7 @@ def run(context: Context) -> Iterator[Section]:
 
     section = phase.section
     section.add(summary.throughput("train", samples, planned, phase.unit, phase.tokens))
+    phase.check_timing(samples)
     work = work_of(phase, workload, timed.training)
     section.scopes["train"] = f"{work}; {feed.description}{context.engine.scope_suffix(inference=False)}"
     section.environment["fused_optimizer"] = timed.training.fused

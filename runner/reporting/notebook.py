@@ -3,6 +3,7 @@
 from html import escape
 
 from runner.reporting import key_figures, tables, verdicts
+from runner.reporting.causes import each_cause_once
 from runner.reporting.heading import heading
 from runner.reporting.tables import TextTable
 from runner.result import Result
@@ -26,7 +27,10 @@ def _title(result: Result) -> str:
 
 
 def _content(result: Result) -> tuple[list[TextTable], list[str]]:
-    lines = [*result.notes, *(f"Warning: {each.message} {each.remedy}" for each in result.warnings)]
+    lines = [
+        *result.notes,
+        *(f"Warning: {each.message} {each.remedy}" for each in each_cause_once(result.warnings)),
+    ]
     lines += [f"{result.status}: {result.error}"] if result.error else []
     if rows := result.tables.get("comparisons"):
         comparisons = [Comparison(**row) for row in rows]

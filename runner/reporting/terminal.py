@@ -8,6 +8,7 @@ from pathlib import Path
 from rich.console import Console
 
 from runner.reporting import key_figures, sweep_table, tables, text_layout, verdicts
+from runner.reporting.causes import each_cause_once
 from runner.reporting.conclusions import ranking_text, unranked_ranges
 from runner.reporting.formats import fitted, printable, short_path, terminal_width, wrapped
 from runner.reporting.heading import heading
@@ -38,7 +39,7 @@ class Terminal:
         self.line("")
         for note in result.notes:
             self.line(note)
-        for warning in result.warnings:
+        for warning in each_cause_once(result.warnings):
             self._warning(warning)
         if result.error:
             print(fitted(f"{result.status}: {printable(result.error)}"), file=sys.stderr)

@@ -20,6 +20,8 @@ class Caution:
     code: str
     message: str
     remedy: str
+    phase: str = ""
+    """The phase that it is about, if it is about only one."""
 
 
 @dataclass(frozen=True)
@@ -130,6 +132,10 @@ class Result:
     """The ids of this job's earlier attempts in a resumed sweep."""
     scored: dict[str, str] = field(default_factory=dict)
     """For a phase with an accuracy: a character for each image of the set, as `accuracy.py` defines them."""
+    drift_allowance: float = 0.0
+    """What the intervals of its speeds allow for another process, as a half-width on the log scale."""
+    caveats: list[str] = field(default_factory=list)
+    """For `ab`: those of the notes that must go with its verdict wherever it is quoted."""
 
     def __getitem__(self, name: str) -> Any:
         """Return a field as plain data, in the form that it has in `result.json`."""

@@ -1,10 +1,10 @@
 """Combine what a run's repeats measured into one section. Samples are never pooled across processes."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from runner.result import Caution, Row, Section, metrics, stats, summary
+from runner.result import Caution, Row, Section, drift, metrics, stats, summary
 from runner.result.metric import Combine
 
 UNSTEADY_VARIATION = 0.10
@@ -13,7 +13,7 @@ UNSTEADY_VARIATION = 0.10
 
 def merge(processes: list[Section]) -> Section:
     """Merge everything but the samples, which stay with their process."""
-    merged = Section()
+    merged, processes = Section(), list(map(_with_drift_allowance, processes))
     for process in processes:
         merged.add(Section(scopes=process.scopes, artifacts=process.artifacts, model=process.model))
         merged.scored = process.scored | merged.scored
@@ -31,21 +31,28 @@ def merge(processes: list[Section]) -> Section:
         versions = [process.tables[name] for process in processes if name in process.tables]
         # Like the mAP that it adds up to, each class's AP is the first process's.
         merged.tables[name] = versions[0] if name == "average_precision" else _merge_table(versions)
-    merged.warnings = [_with_cause(warning, merged) for warning in merged.warnings]
+    merged.warnings = _without_symptoms(merged.warnings)
     return merged
 
 
-def _with_cause(warning: Caution, merged: Section) -> Caution:
-    """Say of noisy steps whether other work took the CPU, where that was measured."""
-    code, phase = _code_and_phase(warning)
-    if code != "noisy" or f"{phase}/cpu_wait_share" not in merged.metrics:
-        return warning
-    if ("contended", phase) in map(_code_and_phase, merged.warnings):
-        return replace(warning, remedy="Other work took the CPU: see the warning contended.")
-    remedy = (
-        "No other work took the CPU, so look for stalls in the model, or for a shared cache or memory bus."
-    )
-    return replace(warning, remedy=remedy)
+def _with_drift_allowance(process: Section) -> Section:
+    """Widen the intervals of one process's speeds. With repeats, their variation replaces these intervals."""
+    allowance = drift.of_one_run(process.environment)
+
+    def widened(values: Row, names: Iterable[str]) -> Row:
+        return values | {k: v for name in names for k, v in drift.widened(values, name, allowance).items()}
+
+    speeds = [name for name in process.metrics if (metric := metrics.find(name)) and metric.is_speed]
+    tables = {
+        name: [widened(row, metrics.TIMED_COLUMNS) for row in rows] for name, rows in process.tables.items()
+    }
+    return replace(process, metrics=widened(process.metrics, speeds), tables=tables)
+
+
+def _without_symptoms(warnings: list[Caution]) -> list[Caution]:
+    """Where other work took the CPU, drop the warnings that only say what followed from that."""
+    contended = {warning.phase for warning in warnings if warning.code == "contended"}
+    return [each for each in warnings if each.code not in summary.SYMPTOMS or each.phase not in contended]
 
 
 def _code_and_phase(warning: Caution) -> tuple[str, str]:
@@ -76,7 +83,7 @@ def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
         is_watched = metric.warn_if_unsteady and metrics.shown([name], processes[0].metrics)
         if is_watched and stats.coefficient_of_variation(values) > UNSTEADY_VARIATION:
             message = f"{name} ranges from {min(values):.4g} to {max(values):.4g} across processes."
-            merged.warnings.append(Caution("unsteady", message, "Close other work, or raise repeats."))
+            merged.warnings.append(Caution("unsteady", message, "Raise repeats.", name.partition("/")[0]))
 
 
 def _combined(name: str, values: list[float], combine: Combine, has_interval: bool) -> dict[str, float]:

@@ -4,7 +4,7 @@ import enum
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 
 class Combine(enum.Enum):
@@ -53,6 +53,13 @@ class Use(enum.Flag):
     """The report plots it against the batch size."""
 
 
+class Percentile(NamedTuple):
+    """Which percentile a metric is, and the name of the samples that it is taken from."""
+
+    rank: int
+    of: str
+
+
 @dataclass(frozen=True)
 class Metric:
     """Everything that aggregation, comparison and reports need to know about one metric."""
@@ -76,6 +83,7 @@ class Metric:
     """Whether repeats that disagree on it raise the warning `unsteady`."""
     is_median: bool = False
     """Whether it is a median of steps, which stalls must not move."""
+    percentile: Percentile | None = None
     of_backward_pass: bool = False
     """Whether a change in it is explained by the layers' backward times as well as their forward times."""
     differs_above: float | None = None

@@ -8,7 +8,7 @@ from collections.abc import Container, Iterable
 from fnmatch import fnmatchcase
 from typing import Any
 
-from runner.result.metric import Combine, Metric, Use
+from runner.result.metric import Combine, Metric, Percentile, Use
 from runner.spec.benchmark import phases
 
 INTERVAL_ENDS = ("_low", "_high")
@@ -143,13 +143,20 @@ METRICS = (
     # The distribution of latency.
     _time("latency/mean_ms", "mean"),
     _time("latency/min_ms", "min", repeats=Combine.MIN),
-    _time("latency/p90_ms", "p90"),
-    _time("latency/p95_ms", "p95"),
-    _time("latency/p99_ms", "p99", mention_above=0.5),
+    _time("latency/p90_ms", "p90", percentile=Percentile(90, "latency")),
+    _time("latency/p95_ms", "p95", percentile=Percentile(95, "latency")),
+    _time("latency/p99_ms", "p99", percentile=Percentile(99, "latency"), mention_above=0.5),
     _time("latency/max_ms", "max", repeats=Combine.MAX),
     # benchmark=generate.
-    *(_time(f"generate/ttft_p{rank}_ms", f"first token, p{rank}") for rank in PERCENTILES.values()),
-    *(_time(f"generate/tpot_p{rank}_ms", f"per token, p{rank}") for rank in PERCENTILES.values()),
+    *(
+        _time(
+            f"generate/{name}_p{rank}_ms",
+            f"{label}, p{rank}",
+            percentile=Percentile(rank, f"generate/{name}"),
+        )
+        for name, label in (("ttft", "first token"), ("tpot", "per token"))
+        for rank in PERCENTILES.values()
+    ),
     _time("generate/request_ms", "whole request", is_median=True),
     _rate("generate/decode_tokens_per_s", "decoding", "tokens/s"),
     _rate("generate/prefill_gflop_per_s", "prefill", "GFLOP/s"),
@@ -274,6 +281,8 @@ COLUMN_REPEATS = {
     **dict.fromkeys(("forward_gb_per_s", "backward_gb_per_s"), Combine.HARMONIC_MEAN),
 }
 """How repeats combine in a table's column, where it is not by their mean."""
+TIMED_COLUMNS = ("median_ms", "backward_median_ms", "images_per_s")
+"""The columns of tables that hold a speed with a confidence interval."""
 
 
 def is_interval_end(name: str) -> bool:

@@ -11,9 +11,9 @@ import numpy as np
 from pydantic import TypeAdapter
 
 from runner.result import Result, metrics, store
-from runner.result.compare.stored import CPU_DRIFT, GPU_DRIFT
 from runner.result.compare.timings import grouped_by_scope, timings
 from runner.result.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
+from runner.result.drift import CPU_DRIFT, GPU_DRIFT
 from runner.result.metric import Use
 
 FILE = "summary.json"

@@ -8,10 +8,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import stdtrit
+from scipy.special import betaincinv, stdtrit
 
 BLOCKS = 5
 MIN_STEPS = 3
+TAIL_BLOCKS = 10
 Z_95 = 1.959964
 """The half-width of a normal distribution's central 95%, in standard deviations."""
 
@@ -66,13 +67,35 @@ def rate_interval(seconds: Sequence[float], items: Sequence[int]) -> tuple[float
 
 
 def median_interval(values: Sequence[float]) -> tuple[float, float] | None:
-    return percentile_interval(values, 50)
+    """Return a 95% confidence interval for the median, from the medians of consecutive blocks."""
+    blocks = [float(np.median(block)) for block in np.array_split(values, min(BLOCKS, len(values)))]
+    return interval_around(float(np.median(values)), blocks)
 
 
-def percentile_interval(values: Sequence[float], rank: float) -> tuple[float, float] | None:
-    """Return a 95% confidence interval for a percentile, from that percentile of consecutive blocks."""
-    blocks = [float(np.percentile(block, rank)) for block in np.array_split(values, min(BLOCKS, len(values)))]
-    return interval_around(float(np.percentile(values, rank)), blocks)
+def values_to_bound(rank: float, alpha: float = 0.05) -> int:
+    """Return the fewest values whose largest is an upper confidence bound of this percentile."""
+    return math.ceil(math.log(alpha / 2) / math.log(rank / 100))
+
+
+def percentile_interval(
+    values: Sequence[float], rank: float, alpha: float = 0.05
+) -> tuple[float, float] | None:
+    """Return a confidence interval for a high percentile, or None if the values are too few to bound it.
+
+    Its ends are two of the values, whatever their distribution. Slow steps come in bursts, so the values
+    count as fewer independent ones, by how unevenly the slowest are spread over time.
+    """
+    if len(values) < values_to_bound(rank, alpha):
+        return None
+    share = rank / 100
+    # Twice the tail is looked at, because the tail alone has too few values to show their bursts.
+    tail = 2 * (1 - share)
+    blocks = np.array_split(np.array(values) > np.quantile(values, 1 - tail), TAIL_BLOCKS)
+    if_independent = tail * (1 - tail) * TAIL_BLOCKS / len(values)
+    design_effect = max(float(np.var([block.mean() for block in blocks], ddof=1)) / if_independent, 1.0)
+    below, above = (part * len(values) / design_effect for part in (share, 1 - share))
+    low, high = betaincinv(below, above + 1, alpha / 2), betaincinv(below + 1, above, 1 - alpha / 2)
+    return float(np.quantile(values, low, method="lower")), float(np.quantile(values, high, method="higher"))
 
 
 def coefficient_of_variation(values: Sequence[float]) -> float:

@@ -2,12 +2,17 @@
 
 import numpy as np
 
-from runner.result import Caution, Samples, Section, stats
+from runner.result import Caution, Samples, Section, drift, stats
 from runner.result.metrics import PERCENTILES
 
-NOISY_VARIATION = 0.10
-"""The coefficient of variation of the step times above which a phase gets the warning `noisy`."""
-NOTABLE_DRIFT = 0.05
+STALL_FACTOR, STALLED_SHARE, MIN_STALLED_S = 2.0, 0.2, 0.1
+"""A phase is `noisy` if steps of over twice the usual time cost it this share of its time, and this long."""
+DRIFT_MULTIPLE = 2.0
+"""A phase gets the warning `drift` if its speed changes by this many times the allowance for drift."""
+SYMPTOMS = ("noisy", "drift", "unsteady", "rows_disagree", "stalled_rows", "short_pass")
+"""The warnings that other work on the CPU brings about. `contended` then stands for them."""
+NOISE_WARNINGS = (*SYMPTOMS, "contended", "few_samples")
+"""The warnings that are about one process's own timing, and do not apply to paired timing."""
 CLOCK_TOLERANCE = 0.02
 CLOCK_SLACK_S = 0.002
 
@@ -56,48 +61,45 @@ def throughput(phase: str, samples: Samples, planned: int, unit: str = "images",
         f"{phase}/step_ms": 1000 * float(np.mean(_full_steps(samples))),
         f"{phase}/wall_seconds": samples.wall_seconds,
     }
-    section = Section(metrics, samples={phase: samples}, warnings=timing_warnings(phase, samples))
+    section = Section(metrics, samples={phase: samples})
     if samples.total_items < planned:
         metrics[f"{phase}/projected_{unit}"] = planned
         metrics[f"{phase}/projected_seconds"] = planned / samples.rate
-        section.warnings.append(cut_short(phase, samples.total_items, planned, unit))
     return section
 
 
-def cut_short(phase: str, done: int, planned: int, unit: str) -> Caution:
-    message = f"{phase}: budget_s ended the phase after {done:,} of {planned:,} {unit}."
-    return Caution("budget", message, "Pass budget_s=null to run them all.")
-
-
-def timing_warnings(phase: str, samples: Samples) -> list[Caution]:
+def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[Caution]:
     found = []
+
+    def warn(code: str, message: str, remedy: str) -> None:
+        found.append(Caution(code, f"{phase}: {message}", remedy, phase))
+
     # Leave out the wait for input: it has its own metrics, and the first wait includes filling the pipeline.
     steps = _full_steps(samples.without(wait=True))
+    change, usual_s = stats.drift(steps), float(np.percentile(steps, 25))
+    stalls = [step - usual_s for step in steps if step > STALL_FACTOR * usual_s]
     if len(samples.seconds) < stats.MIN_STEPS:
-        message = f"{phase}: {len(samples.seconds)} step(s) are too few for a 95% confidence interval."
-        found.append(
-            Caution("few_samples", message, "Raise budget_s or the iterations, or lower batch_size.")
-        )
-    elif (variation := stats.coefficient_of_variation(steps)) > NOISY_VARIATION:
-        message = f"{phase}: step times have a coefficient of variation of {variation:.0%}."
-        found.append(Caution("noisy", message, "Close other work on this machine, or pass repeats=3."))
-    if abs(drift := stats.drift(steps)) > NOTABLE_DRIFT:
+        message = f"fewer than {stats.MIN_STEPS} steps were timed, so there is no confidence interval."
+        warn("few_samples", message, "Raise budget_s or the iterations, or lower batch_size.")
+    elif abs(np.log1p(change)) > np.log1p(DRIFT_MULTIPLE * (drift.GPU_DRIFT if on_gpu else drift.CPU_DRIFT)):
         message = (
-            f"{phase}: the last steps took {abs(drift):.0%} {'more' if drift > 0 else 'less'} time than the "
-            "first."
+            f"the last steps took {abs(change):.0%} {'more' if change > 0 else 'less'} time than the first."
         )
-        remedy = "Look for heat, other work or denormal values." if drift > 0 else "Raise warmup.seconds."
-        found.append(Caution("drift", message, remedy))
+        warn("drift", message, "Look for heat or denormal values." if change > 0 else "Raise warmup.seconds.")
+    elif len(stalls) > 1 and sum(stalls) > max(STALLED_SHARE * sum(steps), MIN_STALLED_S):
+        message = (
+            f"{len(stalls):,} of {len(steps):,} steps took over twice the usual time, "
+            f"which cost {sum(stalls) / sum(steps):.0%} of the phase."
+        )
+        warn("noisy", message, "Look for stalls in the model, or for a shared cache or memory bus.")
     wall = samples.wall_seconds
     if abs(wall - samples.total_seconds) > CLOCK_TOLERANCE * wall + CLOCK_SLACK_S + 2e-6 * len(
         samples.seconds
     ):
         message = (
-            f"{phase}: the step times add up to {samples.total_seconds:.4g} s, "
-            f"but the wall clock measured {wall:.4g} s."
+            f"the steps add up to {samples.total_seconds:.4g} s, but the wall clock measured {wall:.4g} s."
         )
-        remedy = "Trust wall_seconds, and look for work on another CUDA stream."
-        found.append(Caution("clock_mismatch", message, remedy))
+        warn("clock_mismatch", message, "Trust wall_seconds, and look for work on another CUDA stream.")
     return found
 
 
@@ -114,6 +116,11 @@ def reduced_batch_remark(metrics: dict[str, float], metric: str) -> str:
 
 
 def too_few_for_percentiles(phase: str, requests: int) -> list[str]:
-    """Return a note on the percentiles that so few requests cannot give, if there are any."""
-    thin = ", ".join(f"p{rank}" for rank in PERCENTILES.values() if requests * (100 - rank) < 100)
-    return [f"{phase}: {requests} requests are too few to tell {thin} from the maximum."] if thin else []
+    """Return a note on the percentiles that so few requests cannot bound, if there are any."""
+    if not (thin := [rank for rank in PERCENTILES.values() if requests < stats.values_to_bound(rank)]):
+        return []
+    names = ", ".join(f"p{rank}" for rank in thin)
+    return [
+        f"{phase}: {requests} requests give no confidence interval for {names}, which may be far too low. "
+        f"p{thin[-1]} needs {stats.values_to_bound(thin[-1])}."
+    ]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from runner.result import Result, metrics
-from runner.result.compare.stored import CPU_DRIFT, GPU_DRIFT
 from runner.result.compare.timings import timings
 from runner.result.compare.verdicts import Estimate
+from runner.result.drift import between_runs
 from runner.result.metric import Use
 from runner.spec.run import measured_settings
 
@@ -78,7 +78,7 @@ def _setup(result: Result) -> str:
 
 def _trend(metric: str, by_commit: dict[str, list[Result]]) -> Trend:
     runs = list(by_commit.values())
-    drift = CPU_DRIFT if runs[0][0].environment.get("device") == "cpu" else GPU_DRIFT
+    drift = between_runs([runs[0][0].environment])
     if not metrics.declared(metric).is_speed:  # Memory does not drift with the machine.
         drift = metrics.declared(metric).negligible
     values = [float(np.median([run.metrics[metric] for run in each])) for each in runs]

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from runner.config import credentials, unused_keys
 from runner.config.plan import Job
 from runner.reporting import charts
-from runner.result import SCHEMA, Process, Result, Sweep
+from runner.result import SCHEMA, Process, Result, Sweep, drift
 from runner.result.aggregate import merge
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import LOG
@@ -50,4 +50,5 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
         processes=[Process(report.pid, merge([report.section]).metrics) for report in reports if report.pid],
         replaces=list(job.replaces),
         scored=merged.scored,
+        drift_allowance=drift.of_one_run(merged.environment) if len(sections) == 1 else 0.0,
     )

@@ -87,7 +87,7 @@ def test_the_budget_cuts_passes_short_and_says_so(run, tmp_path):
     keys = "budget_s=1e-9", "benchmark.items=1000000000", "benchmark.input_size=model"
     section = run("dataset=folder", f"dataset.path={tree(tmp_path / 'in')}", *keys)
     assert section.metrics["loader/images"] == 2 and "3x14x14" in section.scopes["loader"]
-    assert "budget" in [warning.code for warning in section.warnings]
+    assert any("budget_s ended some passes" in note for note in section.notes)
 
 
 def test_the_contact_sheet_shows_true_colours(run, tmp_path):

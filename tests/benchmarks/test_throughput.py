@@ -56,7 +56,7 @@ def test_achieved_flops_are_the_counted_work_at_the_measured_rate(tmp_path):
 def test_the_budget_cuts_the_protocol_and_the_rest_is_projected(tmp_path):
     found = measured(tmp_path, *TINY, "benchmark=test", "budget_s=1e-9")
     assert (found.metrics["test/images"], found.metrics["test/projected_images"]) == (8, 50_000)
-    assert "budget" in codes(found)
+    assert "budget" not in codes(found)
 
 
 @pytest.mark.parametrize("loader", ["fast", "torch"])

@@ -7,6 +7,10 @@ import pytest
 from tests.released import interface
 from tests.released.cases import RELEASES
 
+# CHANGELOG.md has the upgrade step for each of these.
+CHANGED_DEFAULTS = {"benchmark=latency": {"iterations": 1000}}
+REMOVED_WARNINGS = {"budget"}
+
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)
 def released(request):
@@ -16,7 +20,9 @@ def released(request):
 def test_every_choice_and_config_key_keeps_its_default(released):
     today = interface.config_keys()
     for choice, keys in released["config_keys"].items():
-        assert {key: today[choice].get(key, "gone") for key in keys} == keys, choice
+        assert {key: today[choice].get(key, "gone") for key in keys} == keys | CHANGED_DEFAULTS.get(
+            choice, {}
+        ), choice
 
 
 def test_every_subcommand_keeps_its_flags(released):
@@ -27,7 +33,7 @@ def test_every_subcommand_keeps_its_flags(released):
 
 
 def test_every_warning_code_is_still_given(released):
-    assert set(released["warning_codes"]) <= set(interface.warning_codes())
+    assert set(released["warning_codes"]) - REMOVED_WARNINGS <= set(interface.warning_codes())
 
 
 def takes(today, then):

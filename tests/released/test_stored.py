@@ -28,8 +28,9 @@ def samples(request, tmp_path, monkeypatch):
 
 
 def opens_whole(path):
-    result = store.load(path)
-    return all(result[field] == value for field, value in json.loads(path.read_text()).items())
+    result, stored = store.load(path), json.loads(path.read_text())
+    stored["warnings"] = [{"phase": ""} | warning for warning in stored["warnings"]]
+    return all(result[field] == value for field, value in stored.items())
 
 
 @pytest.mark.parametrize("schema", range(1, SCHEMA + 1))

@@ -10,6 +10,7 @@ from runner import cli
 from runner.errors import InputError
 from runner.result import Samples, store, summary
 from runner.result.compare import caffe_log, stored
+from runner.result.drift import CPU_DRIFT
 from tests.support import SHARED, make_result, needs_shared
 
 MODEL = {"name": "net", "parameters": 10, "input_size": [3, 8, 8]}
@@ -179,7 +180,7 @@ def test_intervals_cover_the_truth_when_the_machine_drifts_as_allowed():
 
     def session():
         wander = np.cumsum(random.normal(0, 0.01, 20)) + random.normal(0, 0.03, 20)
-        seconds = np.exp(random.normal(0, np.log1p(stored.CPU_DRIFT) / 1.96 / 2**0.5) + wander - wander.mean())
+        seconds = np.exp(random.normal(0, np.log1p(CPU_DRIFT) / 1.96 / 2**0.5) + wander - wander.mean())
         return [
             run(
                 device="cpu",

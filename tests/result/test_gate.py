@@ -47,3 +47,15 @@ def compare(tmp_path, capsys):
 def test_an_undecided_gate_has_a_status_of_its_own(compare, options, status):
     found, text = compare({"test/images_per_s": 100.0}, {"test/images_per_s": 90.0}, *options)
     assert found == status and "is undecided" in text and "passed" not in text
+
+
+@pytest.mark.parametrize("metric", ["latency/p99_ms", "latency/max_ms"])
+def test_a_tail_with_no_bounds_decides_nothing(compare, metric):
+    status, text = compare({metric: 100.0}, {metric: 50.0}, f"--metric={metric}", "--json")
+    assert status == 125 and json.loads(text)["comparisons"][0]["high"] is None
+
+
+def test_a_process_s_peak_memory_is_not_exact(compare):
+    name = "test/peak_memory_mb"
+    _, text = compare({name: 500.0}, {name: 515.0}, f"--metric={name}", "--json")
+    assert json.loads(text)["comparisons"][0]["verdict"] == "inconclusive"

@@ -45,15 +45,18 @@ def test_a_phase_cut_short_keeps_what_was_measured_and_labels_the_rest():
     found = summary.throughput("test", steps([1, 1, 1]), 240)
     assert (found.metrics["test/seconds"], found.metrics["test/images"]) == (3, 24)
     assert found.metrics["test/projected_seconds"] == 30
-    assert [warning.code for warning in found.warnings] == ["budget"]
+    assert not found.warnings
 
 
 @pytest.mark.parametrize(
     ("samples", "expected"),
     [
         (steps([1, 1.01] * 10), []),
-        (steps([1, 1.5] * 10), ["noisy"]),
-        (steps(np.linspace(1, 1.2, 30)), ["drift"]),
+        (steps([1, 1.5] * 10), []),  # A neighbour on the same core does that.
+        (steps([1, 1, 1, 1, 9] * 4), ["noisy"]),
+        (steps([1e-4, 1e-4, 1e-4, 9e-4] * 4), []),
+        (steps(np.linspace(1, 1.2, 30)), []),
+        (steps(np.linspace(1, 1.9, 30)), ["drift"]),
         (steps([1, 1]), ["few_samples"]),
         (steps([1] * 5, wall=6), ["clock_mismatch"]),
     ],
@@ -103,3 +106,14 @@ def test_merged_rows_show_the_worst_process_and_an_interval_between_processes():
         and row["median_ms_high"] > 3
     )
     assert merged(runs[0], runs[1] | {"status": "wrong"})["status"] == "wrong"
+
+
+def test_a_gpu_is_held_to_a_smaller_drift():
+    (found,) = summary.timing_warnings("train", steps(np.linspace(1, 1.2, 30)), on_gpu=True)
+    assert (found.code, found.phase) == ("drift", "train")
+
+
+def test_other_work_on_the_cpu_stands_for_its_symptoms_in_that_phase_alone():
+    given = [("noisy", "train"), ("contended", "train"), ("drift", "train"), ("noisy", "test")]
+    section = Section(warnings=[Caution(code, f"{phase}: text", "", phase) for code, phase in given])
+    assert [(each.code, each.phase) for each in aggregate.merge([section]).warnings] == [given[1], given[3]]

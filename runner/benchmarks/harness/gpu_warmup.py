@@ -42,7 +42,7 @@ class Autotuning:
         else:
             return []
         remedy = "Pass cudnn.benchmark=false, as is usual for a model whose shapes change from step to step."
-        return [Caution("autotuned", f"{phase}: {found}.", remedy)]
+        return [Caution("autotuned", f"{phase}: {found}.", remedy, phase)]
 
 
 def autotune_all_shapes(context: Context, step: Callable[[], object], compiled: bool) -> Autotuning:

@@ -16,7 +16,7 @@ from runner.inputs.batches import AnyBatch
 from runner.inputs.signature import has_text, sequence_length
 from runner.inputs.trees import sample_shapes
 from runner.models.network import Network
-from runner.result import Caution, Samples, Section
+from runner.result import Caution, Samples, Section, summary
 from runner.runtime.clocks import Clock
 from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.hardware.contention import ContentionMeter
@@ -87,7 +87,15 @@ class Phase:
         self.section.metrics.update({f"{self.name}/{key}": value for key, value in metrics.items()})
 
     def warn(self, code: str, message: str, remedy: str) -> None:
-        self.section.warnings.append(Caution(code, f"{self.name}: {message}", remedy))
+        self.section.warnings.append(Caution(code, f"{self.name}: {message}", remedy, self.name))
+
+    def check_timing(self, samples: Samples) -> None:
+        """Warn if the timed steps were too few, stalled, or changed their speed."""
+        self.section.warnings += summary.timing_warnings(self.name, samples, self.context.device.is_gpu)
+
+    def note_if_cut_short(self, done: int, planned: int, unit: str) -> None:
+        if done < planned:
+            self.section.notes.append(f"{self.name}: budget_s had room for {done:,} of {planned:,} {unit}.")
 
     def warm_up(
         self, step: Callable[[Any], object], arguments: Sequence[Any], compiling: bool = True

@@ -8,7 +8,7 @@ from runner.benchmarks.harness import inference
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.layers import roll_up, rows, totals
-from runner.result import Row, Samples, Section, summary
+from runner.result import Row, Samples, Section
 from runner.runtime.engines.base import NodeTime
 from runner.runtime.engines.conversion.file_engine import FileEngine, FileStep
 from runner.runtime.measure import rounds, time_once
@@ -51,8 +51,7 @@ def run(context: Context, benchmark: LayersSpec) -> Section:
     section.notes.append(
         f"layers: the rows are {engine.title}'s fused nodes, by its own profiler. It has no backward pass."
     )
-    if done < benchmark.iterations:
-        section.warnings.append(summary.cut_short("layers", done, benchmark.iterations, "iterations"))
+    phase.note_if_cut_short(done, benchmark.iterations, "iterations")
     if context.device.is_asynchronous and "forward_kernel_ms" not in table[0]:
         message = f"{engine.title} reported no GPU kernels, so the rows are the host's time to launch them."
         phase.warn("no_kernel_times", message, "Use a build with --enable_cuda_profiling, or Nsight Systems.")

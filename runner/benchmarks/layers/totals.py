@@ -71,7 +71,7 @@ def record_whole(phase: Phase, passes: Samples) -> None:
     phase.record(
         total_ms=1000 * passes.total_seconds, iterations=len(passes.seconds), batch_size=passes.items[0]
     )
-    section.warnings += summary.timing_warnings("layers", passes)
+    phase.check_timing(passes)
 
 
 def add_scopes_and_warnings(
@@ -89,8 +89,7 @@ def add_scopes_and_warnings(
             "layers: no output depends on a learnable parameter, so there is no backward pass."
         )
     section.notes += survey.caveats
-    if len(probed) < benchmark.iterations:
-        section.warnings.append(summary.cut_short("layers", len(probed), benchmark.iterations, "iterations"))
+    phase.note_if_cut_short(len(probed), benchmark.iterations, "iterations")
 
     warn_of_stalls(phase)
     expected = [layer.key for layer in survey.layers]

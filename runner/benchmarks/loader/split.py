@@ -13,6 +13,8 @@ from runner.result import Caution, Samples, Section
 from runner.runtime.clocks import Clock, HostClock
 from runner.runtime.measure import Case, measure
 
+CUT_SHORT = "loader: budget_s ended some passes early, so their figures are for the images reached."
+
 
 @dataclass(frozen=True)
 class LoaderSplit:
@@ -37,20 +39,19 @@ class LoaderSplit:
         self.section.tables.setdefault(f"loader_{table}", []).append({"split": self.name, **cells})
 
     def warn(self, code: str, message: str, remedy: str) -> None:
-        if (caution := Caution(code, f"loader: {message}", remedy)) not in self.section.warnings:
+        if (caution := Caution(code, f"loader: {message}", remedy, "loader")) not in self.section.warnings:
             self.section.warnings.append(caution)
 
     def time(self, what: str, case: Case, clock: Clock, planned: int) -> Samples:
         context, label = self.context, f"loader, {self.name}: {what}"
         context.progress(label, 0, planned)
         samples = measure(case, clock, context.spec.budget_s, lambda n: context.progress(label, n, planned))
-        self.warn_if_cut_short(samples.total_items, planned)
+        self.note_if_cut_short(samples.total_items, planned)
         return samples
 
-    def warn_if_cut_short(self, done: int, planned: int) -> None:
-        if done < planned:
-            message = "budget_s ended some passes early; their figures are for the images reached."
-            self.warn("budget", message, "Pass budget_s=null to run them whole.")
+    def note_if_cut_short(self, done: int, planned: int) -> None:
+        if done < planned and CUT_SHORT not in self.section.notes:
+            self.section.notes.append(CUT_SHORT)
 
     def time_feed(self, what: str, feed: Feed, images: int) -> Samples:
         """Time a feed from an idle loader until its last batch is on the device, as train and test use it."""

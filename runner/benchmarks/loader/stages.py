@@ -61,7 +61,7 @@ def measure_stages(split: LoaderSplit, feed: "FastFeed | TorchLoaderFeed") -> No
     for _, draws in zip(rounds(split.items, context.spec.budget_s), opened.plan(split.items), strict=False):
         run_batch(draws, timer)
         done += len(draws)
-    split.warn_if_cut_short(done, split.items)
+    split.note_if_cut_short(done, split.items)
     total = sum(timer.seconds.values())
     for stage, includes in (FAST_STAGES if isinstance(feed, FastFeed) else TORCH_STAGES).items():
         if stage in timer.seconds:

@@ -121,12 +121,8 @@ def _summarise(phase: Phase, benchmark: OperatorsSpec, rows: list[Row]) -> None:
             f"operators: {sum(row['reason'] == reason for row in not_run)} case(s) did not run: {reason}."
         )
     counts = [count for row in rows for name, count in row.items() if name.endswith("iterations")]
-    if counts and min(counts) < benchmark.iterations:
-        message = (
-            "budget_s, shared among the cases, "
-            f"left some with {min(counts)} of {benchmark.iterations} iterations."
-        )
-        phase.warn("budget", message, "Pass budget_s=null to run them all.")
+    if counts:
+        phase.note_if_cut_short(min(counts), benchmark.iterations, "iterations of the slowest case")
     if phase.context.spec.compile or phase.context.spec.cuda_graphs:
         phase.warn(
             "no_effect", "compile and cuda_graphs do not apply to single operators.", "Leave them off."

@@ -10,16 +10,14 @@ import numpy as np
 
 from runner.errors import InputError
 from runner.result import Result, accuracy, flattened
-from runner.result.compare import accuracies, caffe_log, explain, watched
+from runner.result.compare import accuracies, caffe_log, explain, percentiles, watched
 from runner.result.compare.findings import Findings
 from runner.result.compare.timings import Timing, batch_remark, mismatch, timings
 from runner.result.compare.verdicts import ALPHA, Comparison, Estimate, make_comparison
+from runner.result.drift import CPU_MEMORY_VARIATION, between_runs
 from runner.result.metrics import declared
 from runner.spec.run import measured_settings
 
-CPU_DRIFT = 0.20
-GPU_DRIFT = 0.05
-"""The defaults of `--drift`: the time of the same work is assumed to vary by less in 95% of comparisons."""
 MIN_LAYER_OVERLAP = 0.5
 MIN_INTERLEAVED = 3
 INTERLEAVED = (
@@ -123,11 +121,18 @@ def _compare_case(
             reason = metric in in_b and mismatch(timing.work, in_b[metric].work)
             found.append(replace(each, verdict="incomparable", reason=reason) if reason else each)
             continue
-        allowance = drift if declared(metric).is_speed or drift is None else 0.0
+        allowance = drift if declared(metric).is_speed or drift is None else _variation(metric, a + b)
         why_not = _why_incomparable(a, b, metric in in_b)
         each = _compare_timing(case, metric, timing, in_b.get(metric), allowance, alpha, why_not)
-        found.append(replace(each, remark=batch_remark(metric, a[-1], b[-1])) if b else each)
+        found.append(replace(each, remark=each.remark or batch_remark(metric, a[-1], b[-1])) if b else each)
     return found
+
+
+def _variation(metric: str, runs: Runs) -> float:
+    """Return by how much a metric other than a speed may differ between two runs of the same work."""
+    on_cpu = any(run.environment.get("device") == "cpu" for run in runs)
+    is_of_process = metric.endswith(("peak_host_memory_mb", "process_peak_mb"))
+    return CPU_MEMORY_VARIATION if is_of_process or (on_cpu and metric.endswith("peak_memory_mb")) else 0.0
 
 
 def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
@@ -223,8 +228,7 @@ def _drift_allowance(a: Runs, b: Runs, asked: float | None) -> tuple[float, str]
         and np.count_nonzero(np.diff(order)) >= len(order) / 2
     ):
         return 0.0, INTERLEAVED
-    on_cpu = any(run.environment.get("device") == "cpu" for run in a + b)
-    drift = asked if asked is not None else CPU_DRIFT if on_cpu else GPU_DRIFT
+    drift = asked if asked is not None else between_runs(run.environment for run in a + b)
     return drift, (
         "Runs made at different times cannot separate a small change from drift in the machine, so the "
         f"95% confidence intervals allow {100 * drift:g}% for drift (--drift). "
@@ -260,6 +264,8 @@ def _compare_timing(
         else Estimate(0, 0)
     )
     found = make_comparison(metric, change, alpha, a.value, b.value, case)
+    if drift is not None and (a.is_unbounded or b.is_unbounded):
+        found = percentiles.unbounded(metric, a.value, b.value, case)
     reason = why_incomparable or mismatch(a.work, b.work)
     return replace(found, verdict="incomparable", reason=reason) if reason else found
 
@@ -280,7 +286,7 @@ def _add_explanations(findings: Findings, case: str, a: Result, b: Result, found
     for side, result in (("A", a), ("B", b)):
         if caffe_log.is_caffe(result):
             findings.notes += [*result.notes, _caffe_summary(side, result)]
-        if codes := sorted({warning.code for warning in result.warnings} - {"budget"}):
+        if codes := sorted({warning.code for warning in result.warnings}):
             findings.notes.append(f"{side} has warnings: {', '.join(codes)}.")
 
 

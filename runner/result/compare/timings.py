@@ -9,7 +9,7 @@ from typing import Any
 from runner.result import Result, Row, metrics, stats, summary
 from runner.result.compare import caffe_log
 from runner.result.compare.verdicts import Estimate
-from runner.result.metric import Use
+from runner.result.metric import Combine, Use
 
 SMALLEST = 1e-9
 """A count or a share of 0 is taken as this, so that it has a logarithm."""
@@ -28,16 +28,17 @@ class Timing:
 
     value: float
     estimate: Estimate
-    """The logarithm of the time, with its standard error."""
+    """The logarithm of the time, with its standard error, apart from any drift."""
     work: dict[str, Any]
     """What must be equal on both sides for their times to be comparable. A value of None is unknown."""
+    is_unbounded: bool = False
+    """Whether it is of the slowest requests, and there were too few to bound it."""
 
 
 def timings(result: Result, names: Sequence[str] = ()) -> dict[str, Timing]:
     """Return the metrics with these `names`, or else the times that are compared by default."""
-    degrees_of_freedom = len(result.processes) - 1 if len(result.processes) > 1 else stats.BLOCKS - 1
     found = {
-        name: _timing(name, name, result.metrics, degrees_of_freedom, describe_work(name, result))
+        name: _timing(name, name, result.metrics, result, describe_work(name, result))
         for name in names or metrics.shown(metrics.names(Use.COMPARE), result.metrics)
         if name in result.metrics and (names or result.metrics[name] > 0)
     }
@@ -46,7 +47,7 @@ def timings(result: Result, names: Sequence[str] = ()) -> dict[str, Timing]:
         for column in ("median_ms", "backward_median_ms"):
             if row.get("status") == "ok" and row.get(column):
                 name = f"operators/{label}/{column}"
-                found[name] = _timing(name, column, row, degrees_of_freedom, work)
+                found[name] = _timing(name, column, row, result, work)
     return found
 
 
@@ -64,14 +65,18 @@ def operator_rows(result: Result) -> Iterator[tuple[str, Row]]:
         yield "_".join([f"{row['name']}/b{row['batch_size']}", *(row[key] for key in varying)]), row
 
 
-def _timing(
-    metric: str, key: str, values: dict[str, Any], degrees_of_freedom: int, work: dict[str, Any]
-) -> Timing:
+def _timing(metric: str, key: str, values: dict[str, Any], result: Result, work: dict[str, Any]) -> Timing:
     """Read the metric, with its confidence interval, from under `key` in a result's metrics or in a row."""
-    low, high = values.get(f"{key}_low"), values.get(f"{key}_high")
+    declared, low, high = metrics.declared(metric), values.get(f"{key}_low"), values.get(f"{key}_high")
     half_width = abs(math.log(high / low)) / 2 if low and high else 0.0
-    cost = metrics.declared(metric).as_cost(max(values[key], SMALLEST))
-    return Timing(values[key], Estimate.from_half_width(math.log(cost), half_width, degrees_of_freedom), work)
+    if declared.is_speed:  # Whoever compares two runs adds the drift between them.
+        half_width = math.sqrt(max(half_width**2 - result.drift_allowance**2, 0.0))
+    freedom = len(result.processes) - 1 if len(result.processes) > 1 else stats.BLOCKS - 1
+    estimate = Estimate.from_half_width(
+        math.log(declared.as_cost(max(values[key], SMALLEST))), half_width, freedom
+    )
+    is_tail = declared.percentile or (declared.is_speed and declared.repeats is Combine.MAX)
+    return Timing(values[key], estimate, work, is_unbounded=bool(is_tail and not high))
 
 
 def describe_work(name: str, result: Result) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import psutil
 
 from runner.result import Caution
 
+REMEDY = "Stop that work, or run again when the machine is quiet."
 CONTENDED_SHARE = 0.10
 MIN_LOST_S = 0.03
 """The kernel counts other processes' time in ticks of 10 ms, so a smaller loss is not called contention."""
@@ -38,6 +39,10 @@ class Contention:
     def share(self) -> float:
         return self.wait_share + self.steal_share
 
+    def share_of(self, wall_s: float) -> float:
+        """Return the share of a short period that was lost. A step that mostly sleeps wants little CPU."""
+        return (self.waited_s + self.stolen_s) / max(self.wanted_s, wall_s)
+
     @property
     def is_notable(self) -> bool:
         return self.share > CONTENDED_SHARE and self.waited_s + self.stolen_s > MIN_LOST_S
@@ -47,9 +52,7 @@ class Contention:
             f"{during}: {self.share:.0%} of the CPU time that the worker wanted went to other work "
             f"({self.wait_share:.0%} to other processes, {self.steal_share:.0%} stolen by the host)."
         )
-        return Caution(
-            "contended", message + consequence, "Stop that work, or run again when the machine is quiet."
-        )
+        return Caution("contended", message + consequence, REMEDY, during)
 
 
 class ContentionMeter:

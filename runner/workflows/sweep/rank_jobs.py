@@ -125,7 +125,7 @@ def _allowance(jobs: list[Job], group: list[Result], phase: str) -> Allowance:
     planned = SHARE * spent
     if all(job.spec.budget_s and job.spec.budget_s < DEFAULT_BUDGET_S for job in jobs):
         # A short budget must not leave too little time for several rounds.
-        was_cut = any(warning.code == "budget" for result in group for warning in result.warnings)
+        was_cut = any(f"{phase}/projected_seconds" in result.metrics for result in group)
         planned = max(planned, was_cut * min(spent, SHARE * DEFAULT_BUDGET_S * len(group)))
     return Allowance(planned, max(planned, min(BUSY_S_PER_JOB * len(group), BUSY_SHARE * spent)))
 
