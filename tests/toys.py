@@ -13,6 +13,7 @@ from torch import nn
 
 from runner.runtime.clocks import HostClock
 from runner.runtime.devices import CpuDevice, CudaDevice
+from runner.runtime.hardware.contention import Contention, ContentionMeter
 from tests.fakes import Time
 
 _planted_time = Time(tick=1e-7)
@@ -23,6 +24,7 @@ def plant_clock():
     assert "pytest" not in sys.modules, "it cannot be undone, so it is for workers alone"
     for device in (CpuDevice, CudaDevice):
         device.clock = device.latency_clock = lambda self: HostClock(now=_planted_time)
+    ContentionMeter.read = lambda self, other_ranks_s=0.0: Contention(1.0, 0.0, 0.0)
 
 
 def take(seconds):
@@ -110,6 +112,14 @@ class Sleepy(nn.Module):
         with self.diary.open("a") as file:
             print(os.getpid(), began, time.monotonic(), file=file)
         return self.inner(x)
+
+
+def slow_at_first(seconds, folder):
+    """Takes 0.1 s in its first process, as if the machine were slow just then."""
+    marker = Path(folder) / f"ran-{seconds}"
+    module = Sleepy(seconds if marker.exists() else 0.1)
+    marker.touch()
+    return module
 
 
 def alone(lock):

@@ -18,7 +18,12 @@ def main(argv: list[str]) -> int:
     parser.add_argument("a", metavar='"A"', help="the baseline's overrides, in quotes")
     parser.add_argument("b", metavar='"B"', help="the overrides to compare with it, in quotes")
     parser.add_argument("shared", nargs="*", default=[], metavar="KEY=VALUE", help="overrides for both")
-    parser.add_argument("--budget", type=float, metavar="SECONDS", help="default: budget_s if given, else 60")
+    parser.add_argument(
+        "--budget",
+        type=float,
+        metavar="SECONDS",
+        help="default: budget_s if given, else 60, and up to 600 for --fail-above to decide",
+    )
     parser.add_argument(
         "--width",
         type=verdict_options.percentage,
@@ -45,6 +50,7 @@ def main(argv: list[str]) -> int:
         options.width,
         command,
         tuple(dict.fromkeys(options.metric)),
+        gate=options.fail_above,
     )
     status = verdict_options.print_findings(ab_outcome.findings, options) if ab_outcome.findings else 1
     if ab_outcome.result.status != "ok":
@@ -56,4 +62,4 @@ def main(argv: list[str]) -> int:
         Terminal().footer(ab_outcome.folder / "result.json", ab_outcome.upload_status, ab_outcome.unsaved)
     else:
         print(printable(saved), printable(ab_outcome.upload_status), sep="\n", file=sys.stderr)
-    return status or int(bool(ab_outcome.unsaved))
+    return 1 if ab_outcome.unsaved and status != 130 else status

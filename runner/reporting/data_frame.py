@@ -13,6 +13,7 @@ def data_frame(results: list[Result]) -> pandas.DataFrame:
     differing = [key for key in keys if any(config.get(key) != configs[0].get(key) for config in configs)]
     metrics = dict.fromkeys(name for result in results for name in result.metrics)
     main = [name for name in names(Use.HEADLINE | Use.COLUMN | Use.ACCURACY) if name in metrics]
+    main += [name for name in ("sweep/speed", "sweep/rank") if name in metrics]
     rows = [
         {"name": result.name, "status": result.status, "error": result.error, "id": result.id}
         | {"warnings": ", ".join(dict.fromkeys(warning.code for warning in result.warnings))}

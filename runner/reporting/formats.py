@@ -5,7 +5,10 @@ import os
 import shutil
 import sys
 import textwrap
+from collections.abc import Sequence
 from pathlib import Path
+
+ITEMS_LISTED = 6
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -24,7 +27,7 @@ def duration(seconds: float) -> str:
 
 
 def interval(metrics: dict[str, float], name: str) -> str:
-    if f"{name}_low" not in metrics:
+    if metrics.get(f"{name}_low") is None:
         return ""
     return f"{number(metrics[f'{name}_low'])} to {number(metrics[f'{name}_high'])}"
 
@@ -67,3 +70,9 @@ def wrapped(text: str, width: int, indent: int = 0) -> list[str]:
     return textwrap.wrap(
         text, max(width, 1), subsequent_indent=" " * indent, break_long_words=False, break_on_hyphens=False
     ) or [""]
+
+
+def listed(items: Sequence[str]) -> str:
+    """Join the first few items, which may hold commas, and count the rest."""
+    more = f"; and {len(items) - ITEMS_LISTED:,} more" if len(items) > ITEMS_LISTED else ""
+    return "; ".join(items[:ITEMS_LISTED]) + more

@@ -36,12 +36,14 @@ def memory_savings(environment: dict[str, Any]) -> list[str]:
 def heading(result: Result) -> str:
     environment, model = result.environment, result.model
     gpu, parts = environment.get("gpu"), []
-    if model:
+    if "parameters" in model:
         trainable = model["parameters"]
         total = model.get("total_parameters", trainable)
         frozen = f" ({trainable:,} trainable)" if total != trainable else ""
         parts.append(f"{model['name']}, {total:,} parameters{frozen}")
         parts += [input_text(model)] if "inputs" in model and "new_tokens" not in model else []
+    elif "name" in model:
+        parts.append(model["name"])
     if gpu:
         ecc = {True: ", ECC on", False: ", ECC off", None: ""}[gpu.get("ecc")]
         parts.append(f"{gpu['name']} ({environment.get('device', 'cuda')}{ecc})")

@@ -136,8 +136,9 @@ def _scaling(phase: str, result: Result) -> Iterator[KeyFigure]:
 def _latency(result: Result) -> Iterator[KeyFigure]:
     own = _phase_metrics("latency", result)
     yield _figure("latency/median_ms", result, result.scopes["latency"])._replace(label="latency, median")
-    tail = ", ".join(f"{name} {number(own[f'{name}_ms'])}" for name in ("min", "p90", "p95", "max"))
-    yield _subrow("latency/p99_ms", result, f"{tail}; {own['iterations']:,.0f} requests")
+    if "p99_ms" in own:
+        tail = ", ".join(f"{name} {number(own[f'{name}_ms'])}" for name in ("min", "p90", "p95", "max"))
+        yield _subrow("latency/p99_ms", result, f"{tail}; {own['iterations']:,.0f} requests")
     if "network_fps" not in own:
         yield _subrow(
             "latency/fps" if "fps" in own else "latency/samples_per_s",
@@ -153,10 +154,12 @@ def _generate(result: Result) -> Iterator[KeyFigure]:
     yield _figure("generate/tokens_per_s", result, result.scopes["generate"])
     for name, what in (("ttft", "time to first token"), ("tpot", "time per output token, after the first")):
         if f"{name}_ms" in own:
-            tail = ", ".join(f"p{rank} {number(own[f'{name}_p{rank}_ms'])}" for rank in PERCENTILES.values())
-            yield _subrow(f"generate/{name}_ms", result, f"median {what}; {tail}")
-    requests = f"median of {own['iterations']:,.0f}, at batch {own['batch_size']:.0f}"
-    yield _subrow("generate/request_ms", result, requests)
+            ranks = [rank for rank in PERCENTILES.values() if f"{name}_p{rank}_ms" in own]
+            tail = ", ".join(f"p{rank} {number(own[f'{name}_p{rank}_ms'])}" for rank in ranks)
+            yield _subrow(f"generate/{name}_ms", result, "; ".join(filter(None, [f"median {what}", tail])))
+    if "request_ms" in own:
+        requests = f"median of {own['iterations']:,.0f}, at batch {own['batch_size']:.0f}"
+        yield _subrow("generate/request_ms", result, requests)
     for name, share, ceiling in (
         ("prefill_gflop_per_s", "prefill_compute_share", "compute"),
         ("decode_gb_per_s", "decode_bandwidth_share", "memory"),

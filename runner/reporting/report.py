@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from runner.reporting import conclusions, markdown, report_tables, sweep_table
-from runner.reporting.conclusions import Conclusion, RankedSweep
+from runner.reporting.conclusions import RankedSweep
 from runner.reporting.tables import TextTable
 from runner.result import Result, Row, trend
 from runner.result.ranking import Ranking
@@ -17,7 +17,7 @@ class Report:
         self.title, self.results, self.runs = title, results, list(enumerate(results, 1))
         self.sweeps = conclusions.sweeps(results, stored)
         self.trends = trend.trends(results)
-        self.conclusions = conclusions.of_results(results, self.sweeps, self.trends) or _figures(results)
+        self.conclusions = conclusions.of_results(results, self.sweeps, self.trends)
 
     def csv_rows(self) -> list[Row]:
         """Return one row for each run. A finding stands on the row of the run that it is most about."""
@@ -73,12 +73,4 @@ def ranked_table(sweep: RankedSweep, ranking: Ranking, limit: int | None = None)
         )
         for job in ranking.by_speed()[:limit]
     ]
-    return sweep_table.as_table(rows, sweep_table.method_note([ranking]))
-
-
-def _figures(results: list[Result]) -> list[Conclusion]:
-    """With nothing to compare, the findings are the latest runs' own figures."""
-    texts = (
-        (result, "; ".join(report_tables.headlines(result))) for result in results[-conclusions.NAMES_SHOWN :]
-    )
-    return [Conclusion(result.name, f"{text}.", result) for result, text in texts if text]
+    return sweep_table.as_table(rows, sweep_table.method_note([ranking], sweep.results))

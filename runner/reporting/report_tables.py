@@ -7,7 +7,7 @@ from runner.reporting import sweep_table
 from runner.reporting.formats import cell, number
 from runner.reporting.heading import engine_and_precision, input_text, memory_savings
 from runner.reporting.tables import TextTable
-from runner.result import Result, Row, accuracy
+from runner.result import FAULTS, Result, Row, accuracy
 from runner.result.metrics import batch_unit, declared
 
 PHASES = ("train", "test")
@@ -183,16 +183,20 @@ def headlines(result: Result) -> list[str]:
 
 
 def problems(runs: NumberedRuns) -> list[TextTable]:
-    ended = [[str(index), r.name, r.status, r.error or ""] for index, r in runs if r.status != "ok"]
-    failed, skipped = ([row for row in ended if (row[2] == "skipped") == wanted] for wanted in (False, True))
+    def rows(*statuses: str) -> list[list[str]]:
+        """Leave out the trials of `tune`, whose own table says how each ended."""
+        ended = ((index, r) for index, r in runs if r.status in statuses and "tune" not in r.scopes)
+        return [[str(index), r.name, r.status, r.error or ""] for index, r in ended]
+
     by_code: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)
     for index, result in runs:
         for warning in result.warnings:
             by_code[warning.code].setdefault(index, (warning.message, warning.remedy))
     warned = [[code, _ranges(list(found)), *next(iter(found.values()))] for code, found in by_code.items()]
     tables = [
-        TextTable("Failures", ["run", "name", "status", "cause"], failed),
-        TextTable("Skipped", ["run", "name", "status", "reason"], skipped),
+        TextTable("Failures", ["run", "name", "status", "cause"], rows(*FAULTS)),
+        TextTable("Interrupted", ["run", "name", "status", "cause"], rows("interrupted")),
+        TextTable("Skipped", ["run", "name", "status", "reason"], rows("skipped")),
         TextTable("Warnings", ["code", "runs", "in the first of them", "remedy"], warned),
     ]
     return [table for table in tables if table.rows]

@@ -40,7 +40,10 @@ def load_with_rankings(source: str, tracking_uri: str | None) -> tuple[list[Resu
         from runner.reporting.mlflow.fetch import fetch
 
         return fetch(source.lower(), tracking_uri)
-    files = Path(source).expanduser().rglob(ranking.FILE)
+    path = Path(source).expanduser()
+    # A job from a release that saved no standings has its ranking only in its sweep's folder.
+    job_folder = path.resolve() if path.is_dir() else path.resolve().parent
+    files = [*path.rglob(ranking.FILE), job_folder.parent / ranking.FILE]
     return load(source, tracking_uri, skip_damaged=True), [
         each for file in files for each in ranking.load(file)
     ]

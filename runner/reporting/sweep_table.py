@@ -35,6 +35,7 @@ def headline(result: Result, name: str, show_interval: bool = False) -> str:
 
 def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
     columns = [f"{name}{end}" for name in present(HEADLINES, results) for end in ("", "_low", "_high")]
+    columns += present(["sweep/speed", "sweep/speed_low", "sweep/speed_high", "sweep/rank"], results)
     columns += present(names(Use.COLUMN | Use.ACCURACY | Use.SWEEP_CSV), results)
     if any(accuracy.of(r, name).cut for r in results for name in present(ACCURACY, [r])):
         ends = [f"{name}{end}" for name in ACCURACY for end in ("_low", "_high")]
@@ -64,27 +65,32 @@ def _accuracy(result: Result, name: str, results: list[Result]) -> str:
     return f"{accuracy.of(result, name)}, not comparable"
 
 
-def speed_cells(job: RankedJob, ranking: Ranking) -> list[str]:
-    """Format a job's speed and its confidence interval. The first job's speed is 1 by definition."""
-    ends = "" if job is ranking.jobs[0] else f"{number(job.low)} to {number(job.high)}"
-    return [f"{number(job.speed)}x", ends]
+def speed_cells(job: RankedJob, ranking: Ranking) -> Row:
+    """Format a job's rank, and its speed with its confidence interval. The first job's speed is 1 exactly."""
+    if not ranking.has_speeds:
+        return {}
+    is_first = job is ranking.jobs[0] and not ranking.baseline
+    ends = "" if is_first else f"{number(job.low)} to {number(job.high)}"
+    return {"rank": str(job.rank), "speed": f"{number(job.speed)}x", "95% interval": ends}
 
 
 def speed_columns(result: Result, rankings: Sequence[Ranking]) -> Row:
     """Return a job's ranked speeds as CSV columns, such as `test/speed`."""
     row: Row = {}
     for ranking in rankings:
-        name = "backward" if declared(ranking.metric).of_backward_pass else ranking.metric.partition("/")[0]
+        name = ranking.short_name
         for job in (job for job in ranking.jobs if job.id == result.id):
-            row |= with_interval(f"{name}/speed", job.speed, (job.low, job.high))
-            row |= {f"{name}/fastest": job.name in ranking.fastest, f"{name}/paired": ranking.paired}
+            if ranking.has_speeds:
+                row |= with_interval(f"{name}/speed", job.speed, (job.low, job.high))
+                row |= {f"{name}/rank": job.rank, f"{name}/fastest": job.name in ranking.fastest}
+            row[f"{name}/paired"] = ranking.paired
     return row
 
 
-def job_row(result: Result, name: str, results: list[Result], speed: Sequence[str] = ("", "")) -> Row:
+def job_row(result: Result, name: str, results: list[Result], speed: Row) -> Row:
     phase = name.partition("/")[0]
     peak = result.metrics.get(f"{phase}/peak_memory_mb")
-    row: Row = {"job": result.name, "speed": speed[0], "95% interval": speed[1]}
+    row: Row = {"job": result.name, "rank": "", "speed": "", "95% interval": ""} | speed
     beside = present((key for key in names(Use.COLUMN) if key.startswith(f"{phase}/")), [result])
     row |= {"result": headline(result, name)}
     row |= {declared(key).heading: number(result.metrics[key]) for key in beside}
@@ -117,7 +123,7 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
             for r in results
             if present([name], [r]) and r.metrics[name] and not any(r.id in group for group in groups)
         ]
-        for speeds in filter(None, [*groups, {result.id: ["", ""] for result in alone}]):
+        for speeds in filter(None, [*groups, {result.id: Row() for result in alone}]):
             table += [{"job": ""}] if table else []
             table += [job_row(r, name, results, speeds[r.id]) for r in results if r.id in speeds]
     table += [
@@ -129,7 +135,7 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
 
 
 def _notes(results: Sequence[Result], rankings: Sequence[Ranking]) -> str:
-    method, lengths = method_note(rankings), lengths_note(results)
+    method, lengths = method_note(rankings, results), lengths_note(results)
     if lengths:
         method = method.replace("the first job.", "the first job of each length.")
     return f"{method} {lengths}".strip()
@@ -145,11 +151,12 @@ def lengths_note(results: Sequence[Result]) -> str:
     return ""
 
 
-def method_note(rankings: Sequence[Ranking]) -> str:
+def method_note(rankings: Sequence[Ranking], results: Sequence[Result]) -> str:
     if not rankings:
         return ""
-    said = dict.fromkeys(text for each in rankings for text in (each.method, *each.notes))
-    apart = " Each result was measured on its own, so it can disagree with the speed."
-    return (
-        f"Speed is relative to the first job. {' '.join(said)}{apart * any(each.paired for each in rankings)}"
-    )
+    said = [f"Speed is relative to {rankings[0].baseline or 'the first job'}."]
+    said += dict.fromkeys(text for each in rankings for text in (each.method, *each.notes))
+    without_standings = {result.id for result in results if not result.standings}
+    if any(each.paired and each.jobs[0].id in without_standings for each in rankings):
+        said.append("An earlier release measured each result on its own, so it can disagree with the speed.")
+    return " ".join(said)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runner.reporting.formats import cell
+from runner.reporting.formats import cell, interval
 from runner.result import Result, Row, layer_label, memory
 
 
@@ -43,6 +43,7 @@ TYPE_COLUMNS = {
 TRIAL_COLUMNS = {
     "setting": "setting",
     "speedup": "speed-up",
+    "interval": "95% interval",
     "step_ms": "step ms",
     "p99_ms": "p99 ms",
     "peak_memory_mb": "peak MB",
@@ -93,9 +94,8 @@ def text_tables(result: Result) -> Iterator[TextTable]:
         elif name == "operators":
             yield text_table(result.scopes["operators"], rows, OPERATOR_COLUMNS)
         elif name == "trials" and rows:
-            # Step times were taken at different moments, so they are shown only to be read against a limit.
-            hidden = () if result.config.get("tune", {}).get("latency_ms") else ("step_ms",)
-            yield text_table("Trials", rows, {k: v for k, v in TRIAL_COLUMNS.items() if k not in hidden})
+            rows = [row | {"interval": interval(row, "speedup") or None} for row in rows]
+            yield text_table("Trials", rows, TRIAL_COLUMNS)
         elif name == "nodes_on_cpu":
             columns = {"name": "node", "operator": "operator"}
             yield text_table(f"{len(rows)} node(s) left on the CPU", rows[:ROWS_SHOWN], columns)

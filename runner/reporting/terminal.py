@@ -7,9 +7,9 @@ from pathlib import Path
 
 from rich.console import Console
 
-from runner.reporting import key_figures, sweep_table, tables, text_layout, verdicts
+from runner.reporting import key_figures, ranking_finding, sweep_table, tables, text_layout, verdicts
 from runner.reporting.causes import each_cause_once
-from runner.reporting.conclusions import ranking_text, unranked_ranges
+from runner.reporting.conclusions import unranked_ranges
 from runner.reporting.formats import fitted, printable, short_path, terminal_width, wrapped
 from runner.reporting.heading import heading
 from runner.reporting.tables import TextTable
@@ -57,6 +57,8 @@ class Terminal:
     def job(self, label: str, result: Result, after: str = "") -> None:
         names = sweep_table.present(sweep_table.HEADLINES, [result])
         found = ", ".join(sweep_table.headline(result, name) for name in names)
+        if result.awaits_pairing:
+            label += ", first pass"
         if result.error:
             self.line(
                 f"{label}: {result.status}. {result.error}{found and f' Measured: {found}.'}{after}",
@@ -74,7 +76,7 @@ class Terminal:
             self.table(sweep_table.text_table(results, rankings))
         self._sweep_warnings(results)
         for ranking in rankings:
-            self.line(ranking_text(ranking, results), "bold")
+            self.line(ranking_finding.text(ranking, results), "bold")
         for text, _ in unranked_ranges(results):
             self.line(text, "bold")
 

@@ -104,6 +104,37 @@ class Sweep:
 
 
 @dataclass(frozen=True)
+class Standing:
+    """A job's place in one of its sweep's rankings. The jobs' standings together give the whole ranking."""
+
+    metric: str
+    ranking: str
+    """The same text for all the jobs that were ranked together."""
+    position: int
+    """The job's index among them, in the sweep's order."""
+    jobs: int
+    rank: int
+    speed: float
+    low: float
+    high: float
+    baseline: str
+    """The name of the job whose speed is 1."""
+    is_fastest: bool
+    paired: bool
+    method: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class FirstPass:
+    """What a sweep's job measured on its own, before paired timing replaced its speeds."""
+
+    metrics: dict[str, float]
+    warnings: list[Caution]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
 class Result:
     """Everything recorded about one run, as stored in `result.json`."""
 
@@ -136,6 +167,10 @@ class Result:
     """What the intervals of its speeds allow for another process, as a half-width on the log scale."""
     caveats: list[str] = field(default_factory=list)
     """For `ab`: those of the notes that must go with its verdict wherever it is quoted."""
+    standings: list[Standing] = field(default_factory=list)
+    first_pass: FirstPass | None = None
+    awaits_pairing: bool = False
+    """Whether its sweep has yet to time it in pairs, so that its speeds are not final."""
 
     def __getitem__(self, name: str) -> Any:
         """Return a field as plain data, in the form that it has in `result.json`."""

@@ -107,7 +107,7 @@ METRICS = (
     _time("operators/forward_ms", "forward", use=_MAIN, **_OPERATORS_SUM),
     _time("operators/backward_ms", "backward", use=Use.COMPARE, of_backward_pass=True, **_OPERATORS_SUM),
     _rate("loader/images_per_s", "loader", use=_MAIN | Use.BATCH_PLOT, **_REPEATED),
-    Metric("tune/speedup", "speed-up in the search", "", "higher", use=Use.HEADLINE),
+    Metric("tune/speedup", "speed-up", "", "higher", use=Use.HEADLINE),
     # Accuracy, from 0 to 1. Repeats score the same images, so they add nothing to the first.
     Metric("test/top1", "top-1", "", use=Use.ACCURACY, differs_above=0, mention_above=0.01, **_ACCURACY),
     Metric("test/top5", "top-5", "", differs_above=0, **_ACCURACY),
@@ -127,6 +127,12 @@ METRICS = (
     _rate("*/end_to_end_fps", "end to end", "FPS"),
     Metric("*/nms_boxes_per_image", "reached NMS", "boxes"),
     Metric("*/detections_per_image", "detections an image", ""),
+    # A sweep's job. In `sweep/*/speed`, the `*` is a phase.
+    Metric("sweep*/speed", "speed", "", "higher"),
+    Metric("sweep*/rank", "rank", "", "lower"),
+    Metric("sweep/paired", "timed in pairs", ""),
+    *(_rate(f"*/first_pass_{unit}_per_s", "first pass", f"{unit}/s") for unit in (*UNITS, "tokens")),
+    _time("latency/first_pass_median_ms", "first pass", is_median=True),
     # What a phase measured.
     *(metric for unit in UNITS for metric in _for_each_unit(unit)),
     Metric("*/batch_size", "batch", ""),
@@ -269,6 +275,7 @@ METRICS = (
     Metric("ab/pairs", "pairs of processes", ""),
     _time("tune/p99_ms", "p99"),
     Metric("tune/confirmed_speedup", "confirmed speed-up", "", "higher"),
+    Metric("tune/winner", "the winner", ""),
     Metric("tune/trials", "trials", ""),
     *(Metric(f"sweep/{count}", count, "") for count in ("jobs", "ok", "skipped")),
 )
@@ -289,10 +296,14 @@ def is_interval_end(name: str) -> bool:
     return name.endswith(INTERVAL_ENDS)
 
 
+def without_interval_end(name: str) -> str:
+    return name.rpartition("_")[0] if is_interval_end(name) else name
+
+
 @functools.cache
 def find(name: str) -> Metric | None:
     """Return the declaration, or None for a name that this release does not know."""
-    estimate = name.rpartition("_")[0] if is_interval_end(name) else name
+    estimate = without_interval_end(name)
     return next((metric for metric in METRICS if fnmatchcase(estimate, metric.name)), None)
 
 

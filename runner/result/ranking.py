@@ -3,24 +3,20 @@
 import itertools
 import json
 import math
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
+from collections.abc import Container, Sequence
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 from pydantic import TypeAdapter
 
-from runner.result import Result, metrics, store
+from runner.result import Result, drift, metrics, paired_figure, store
 from runner.result.compare.timings import grouped_by_scope, timings
 from runner.result.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
-from runner.result.drift import CPU_DRIFT, GPU_DRIFT
 from runner.result.metric import Use
+from runner.result.paired import MIN_PAIRS, across_pairs
 
 FILE = "summary.json"
-MIN_ROUNDS = 3
-"""With this many rounds, the variation between them is measured, and none has to be assumed."""
-PROCESS_LUCK = 0.05
-"""With fewer, each process is assumed to be fast or slow by this standard deviation for its whole life."""
 CONTENDED = "Other work took the CPU from some jobs, which that does not cover, so none is named the fastest."
 
 
@@ -34,6 +30,8 @@ class RankedJob:
     high: float
     id: str
     """The id of the job's result."""
+    rank: int = 0
+    """1 for the fastest job."""
 
 
 @dataclass(frozen=True)
@@ -49,9 +47,35 @@ class Ranking:
     """Whether the jobs were timed in alternation, so that drift in the machine's speed cancels."""
     method: str
     notes: list[str] = field(default_factory=list)
+    baseline: str = ""
+    """If `jobs` are only some of those that were ranked, and the first is not among them: its name."""
 
     def by_speed(self) -> list[RankedJob]:
         return sorted(self.jobs, key=lambda job: -job.speed)
+
+    @property
+    def has_speeds(self) -> bool:
+        """Whether the speeds can be shown. Other work slows unpaired jobs by unknown amounts."""
+        return CONTENDED not in self.notes
+
+    @property
+    def short_name(self) -> str:
+        """What sets it apart from the other rankings of the same jobs: `train`, `test` or `backward`."""
+        return "backward" if metrics.declared(self.metric).of_backward_pass else self.metric.partition("/")[0]
+
+    def restricted(self, ids: Container[str]) -> "Ranking":
+        """Return the part with these results. Each keeps its speed and its rank."""
+        jobs = [job for job in self.jobs if job.id in ids]
+        baseline = self.baseline or ("" if self.jobs[0].id in ids else self.jobs[0].name)
+        part = replace(self, jobs=jobs, baseline=baseline)
+        kept = {job.name for job in jobs}
+        return replace(
+            part, fastest=[name for name in self.fastest if name in kept] or part.overlapping_best()
+        )
+
+    def overlapping_best(self) -> list[str]:
+        jobs = self.by_speed()
+        return [job.name for job in jobs if job.high * (1 + NEGLIGIBLE) >= jobs[0].low]
 
 
 Round = Sequence[Estimate]
@@ -59,63 +83,69 @@ Round = Sequence[Estimate]
 _ADAPTER = TypeAdapter(list[Ranking])
 
 
+def main_speeds(result: Result) -> list[str]:
+    """Return the metrics that a job is ranked by."""
+    speeds = (
+        name
+        for name in metrics.shown(metrics.names(Use.HEADLINE), result.metrics)
+        if result.metrics[name] > 0
+    )
+    return [
+        name
+        for name in speeds
+        if Use.COMPARE in metrics.declared(name).use and metrics.declared(name).is_speed
+    ]
+
+
 def comparable_groups(results: Sequence[Result]) -> list[tuple[str, list[Result]]]:
     """Return each headline metric with every group of two or more jobs that timed it in the same scope."""
-    found = []
-    for metric in metrics.names(Use.HEADLINE):
-        declared = metrics.declared(metric)
-        if Use.COMPARE in declared.use and declared.is_speed:
-            timed = (r for r in results if metrics.shown([metric], r.metrics) and r.metrics[metric] > 0)
-            found += [(metric, group) for group in grouped_by_scope(metric, timed)]
-    return found
+    timed: dict[str, list[Result]] = {name: [] for name in metrics.names(Use.HEADLINE)}
+    for result in results:
+        for name in main_speeds(result):
+            timed[name].append(result)
+    return [(name, group) for name, jobs in timed.items() for group in grouped_by_scope(name, jobs)]
 
 
 def from_rounds(metric: str, results: Sequence[Result], rounds: Sequence[Round], method: str) -> Ranking:
     """Rank jobs that were timed in alternation, in fresh processes in each round."""
     values = np.array([[each.value for each in row] for row in rounds])
-    noise = np.mean([[each.standard_error**2 for each in row] for row in rounds], axis=0)
     count, jobs = values.shape
     # What is left of each value once its round's and its job's means are taken out, as in a two-way ANOVA.
     residuals = values - values.mean(0) - values.mean(1, keepdims=True) + values.mean()
     freedom = (count - 1) * (jobs - 1)
-    pooled = 2 * float((residuals**2).sum()) / max(freedom, 1)
-
-    def difference(a: int, b: int) -> Estimate:
-        changes = values[:, b] - values[:, a]
-        measured = max(pooled, float(changes.var(ddof=1))) if count > 1 else 0.0
-        if count >= MIN_ROUNDS:
-            return Estimate(float(changes.mean()), math.sqrt(measured / count), freedom)
-        assumed = noise[a] + noise[b] + 2 * PROCESS_LUCK**2
-        return Estimate(float(changes.mean()), math.sqrt(max(measured, assumed) / count))
-
-    best = int(values.mean(0).argmin())
-    against = [[difference(base, job) for job in range(jobs)] for base in (0, best)]
+    pooled = Estimate(0.0, math.sqrt(2 * float((residuals**2).sum()) / freedom), freedom) if freedom else None
+    against = [
+        [across_pairs([row[job] - row[base] for row in rounds], pooled) for job in range(jobs)]
+        for base in (0, int(values.mean(0).argmin()))
+    ]
     return _ranking(metric, results, against[0], against[1], paired=True, method=method)
 
 
 def from_repeats(metric: str, results: Sequence[Result]) -> Ranking | None:
     """Rank jobs whose `repeats` went round them in turn. Return None if there are too few."""
     values = [[each.metrics[metric] for each in r.processes if metric in each.metrics] for r in results]
-    if len(counts := set(map(len, values))) > 1 or min(counts) < MIN_ROUNDS:
+    if len(counts := set(map(len, values))) > 1 or min(counts) < MIN_PAIRS:
         return None
     cost = metrics.declared(metric).as_cost
-    rounds = [[Estimate(math.log(cost(value)), 0) for value in row] for row in zip(*values, strict=True)]
+    logs = np.log([list(map(cost, job)) for job in values]).T
+    # Each job's mean is moved onto its own figure, so that the speeds are the ratios of those figures.
+    logs += np.log([cost(result.metrics[metric]) for result in results]) - logs.mean(0)
+    rounds = [[Estimate(value, 0) for value in row] for row in logs.tolist()]
     return from_rounds(metric, results, rounds, f"The jobs took turns, for {len(rounds)} repeats.")
 
 
 def unpaired(metric: str, results: Sequence[Result], reason: str) -> Ranking:
     """Rank jobs by their own figures, allowing for drift between them as `compare` does."""
-    drift = CPU_DRIFT if any(result.environment.get("device") == "cpu" for result in results) else GPU_DRIFT
-    allowance = Estimate.from_half_width(0, math.log1p(drift))
+    allowed = drift.between_runs(result.environment for result in results)
+    allowance = Estimate.from_half_width(0, math.log1p(allowed))
     times = [timings(result)[metric].estimate for result in results]
     best = min(times, key=lambda time: time.value)
     against = [[time - base - allowance for time in times] for base in (times[0], best)]
-    method = f"The jobs were not paired, because {reason}, so the intervals allow {drift:.0%} for drift."
-    contended = any(warning.code == "contended" for result in results for warning in result.warnings)
+    method = f"The jobs were not paired, because {reason}, so the intervals allow {allowed:.0%} for drift."
     ranking = _ranking(metric, results, against[0], against[1], paired=False, method=method)
-    if not contended:
+    if not any(paired_figure.was_contended(result, metric.partition("/")[0]) for result in results):
         return ranking
-    return Ranking(metric, [job.name for job in ranking.jobs], ranking.jobs, False, method, [CONTENDED])
+    return replace(ranking, fastest=[job.name for job in ranking.jobs], notes=[CONTENDED])
 
 
 def _ranking(
@@ -135,7 +165,13 @@ def _ranking(
     alpha = ALPHA / (len(results) - 1)  # The Bonferroni correction.
     is_fastest = (each.value <= max(each.half_width(alpha), math.log1p(NEGLIGIBLE)) for each in against_best)
     fastest = sorted(itertools.compress(jobs, is_fastest), key=lambda job: -job.speed)
-    return Ranking(metric, [job.name for job in fastest], jobs, paired, method)
+    return Ranking(metric, [job.name for job in fastest], _with_ranks(jobs), paired, method)
+
+
+def _with_ranks(jobs: list[RankedJob]) -> list[RankedJob]:
+    order = sorted(range(len(jobs)), key=lambda index: -jobs[index].speed)
+    ranks = {index: rank for rank, index in enumerate(order, 1)}
+    return [replace(job, rank=job.rank or ranks[index]) for index, job in enumerate(jobs)]
 
 
 def save(rankings: Sequence[Ranking], folder: Path) -> None:
@@ -148,19 +184,12 @@ def load(file: Path) -> list[Ranking]:
         found = _ADAPTER.validate_python(json.loads(file.read_bytes())["rankings"])
     except (OSError, ValueError, KeyError, TypeError, RecursionError):
         return []
-    return [each for each in found if each.jobs and all(0 < job.speed < math.inf for job in each.jobs)]
+    whole = (each for each in found if each.jobs and all(0 < job.speed < math.inf for job in each.jobs))
+    return [replace(each, jobs=_with_ranks(each.jobs)) for each in whole]
 
 
-def matching(stored: Sequence[Ranking], metric: str, group: Sequence[Result]) -> list[Ranking]:
-    """Return the stored rankings that are of this metric, and only of results in the group."""
+def matching(stored: Sequence[Ranking], metric: str, group: Sequence[Result]) -> Ranking | None:
+    """Return the stored ranking that has the most of the group, with those jobs alone, if it has two."""
     ids = {result.id for result in group}
-    return [each for each in stored if each.metric == metric and {job.id for job in each.jobs} <= ids]
-
-
-def of_results(results: Sequence[Result], stored: Sequence[Ranking]) -> list[Ranking]:
-    """Return a ranking for each group of a sweep's results: the stored one, or else an unpaired one."""
-    return [
-        max(matching(stored, metric, group), key=lambda each: len(each.jobs), default=None)
-        or unpaired(metric, group, "no paired ranking was saved for them")
-        for metric, group in comparable_groups(results)
-    ]
+    parts = (each.restricted(ids) for each in stored if each.metric == metric)
+    return max((part for part in parts if len(part.jobs) > 1), key=lambda part: len(part.jobs), default=None)

@@ -54,10 +54,15 @@ def write(path: Path, text: str) -> None:
 
 def save(result: Result, folder: Path) -> None:
     """Write `result.json`, and beside it the resolved config and a CSV file for each table."""
-    write(folder / RESULT, json.dumps(_nonfinite_to_none(asdict(result)), indent=1) + "\n")
+    save_alone(result, folder)
     write(folder / CONFIG, yaml.safe_dump(result.config, sort_keys=False, allow_unicode=True))
     for name, rows in result.tables.items():
         write(folder / f"{name}.csv", as_csv(rows))
+
+
+def save_alone(result: Result, folder: Path) -> None:
+    """Write `result.json` and nothing beside it."""
+    write(folder / RESULT, json.dumps(_nonfinite_to_none(asdict(result)), indent=1) + "\n")
 
 
 def _nonfinite_to_none(value: Any) -> Any:

@@ -74,6 +74,10 @@ class Reply:
     """The share of the block's CPU time that went to other work."""
     step_seconds: float = 0.0
     """The time of one step."""
+    steps: int = 1
+    """The number of steps in the block."""
+    wait_share: float = 0.0
+    """The share of the block's time that was spent waiting for input."""
     requests: tuple[float, ...] = ()
     """For latency: the seconds of each request in the block."""
     other_seconds: dict[str, float] = field(default_factory=dict)

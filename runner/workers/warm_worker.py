@@ -30,11 +30,6 @@ class CannotShare(Exception):
     """Two workers cannot be timed fairly on the device at once. The argument says why."""
 
 
-def whole_processes_note(reason: str) -> str:
-    """Return the note for a result whose two sides could not share the device."""
-    return f"{reason}, so whole processes alternated, which cancels less of the drift."
-
-
 @dataclass
 class WarmWorker:
     """A worker process that has warmed up, and times a block of steps on each request.
@@ -47,6 +42,8 @@ class WarmWorker:
     progress: Callable[[Progress], object]
     trial: bool = False
     only: str | None = None
+    setup_limit_s: float | None = None
+    """The time that it may take to warm up, if not the job's `timeout_s`."""
     step_seconds: float = 0.0
     """The time of one step when it was last timed."""
     report: WorkerReport = field(default_factory=WorkerReport)
@@ -57,7 +54,7 @@ class WarmWorker:
     def running(self) -> bool:
         return self._handle is not None
 
-    def start(self, timeout_s: float | None) -> None:
+    def start(self) -> None:
         """Start a fresh process, and wait for it to warm up."""
         job = self.job
         spawned = self.launcher.spawn(
@@ -67,9 +64,9 @@ class WarmWorker:
             self.report = spawned
             raise WorkerEnded(self)
         self._handle, self.report = spawned, spawned.report
-        self._warmup_reply = self._wait_and_suspend(timeout_s)
+        self._warmup_reply = self._wait_and_suspend(self.setup_limit_s or job.spec.timeout_s)
 
-    def start_beside(self, other: "WarmWorker", timeout_s: float | None) -> None:
+    def start_beside(self, other: "WarmWorker") -> None:
         """Start this worker while `other` is alive. Raise CannotShare if both cannot use the device.
 
         On a GPU, `other` releases its cached memory while this worker warms up and cuDNN autotunes.
@@ -77,7 +74,7 @@ class WarmWorker:
         gpu = other._warmup_reply.gpu
         try:
             held = other._request(RELEASE).reserved_bytes if gpu else 0
-            self.start(timeout_s)
+            self.start()
             free = self._warmup_reply.free_bytes
             enough = min(AMPLE_WORKSPACE_BYTES, WORKSPACE_SHARE * (free + held))
             if self._warmup_reply.gpu == gpu and free < enough:
@@ -88,10 +85,6 @@ class WarmWorker:
             if ended.ending.gpu_busy or ended.ending.status == "oom":
                 raise CannotShare(GPU_IS_EXCLUSIVE if ended.ending.gpu_busy else BOTH_DO_NOT_FIT) from None
             raise
-
-    def block(self, metric: str) -> float:
-        """Time one block. Return the seconds per item, or for latency the median seconds per request."""
-        return self.time(Block(metric)).seconds
 
     def time(self, block: Block) -> Reply:
         return self._request(block)

@@ -10,8 +10,9 @@ from runner.reporting.formats import duration
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
 from runner.reporting.terminal import Terminal
-from runner.result import FAULTS, Result
+from runner.result import FAULTS, Result, paired_figure
 from runner.workflows.publish import is_saved, note_missing_files, save_and_upload
+from runner.workflows.sweep import rank_jobs
 
 
 class Recorder:
@@ -59,6 +60,8 @@ class Recorder:
         Pass `refused` if bad input ended the job. Pass `saved` if another process has already saved the
         result, and may have uploaded it.
         """
+        if self._plan.sweep and rank_jobs.will_be_paired(self._plan, job):
+            result = paired_figure.awaiting(result)
         with self._lock:
             if saved and is_saved(result, job.folder):
                 note_missing_files(result, self._uploader.unsaved)

@@ -105,9 +105,11 @@ def _sweep(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> O
                 cluster.run(plan, pending, recorder, line, uploads_itself=not uploader.problem)
             elif pending:
                 this_host.run(pending, plan.sweep, executor, recorder, line, interrupted)
-            rankings = rank_jobs.rankings(
+            rankings, ranked = rank_jobs.rank(
                 plan, recorder.results, executor, line, recorder.stopped, interrupted
             )
+            uploader.save_revised({f: r for f, r in ranked.items() if r != recorder.results[f]})
+            recorder.results |= ranked
         finally:
             everything = resume.in_order(plan, finished | recorder.results)
             uploader.close_sweep(plan.sweep, everything, Path(plan.sweep.folder), rankings)

@@ -19,8 +19,9 @@ from runner.runtime.devices import select
 from runner.runtime.hardware.gpu import Card
 from runner.workers.launcher import Launcher
 from runner.workers.messages import CheckSpecs
-from runner.workflows.ab import series
+from runner.workflows.ab import findings, series
 from runner.workflows.ab.pairs import PairRunner
+from runner.workflows.ab.stopping import Stopping
 from runner.workflows.executor import Executor
 from tests.support import HANG_S, TINY, child_environ, run_spec
 
@@ -88,9 +89,9 @@ class Workers:
         """The findings of the fewest pairs, and the series."""
         jobs = self.job(*a), self.job(*b)
         pair_runner = PairRunner(jobs, self.launchers, lambda progress: None)
-        done = series.run(pair_runner, 0.1, 0.01, lambda number: None)
+        done = series.run(pair_runner, Stopping(0.1, 0.01), lambda number: None)
         assert not done.stopped, done.stopped.ending
-        return series.findings(pair_runner, done, ("a", "b"))[0], done
+        return findings.of_series(pair_runner, done, ("a", "b"))[0], done
 
 
 class Activity(NamedTuple):

@@ -11,7 +11,7 @@ from runner.runtime.devices import availability
 from runner.spec import validation
 from runner.workers.warm_worker import WarmWorker
 from tests.gpu.support import GPU
-from tests.support import HANG_S, TINY, codes, measured, run_spec
+from tests.support import TINY, codes, measured, run_spec
 
 QUICK = (*TINY, "threads=1", "benchmark=latency", "benchmark.iterations=2")
 CUDA_12_8 = 12080
@@ -60,7 +60,7 @@ def test_an_exclusive_card_that_is_taken_says_so_and_a_check_leaves_it_alone(car
     card.set(exclusive=True)
     holder = WarmWorker(workers.job(GPU, *QUICK), workers.launchers[1], lambda _: None)
     try:
-        holder.start(HANG_S)
+        holder.start()
         assert "EXCLUSIVE_PROCESS" in workers.result(GPU, *QUICK).error
         assert workers.check(holder.job.spec).status == "ok"
     finally:

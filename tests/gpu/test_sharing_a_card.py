@@ -53,10 +53,10 @@ def test_tune_alternates_whole_processes_on_an_exclusive_card(card, workers, tmp
     evaluate, trial = judged(workers, tmp_path / "diary")
     assert trial.verdict == "best so far; whole processes alternated"
     assert trial.speedup == pytest.approx(6, rel=0.01)
-    assert len(free_mb_at_each_start(tmp_path / "diary")) == 1 + evaluate.processes_per_trial
+    assert len(free_mb_at_each_start(tmp_path / "diary")) >= 1 + evaluate.processes_per_trial
 
 
-def test_the_best_so_far_gives_up_its_cache_while_the_challenger_autotunes(card, workers, tmp_path):
+def test_the_first_trial_gives_up_its_cache_while_the_challenger_autotunes(card, workers, tmp_path):
     card.set(memory_mb=1000)
     _, trial = judged(workers, tmp_path / "diary", test=100)
     assert trial.verdict == "best so far" and min(free_mb_at_each_start(tmp_path / "diary")) > 950

@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 
-from runner.result import Caution, Process, ranking, trend
+from runner.result import Caution, Process, ranking, standings, trend
 from runner.result.compare.verdicts import Estimate
 from tests.support import make_result
 
@@ -55,10 +55,33 @@ def test_unpaired_jobs_get_no_winner_within_the_drift_or_after_contention():
 
 def test_repeats_that_took_turns_resolve_less_than_the_drift():
     def repeated(name, rate):
-        return job(name, processes=[Process(0, {RATE: rate * mood}) for mood in (1, 0.5, 2)])
+        return job(name, rate, processes=[Process(0, {RATE: rate * mood}) for mood in (1, 0.5, 2)])
 
     assert ranking.from_repeats(RATE, [repeated("a", 100), repeated("b", 105)]).fastest == ["b"]
     assert ranking.from_repeats(RATE, [repeated("a", 100), job("b")]) is None
+
+
+def test_a_ranking_goes_with_its_jobs_and_a_part_of_it_keeps_the_speeds_and_ranks():
+    jobs = [job(name) for name in "abc"]
+    rounds = [[Estimate(math.log(seconds), 0) for seconds in (4, 2, 1)]] * 3
+    whole = ranking.from_rounds(RATE, jobs, rounds, "In turn.")
+    a, b, c = standings.settled(jobs, [whole], [])
+    assert [(each.metrics["sweep/speed"], each.metrics["sweep/rank"]) for each in (a, b, c)] == [
+        (1, 3),
+        (2, 2),
+        (4, 1),
+    ]
+    assert standings.of_sweep([c, a, b], []) == [whole]
+    for stored, results in (([], [b, c]), ([whole], jobs[1:])):
+        (part,) = standings.of_sweep(results, stored)
+        assert (part.jobs, part.baseline, part.fastest) == (whole.jobs[1:], "a", ["c"])
+    assert standings.of_sweep([a, b], [])[0].fastest == ["b"]
+
+
+def test_jobs_that_were_not_paired_say_so_and_get_no_speed_after_contention():
+    jobs = [job("a"), job("b", warnings=[Caution("contended", "", "", "test")]), job("c", dataset="folder")]
+    for each in standings.settled(jobs, [ranking.unpaired(RATE, jobs[:2], "ranking=false")], []):
+        assert {k: v for k, v in each.metrics.items() if k.startswith("sweep/")} == {"sweep/paired": 0}
 
 
 def test_only_jobs_with_one_scope_are_ranked_together():

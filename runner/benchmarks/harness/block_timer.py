@@ -40,8 +40,7 @@ class BlockTimer:
     steps: int = 1
     step_s: float = 0.0
     """The mean time of a step in the latest block."""
-    last_requests: tuple[float, ...] = ()
-    """For latency: the seconds of each request in the latest block."""
+    last_samples: Samples = field(init=False)
     last_others: dict[str, float] = field(default_factory=dict)
     """The latest block's seconds for the phase's other metrics."""
     lead_in: bool = False
@@ -86,7 +85,7 @@ class BlockTimer:
             # Vary the length, so that a cost on every Nth step cannot keep falling on the untimed one.
             steps += random.getrandbits(1)
         samples = self._run(steps)
-        self.step_s, self.last_requests = samples.total_seconds / steps, self.timed.requests(samples)
+        self.step_s, self.last_samples = samples.total_seconds / steps, samples
         self.last_others = self.timed.other_seconds(self.phase, samples)
         return self.timed.seconds(samples)
 

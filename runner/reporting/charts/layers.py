@@ -14,9 +14,9 @@ if TYPE_CHECKING:
 
 def draw(result: Result) -> "Figure":
     rows = result.tables["layers"]
-    top = sorted(sorted(rows, key=lambda row: -row["share"])[:BARS], key=lambda row: row["index"])
+    top = sorted(rows, key=lambda row: -row["share"])[:BARS]
     covered = sum(row["share"] for row in top)
-    title = f"The {len(top)} costliest of {len(rows)} rows, in execution order ({covered:.0%} of the time)"
+    title = f"The {len(top)} slowest of {len(rows)} rows ({covered:.0%} of the time)"
     figure, axes = titled_figure(result, title, 1.6 + 0.22 * len(top))
     unit = "kernel_ms" if "forward_kernel_ms" in top[0] else "ms"
     forward = np.array([row[f"forward_{unit}"] for row in top])

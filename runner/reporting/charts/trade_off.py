@@ -3,17 +3,22 @@
 import textwrap
 from typing import TYPE_CHECKING
 
-from runner.reporting.charts.figure import BARS, titled_figure
+from runner.reporting.charts.figure import titled_figure
 from runner.reporting.formats import number, printable
 from runner.result import Result, Row
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+TRIALS_SHOWN = 10
+
 
 def timed_trials(tables: dict[str, list[Row]]) -> list[Row]:
-    rows = (row for row in tables.get("trials", []) if row.get("speedup"))
-    return sorted(rows, key=lambda row: -row["speedup"])[:BARS]
+    """Return the fastest trials, the fastest first. The winner is among them, however slow it is."""
+    rows = sorted(
+        (row for row in tables.get("trials", []) if row.get("speedup")), key=lambda row: -row["speedup"]
+    )
+    return [row for at, row in enumerate(rows) if at < TRIALS_SHOWN or row.get("winner")]
 
 
 def draw(result: Result) -> "Figure":
@@ -21,7 +26,7 @@ def draw(result: Result) -> "Figure":
     rows = timed_trials(result.tables)
     columns = {"speedup": "speed-up", "accuracy_drop": "accuracy lost", "peak_memory_mb": "peak MB"}
     columns = {key: label for key, label in columns.items() if any(row.get(key) is not None for row in rows)}
-    figure, first = titled_figure(result, "The trials of tune, fastest first", 1.4 + 0.42 * len(rows))
+    figure, first = titled_figure(result, "The fastest trials of tune", 1.2 + 0.33 * len(rows))
     first.remove()
     figure.supxlabel("")
     panels = figure.subplots(1, len(columns), sharey=True, squeeze=False)[0]
@@ -36,5 +41,8 @@ def draw(result: Result) -> "Figure":
         axes.set(xlabel=label, ylim=(len(rows) - 0.4, -0.6))
         axes.margins(x=0.3)
         axes.locator_params("x", nbins=4)
-    panels[0].set_yticks(range(len(rows)), [textwrap.fill(printable(row["setting"]), 44) for row in rows])
+    labels = [f"winner: {row['setting']}" if row.get("winner") else row["setting"] for row in rows]
+    panels[0].set_yticks(range(len(rows)), [textwrap.fill(printable(label), 50) for label in labels])
+    for tick, row in zip(panels[0].get_yticklabels(), rows, strict=True):
+        tick.set_fontweight("bold" if row.get("winner") else "normal")
     return figure

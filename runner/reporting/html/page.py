@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from runner.reporting import charts, key_figures, report_tables, sweep_table, tables, verdicts
+from runner.reporting import charts, conclusions, key_figures, report_tables, sweep_table, tables, verdicts
 from runner.reporting.conclusions import RankedSweep
 from runner.reporting.heading import heading
 from runner.reporting.html import plots, sweep_plots
 from runner.reporting.report import Report, ranked_table
 from runner.reporting.tables import TextTable
-from runner.result import FAULTS, Result
+from runner.result import Result
 from runner.result.compare.verdicts import Comparison
 from runner.result.ranking import RankedJob, Ranking
 
@@ -68,9 +68,16 @@ def render(report: Report) -> str:
             "batch": _picture(plots.against_batch_size([run for run in runs if run[1].id not in in_sweeps])),
             "timelines": _picture(plots.timelines(runs)),
         }
-        ranked = [sweep for sweep in report.sweeps if sweep.rankings]
+        ranked = [sweep for sweep in report.sweeps if any(each.has_speeds for each in sweep.rankings)]
         sweeps = [
-            (sweep, [_chart(sweep, each, later < MAX_DETAILED_RUNS) for each in sweep.rankings])
+            (
+                sweep,
+                [
+                    _chart(sweep, each, later < MAX_DETAILED_RUNS)
+                    for each in sweep.rankings
+                    if each.has_speeds
+                ],
+            )
             for later, sweep in reversed(list(enumerate(reversed(ranked))))
         ]
         by_length = [each for each in report.sweeps if sweep_table.lengths_note(each.results)]
@@ -80,7 +87,8 @@ def render(report: Report) -> str:
         ]
         stepped = sorted(report.trends, key=lambda each: not any(point.step for point in each.points))
         trends = [_picture(sweep_plots.by_commit(each)) for each in stepped[:MAX_DETAILED_RUNS]]
-        details = [_detail(number, result) for number, result in with_tables[-MAX_DETAILED_RUNS:]]
+        details = [_detail(number, result) for number, result in _detailed(with_tables)]
+    statuses = [result.status for result in results if "tune" not in result.scopes]
     dates = sorted(result.started[:10] for result in results if result.started)
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
@@ -94,18 +102,25 @@ def render(report: Report) -> str:
         trends=trends,
         runs=runs,
         dates=" to ".join(dict.fromkeys(dates[:1] + dates[-1:])),
-        failed=sum(result.status in FAULTS for result in results),
-        skipped=sum(result.status == "skipped" for result in results),
+        failed=len(conclusions.failed(results)),
+        interrupted=statuses.count("interrupted"),
+        skipped=statuses.count("skipped"),
         machines=_machines(results),
         hardware=report_tables.hardware(runs),
         hardware_note=report_tables.HARDWARE_NOTE,
         across=across,
         details=details,
-        left_out=max(len(with_tables) - MAX_DETAILED_RUNS, 0),
+        left_out=len(with_tables) - len(details),
         problems=report_tables.problems(runs),
         headlines=report_tables.headlines,
         scopes=_scopes,
     )
+
+
+def _detailed(runs: list[tuple[int, Result]]) -> list[tuple[int, Result]]:
+    """Return the runs that get a section: every search of `tune`, and the latest of the others."""
+    latest = [number for number, result in runs if "trials" not in result.tables][-MAX_DETAILED_RUNS:]
+    return [(number, result) for number, result in runs if "trials" in result.tables or number in latest]
 
 
 def _chart(sweep: RankedSweep, ranking: Ranking, with_plots: bool) -> RankingChart:

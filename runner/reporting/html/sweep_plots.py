@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -84,30 +84,35 @@ def _number(text: str) -> float:
 
 
 def against_accuracy(ranking: Ranking, by_id: dict[str, Result]) -> Iterator["Figure"]:
-    """Yield a plot of speed against accuracy if the jobs have one. Each point has the job's rank."""
+    """Yield a plot of speed against accuracy if the jobs have one."""
     for name in names(Use.ACCURACY) if ranking.metric.startswith("test/") else []:
-        jobs = [
-            (rank, job) for rank, job in enumerate(ranking.by_speed(), 1) if name in by_id[job.id].metrics
-        ]
-        results = [by_id[job.id] for _, job in jobs]
+        jobs = [job for job in ranking.by_speed() if name in by_id[job.id].metrics]
+        results = [by_id[job.id] for job in jobs]
         if len(jobs) < 2:
             continue
         common = accuracy.on_common_images(results, name)
         scores = common or [accuracy.of(result, name) for result in results]
         figure, (axes,) = panels(1)
-        for (rank, job), score in zip(jobs, scores, strict=True):
+        for at, (job, score) in enumerate(zip(jobs, scores, strict=True)):
             low, high = score.interval or (score.value, score.value)
             across, down = (
                 [[job.speed - job.low], [job.high - job.speed]],
                 np.abs([[score.value - low], [high - score.value]]),
             )
-            axes.errorbar(job.speed, score.value, down, across, fmt="o", color="C0", ecolor="#aab4c2")
-            if rank <= MAX_NUMBERED:
-                axes.annotate(str(rank), (job.speed, score.value), xytext=(5, 5), textcoords="offset points")
+            style: dict[str, Any] = {"color": f"C{at}", "label": f" {job.rank}. {printable(job.name)[:70]}"}
+            if at >= MAX_LINES:
+                style = {"color": "0.6", "label": " slower jobs" if at == MAX_LINES else ""}
+            axes.errorbar(job.speed, score.value, down, across, fmt="o", ecolor="#aab4c2", **style)
+            if at < MAX_NUMBERED:
+                axes.annotate(
+                    str(job.rank), (job.speed, score.value), xytext=(5, 5), textcoords="offset points"
+                )
+        axes.legend(frameon=False, fontsize=8, loc="upper left", bbox_to_anchor=(0, -0.2))
+        figure.set_figheight(figure.get_figheight() + 0.17 * min(len(jobs), MAX_LINES + 1))
         images = f", on {scores[0].amount}" if common and scores[0].cut else ""
         label = declared(name).label + (images if common else ", each on its own images")
         axes.set(xlabel=SPEED, ylabel=label)
-        axes.set_title("accuracy against speed; points have the ranks above", loc="left", fontweight="bold")
+        axes.set_title("accuracy against speed", loc="left", fontweight="bold")
         axes.margins(0.1)
         low, high = axes.get_ylim()
         pad = max(MIN_ACCURACY_SPAN - (high - low), 0) / 2

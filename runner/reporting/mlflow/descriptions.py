@@ -4,7 +4,7 @@ import itertools
 import shlex
 from collections.abc import Sequence
 
-from runner.reporting import conclusions, markdown, sweep_table
+from runner.reporting import conclusions, markdown, run_finding, sweep_table
 from runner.reporting.conclusions import RankedSweep
 from runner.result import Result
 
@@ -14,10 +14,11 @@ MAX_WORD = 60
 
 
 def of_result(result: Result) -> str:
-    verdict = [conclusions.ab_text(result)] if "comparisons" in result.tables else []
-    notes = [note for note in result.notes if not any(note in text for text in verdict)]
-    warnings = (f"{warning.message} {warning.remedy}" for warning in result.warnings)
-    return _joined([_paragraph(text) for text in (*verdict, result.error, *notes, *warnings) if text])
+    # A job's speed is not given while paired timing is still to replace it.
+    finding = "" if result.awaits_pairing else run_finding.text(result)
+    notes = [note for note in result.notes if note not in finding]
+    texts = (finding, result.error, *run_finding.in_its_sweep(result), *run_finding.warnings(result), *notes)
+    return _joined([_paragraph(text) for text in texts if text])
 
 
 def of_sweep(sweep: RankedSweep, command: str) -> str:
@@ -25,12 +26,16 @@ def of_sweep(sweep: RankedSweep, command: str) -> str:
     parts += [_paragraph(f"{each.subject}. {each.text}") for each in conclusions.failures(sweep.results)]
     if skipped := sum(result.status == "skipped" for result in sweep.results):
         parts.append(f"{skipped} job(s) cannot run here, and were skipped.")
-    for ranking in sweep.rankings:
+    for ranking in (each for each in sweep.rankings if each.has_speeds):
         jobs = ranking.by_speed()
-        rows = [[_breakable(job.name), *sweep_table.speed_cells(job, ranking)] for job in jobs[:JOBS_SHOWN]]
-        rows += [[f"and {len(jobs) - JOBS_SHOWN:,} more, in report.html", "", ""]] * (len(jobs) > JOBS_SHOWN)
-        parts += [markdown.table([ranking.metric, "speed", "95% interval"], rows)]
-        parts += [_paragraph(" ".join([ranking.method, *ranking.notes]))]
+        rows = [
+            [_breakable(job.name), *sweep_table.speed_cells(job, ranking).values()]
+            for job in jobs[:JOBS_SHOWN]
+        ]
+        if len(jobs) > JOBS_SHOWN:
+            rows.append([f"and {len(jobs) - JOBS_SHOWN:,} more, in report.html", "", "", ""])
+        parts += [markdown.table([ranking.metric, "rank", "speed", "95% interval"], rows)]
+    parts += dict.fromkeys(_paragraph(each.method) for each in sweep.rankings if each.paired)
     return _joined([*parts, _paragraph(f"Command: {command}")])
 
 

@@ -3,18 +3,21 @@
 import json
 import math
 import re
+import time
 from datetime import datetime
 from typing import Any
 
 from mlflow.entities import Metric, Param
 
 from runner.reporting.mlflow import descriptions
-from runner.result import Result, flattened
+from runner.result import Result, flattened, paired_figure, standings
 
 MAX_NAME = 250
 MAX_VALUE = 5000
 SERIES_POINTS = 1000
 """A longer series is downsampled for MLflow; `result.json` keeps every step."""
+REVISED_TAGS = ("runner.warnings", "runner.paired", "mlflow.note.content")
+"""The tags that a sweep's ranking changes."""
 
 
 def milliseconds(timestamp: str) -> int:
@@ -54,6 +57,7 @@ def tags(result: Result) -> dict[str, str]:
         "command": result.command,
         "error": result.error,
         "warnings": ",".join(dict.fromkeys(warning.code for warning in result.warnings)),
+        "paired": {1: "true", 0: "false"}.get(int(result.metrics.get(standings.PAIRED, -1))),
     }
     mlflow_tags = {
         "source.name": "runner",
@@ -71,10 +75,32 @@ def tags(result: Result) -> dict[str, str]:
     )
 
 
+def _final_metrics(result: Result) -> dict[str, float]:
+    """Leave out the speeds that paired timing is going to replace, since MLflow cannot take one back."""
+    return {
+        safe_name(name): float(value)
+        for name, value in result.metrics.items()
+        if not (result.awaits_pairing and paired_figure.follows_time(name))
+    }
+
+
+def changed_metrics(logged: dict[str, float], result: Result) -> list[Metric]:
+    # Of a metric's values, MLflow shows the one with the latest timestamp.
+    timestamp = max(round(time.time() * 1000), milliseconds(result.finished) + 1)
+    changed = (each for each in _final_metrics(result).items() if logged.get(each[0]) != each[1])
+    return [Metric(name, value, timestamp, 0) for name, value in changed]
+
+
+def outdated(logged: dict[str, float], result: Result) -> list[str]:
+    """Return the speeds and ranks that a run has, and that its result no longer gives."""
+    revisable = (name for name in logged if name.startswith("sweep/") or paired_figure.follows_time(name))
+    return [name for name in revisable if name not in result.metrics]
+
+
 def metrics(result: Result) -> list[Metric]:
     # A fixed timestamp makes a second upload of the same points a no-op.
     timestamp = milliseconds(result.finished)
-    found = [Metric(safe_name(name), float(value), timestamp, 0) for name, value in result.metrics.items()]
+    found = [Metric(name, value, timestamp, 0) for name, value in _final_metrics(result).items()]
     for phase, processes in result.samples.items():
         if "/" in phase:
             continue

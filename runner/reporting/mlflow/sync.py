@@ -12,7 +12,7 @@ from runner.errors import InputError
 from runner.reporting.formats import printable
 from runner.reporting.mlflow import addresses, receipts, sqlite_store
 from runner.reporting.mlflow.uploader import Uploader, default_experiment
-from runner.result import Result, Sweep, ranking, store
+from runner.result import Result, Sweep, ranking, standings, store
 
 Found = tuple[Result, Path]
 """A result and its folder."""
@@ -141,9 +141,20 @@ class _StoreSync:
             if jobs and all(place in tried or uploader.has(place, result.id) for result, place in jobs):
                 # A resumed sweep may have grown.
                 sweep = max((r.sweep for r, _ in jobs if r.sweep), key=lambda each: each.jobs)
-                results = [result for result, _ in jobs]
-                rankings = ranking.of_results(results, ranking.load(folder / ranking.FILE))
-                uploader.close_sweep(sweep, results, folder, rankings)
+                _rank_and_close(sweep, {place: result for result, place in jobs}, folder, uploader)
+
+
+def _rank_and_close(sweep: Sweep, jobs: dict[Path, Result], folder: Path, uploader: Uploader) -> None:
+    results, stored = list(jobs.values()), ranking.load(folder / ranking.FILE)
+    rankings = standings.of_sweep(results, stored)
+    if any(result.awaits_pairing for result in results):  # The sweep was killed before it had ranked them.
+        waiting = {result.id for result in results if result.awaits_pairing}
+        new = [each for each in rankings if any(job.id in waiting for job in each.jobs)]
+        final = standings.settled(results, new, [each for each in rankings if each not in new])
+        revised = {place: each for place, each in zip(jobs, final, strict=True) if each != jobs[place]}
+        uploader.save_revised(revised)
+        jobs = jobs | revised
+    uploader.close_sweep(sweep, jobs, folder, rankings)
 
 
 def _read(paths: list[Path]) -> tuple[list[Found], list[str]]:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from mlflow import MlflowClient
-from mlflow.entities import Metric, Param, RunTag, ViewType
+from mlflow.entities import Metric, Param, Run, RunTag, ViewType
 from mlflow.exceptions import MlflowException
 
 from runner.reporting.conclusions import RankedSweep
@@ -42,6 +42,9 @@ class Tracker:
         The receipt's address cannot tell: a store may have moved, or been rebuilt in the same place.
         A run that the user has deleted in MLflow still counts.
         """
+        return self._uploaded_run(folder, runner_id) is not None
+
+    def _uploaded_run(self, folder: Path, runner_id: str) -> Run | None:
         for upload in receipts.uploads(folder, runner_id):
             try:
                 run = self._client.get_run(upload.run_id)
@@ -50,8 +53,38 @@ class Tracker:
                     raise
             else:
                 if run.data.tags.get("runner.id") == runner_id and run.info.status != "RUNNING":
-                    return True
-        return False
+                    return run
+        return None
+
+    def revise(self, result: Result, folder: Path, is_saved: bool) -> None:
+        """Give a job's run the figures from its sweep's ranking. `is_saved` says that the folder has them."""
+        with self._lock():
+            run = self._uploaded_run(folder, result.id)
+            if not run and (found := self._find(result.id)):
+                run = self._client.get_run(found)
+            if run and run.info.lifecycle_stage != "active":
+                return
+            if run and not entries.outdated(run.data.metrics, result):
+                self._update(run, result, folder / store.RESULT if is_saved else None)
+                return
+            if run:  # MLflow cannot take a metric back, so the run makes way for a new one.
+                self._client.delete_run(run.info.run_id)
+                receipts.unmark_uploaded(folder, result.id)
+        self.upload(result, folder if is_saved else None, resuming=False)
+
+    def _update(self, run: Run, result: Result, file: Path | None) -> None:
+        if not (metrics := entries.changed_metrics(run.data.metrics, result)):
+            return
+        run_id, tags = run.info.run_id, entries.tags(result)
+        for name in entries.REVISED_TAGS:
+            if name in run.data.tags and name not in tags:
+                self._client.delete_tag(run_id, name)
+        changed = [RunTag(name, tags[name]) for name in entries.REVISED_TAGS if name in tags]
+        try:
+            if file:  # Before the metrics, so that a run that has them is known to be up to date.
+                self._client.log_artifact(run_id, str(file))
+        finally:
+            self._client.log_batch(run_id, metrics, tags=changed, synchronous=True)
 
     def upload(self, result: Result, folder: Path | None, resuming: bool) -> None:
         """Upload a result, unless this store has it. With no folder, it gets neither files nor a receipt.

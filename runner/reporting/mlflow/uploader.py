@@ -6,6 +6,7 @@ import threading
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from omegaconf import OmegaConf
@@ -18,7 +19,7 @@ from runner.reporting.mlflow import addresses, failures, receipts, sqlite_store
 from runner.reporting.mlflow.failures import Failure
 from runner.reporting.report import Report
 from runner.reporting.unsaved import Unsaved
-from runner.result import Result, Sweep, ranking, store
+from runner.result import Result, Sweep, ranking, standings, store
 from runner.result.ranking import Ranking
 
 CONNECT_S = 8.0
@@ -56,6 +57,8 @@ class Uploader:
         """The names of the results and sweeps that did not arrive whole, by the cause and its remedy."""
         self.unsaved = Unsaved()
         """What is missing on disk, and so cannot be left to `sync`."""
+        self._out_of_date: set[Path] = set()
+        """The folders whose result could not be saved again."""
 
         def connect() -> None:
             self.tracker = Tracker(uri, experiment)
@@ -92,16 +95,32 @@ class Uploader:
         name = f"{result.name} ({os.path.relpath(folder)})" if folder else result.name
         return self._attempt(lambda: tracker.upload(result, folder, resuming or self._resuming), name)
 
-    def open_sweep(self, sweep: Sweep, finished: dict[Path, Result], command: str = "") -> None:
+    def open_sweep(
+        self, sweep: Sweep, finished: dict[Path, Result], command: str = "", started: str = ""
+    ) -> None:
         """Create or reopen the sweep's parent run, and upload any `finished` results that MLflow lacks."""
         receipts.unmark_uploaded(Path(sweep.folder), sweep.id)
         if tracker := self.tracker:
-            self._attempt(lambda: tracker.open_sweep(sweep, datetime.now(UTC).isoformat(), command))
+            self._attempt(
+                lambda: tracker.open_sweep(sweep, started or datetime.now(UTC).isoformat(), command)
+            )
         for folder, result in finished.items():
             self.upload(result, folder, resuming=True)
 
-    def close_sweep(self, sweep: Sweep, results: list[Result], folder: Path, rankings: list[Ranking]) -> None:
-        """Write the sweep's summary, table and report in its folder, and attach them to its parent run."""
+    def save_revised(self, results: dict[Path, Result]) -> None:
+        """Save results that a ranking has changed. `close_sweep` takes the changes to MLflow."""
+        for folder, result in results.items():
+            try:
+                store.save_alone(result, folder)
+            except OSError as error:
+                self._out_of_date.add(folder)
+                self.unsaved.lost("the jobs' ranked figures", folder.parent, error)
+
+    def close_sweep(
+        self, sweep: Sweep, jobs: dict[Path, Result], folder: Path, rankings: list[Ranking]
+    ) -> None:
+        """Write the sweep's summary, table and report, and bring its runs in MLflow up to date."""
+        results = list(jobs.values())
         files = [folder / name for name in (ranking.FILE, sweep_table.FILE, page.FILE) if results]
         try:
             if files:
@@ -112,8 +131,15 @@ class Uploader:
             self.unsaved.lost("the sweep's summary, table and report", folder, error)
             files = []
         if tracker := self.tracker:
+            revised = [
+                self._attempt(partial(tracker.revise, job, place, place not in self._out_of_date), job.name)
+                for place, job in jobs.items()
+                if standings.PAIRED in job.metrics
+            ]
             ranked = RankedSweep(sweep.name, results, rankings)
             self._attempt(lambda: tracker.close_sweep(sweep, ranked, folder, files), sweep.name)
+            if not all(revised):  # So that `sync` tries again.
+                receipts.unmark_uploaded(folder, sweep.id)
 
     def problems(self) -> list[str]:
         """Return a message for each kind of failure so far."""

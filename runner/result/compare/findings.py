@@ -19,3 +19,5 @@ class Findings:
     contributions: list[Row] = field(default_factory=list)
     """Layers or operators, sorted by how much time they gained or lost."""
     notes: list[str] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+    """Those of the notes that must go with the verdict wherever it is quoted."""

@@ -4,6 +4,7 @@ import contextlib
 import faulthandler
 import signal
 import sys
+import time
 import traceback
 from collections.abc import Callable
 from dataclasses import replace
@@ -146,14 +147,16 @@ def _time_blocks(task: TimeBlocks, events: Connection) -> None:
 
 
 def _block_reply(timer: BlockTimer, request: Block) -> Reply:
-    meter = ContentionMeter()
+    meter, began = ContentionMeter(), time.perf_counter()
     seconds = timer.block(request.at_least_s)
-    share = meter.read().share
+    share, samples = meter.read().share_of(time.perf_counter() - began), timer.last_samples
     return Reply(
         seconds,
         contended_share=share,
         step_seconds=timer.step_s,
-        requests=timer.last_requests,
+        steps=len(samples.seconds),
+        wait_share=sum(samples.wait_seconds) / samples.total_seconds,
+        requests=timer.timed.requests(samples),
         other_seconds=timer.last_others,
     )
 

@@ -1,26 +1,27 @@
-"""Measure one pair of fresh processes, A and B: in alternating short blocks, or one after the other."""
+"""Measure one pair of fresh processes for `ab`: in alternating blocks, or as two whole runs."""
 
-import itertools
 import math
-import statistics
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from runner.config.plan import Job
 from runner.result import accuracy
-from runner.result.compare import sequential, watched
+from runner.result.compare import watched
 from runner.result.compare.timings import SMALLEST, timings
-from runner.result.metrics import PERCENTILES, declared, timed_in_blocks
+from runner.result.metrics import declared, timed_in_blocks
+from runner.result.paired import Blocks, typical_cost
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
-from runner.workers.messages import Block, Ending, Measure, Progress
-from runner.workers.warm_worker import BOTH_DO_NOT_FIT, CannotShare, WarmWorker, WorkerEnded
+from runner.workers.messages import Ending, Measure, Progress
+from runner.workers.warm_worker import WarmWorker, WorkerEnded
+from runner.workflows.ab.stopping import TARGET_PAIRS, Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.batch_fitting import BatchFitter
+from runner.workflows.paired.alternation import Patience, alternate
+from runner.workflows.paired.turns import Turns
+from runner.workflows.paired.worker_pair import WorkerPair
 
 SIDES = "AB"
 TEST, LATENCY = "test/samples_per_s", "latency/median_ms"
@@ -39,12 +40,25 @@ class SideEnded(Exception):
 class Pair:
     """The times and the worker reports from one pair of processes."""
 
-    times: dict[str, sequential.BlockTimes] = field(default_factory=dict)
-    """By metric: each block's time on side A, and on side B."""
+    blocks: dict[str, tuple[Blocks, Blocks]] = field(default_factory=dict)
+    """By metric: the blocks of side A, and those of side B."""
+    requests: dict[str, tuple[list[float], list[float]]] = field(default_factory=dict)
+    """By the name of the samples that percentiles come from: the seconds of each request on each side."""
     reports: dict[int, WorkerReport] = field(default_factory=dict)
+    is_contended: bool = False
+    why_not_shared: str | None = None
 
-    def add(self, metric: str, side: int, seconds: float) -> None:
-        self.times.setdefault(metric, ([], []))[side].append(seconds)
+    def add_turns(self, turns: Turns) -> None:
+        shared = (name for name in turns.metrics(0) if name in turns.metrics(1))  # Units may differ.
+        self.blocks |= {name: (turns.blocks(0, name), turns.blocks(1, name)) for name in shared}
+        a, b = ([each for reply in turns.replies(side) for each in reply.requests] for side in (0, 1))
+        if a and b:
+            self.requests[turns.metric.partition("/")[0]] = a, b
+        self.is_contended |= turns.is_contended
+
+    def add_values(self, metric: str, a: float, b: float) -> None:
+        costs = [declared(metric).as_cost(max(value, SMALLEST)) for value in (a, b)]
+        self.blocks[metric] = Blocks.single(costs[0]), Blocks.single(costs[1])
 
 
 @dataclass(frozen=True)
@@ -56,90 +70,84 @@ class PairRunner:
     progress: Callable[[Progress], object]
     asked: tuple[str, ...] = ()
     """The metrics named with `--metric`."""
+    scores: bool = True
+    """Whether to measure the accuracy too, if the data has labels."""
 
     def _launcher(self, side: int, number: int) -> Launcher:
         # Workers inherit their fork server's memory layout, so the sides swap servers every two pairs.
         swap = self.jobs[0].environ == self.jobs[1].environ and number // 2 % 2
         return self.launchers[side ^ bool(swap)]
 
-    def run_blocks(self, number: int, budget_s: float) -> Pair:
-        """Time both sides in alternating blocks. Raise CannotShare if they cannot share the device."""
-        workers = [
+    def run_blocks(
+        self, number: int, stopping: Stopping, patience: Patience, why_not_shared: str | None
+    ) -> Pair:
+        a, b = (
             WarmWorker(job, self._launcher(side, number), self.progress) for side, job in enumerate(self.jobs)
-        ]
-        try:
-            return self._alternate(workers, number, budget_s)
-        except WorkerEnded as ended:
-            if ended.ending.status == "oom":
-                raise CannotShare(BOTH_DO_NOT_FIT) from None
-            raise SideEnded(int(ended.worker is workers[1]), ended.ending) from None
-        finally:
-            for worker in workers:
-                worker.stop()
-
-    def _alternate(self, workers: list[WarmWorker], number: int, budget_s: float) -> Pair:
-        pair, began = Pair(), time.monotonic()
-        requests: list[list[float]] = [[], []]
+        )
+        workers, pair, began = WorkerPair(a, b, why_not_shared), Pair(), time.monotonic()
         metrics_a, metrics_b = (timed_in_blocks(job.spec.benchmark.kind) for job in self.jobs)
         metrics = [metric for metric in metrics_a if metric in metrics_b]
-        first, second = (workers[side] for side in sequential.side_order(number))
-        first.start(first.job.spec.timeout_s)
-        second.start_beside(first, second.job.spec.timeout_s)
-        self.progress(Progress("alternating", 0, None))
-        seconds_per_metric = sequential.timing_seconds(budget_s, time.monotonic() - began) / len(metrics)
-        for metric in metrics:
-            deadline = time.monotonic() + seconds_per_metric
-            for round_number in itertools.count(number):
-                for side in sequential.side_order(round_number):
-                    reply = workers[side].time(Block(metric))
-                    for name, seconds in (reply.other_seconds | {metric: reply.seconds}).items():
-                        pair.add(name, side, declared(name).cost_of(seconds))
-                    requests[side] += reply.requests
-                if (round_number - number) % 2 and time.monotonic() > deadline:
-                    break
-        pair.times = {name: times for name, times in pair.times.items() if all(times)}  # Units may differ.
-        if number == 0 and TEST in pair.times:
-            is_asked = not set(self.asked).isdisjoint(accuracy.METRICS)
-            seconds = budget_s * (ASKED_SCORING_SHARE if is_asked else SCORING_SHARE)
-            for worker in workers:  # Both score the same images.
-                worker.score(math.ceil(seconds / sum(map(statistics.median, pair.times[TEST]))))
-        elif number == 0 and LATENCY in pair.times:  # A side in int8 scores itself against fp32.
-            request_s = sum(map(statistics.median, pair.times[LATENCY])) / 1000
-            for worker in workers:
-                worker.score(math.ceil(budget_s * SCORING_SHARE / request_s))
-        for side, worker in enumerate(workers):
-            worker.finish()
-            pair.reports[side] = worker.report
-            for name, rank in PERCENTILES.items() if requests[side] else ():
-                worker.report.section.metrics[name] = 1000 * float(np.percentile(requests[side], rank))
+        try:
+            workers.start(first=number % 2)
+            self.progress(Progress("alternating", 0, None))
+            planned_s = stopping.pair_seconds(time.monotonic() - began) / len(metrics)
+            for metric in metrics:
+                pair.add_turns(alternate(workers, metric, planned_s, patience))
+            if number == 0 and self.scores:
+                self._score(workers, pair, stopping)
+            for side, worker in enumerate(workers.workers):
+                if worker.running:
+                    worker.finish()
+                pair.reports[side] = worker.report
+        except WorkerEnded as ended:
+            raise SideEnded(int(ended.worker is b), ended.ending) from None
+        finally:
+            workers.stop()
+        pair.why_not_shared = workers.why_not_shared
         self._add_other_metrics(pair)
         return pair
+
+    def _score(self, workers: WorkerPair, pair: Pair, stopping: Stopping) -> None:
+        """Have both sides score the same images. For latency, only a side in int8 does, against fp32."""
+        if not (metric := next((name for name in (TEST, LATENCY) if name in pair.blocks), None)):
+            return
+        if all(job.spec.dataset.kind == "synthetic" and not job.spec.quantize for job in self.jobs):
+            return
+        is_asked = not set(self.asked).isdisjoint(accuracy.METRICS)
+        seconds = ASKED_SCORING_SHARE * stopping.most_s if is_asked else SCORING_SHARE * stopping.budget_s
+        cost = sum(typical_cost(metric, side) for side in pair.blocks[metric])
+        image_s = cost * (declared(metric).seconds_per_unit or 1)
+        for side in (0, 1):
+            workers.ready(side).score(math.ceil(seconds / image_s))
 
     def _add_other_metrics(self, pair: Pair) -> None:
         """Add each process's one value of the metrics that were asked for, or that may need a mention."""
         for name in (*self.asked, *watched.unasked(self.asked)):
-            values = [pair.reports[side].section.metrics.get(name) for side in (0, 1)]
-            if name not in (*pair.times, *accuracy.METRICS) and None not in values:
-                for side, value in enumerate(values):
-                    pair.add(name, side, declared(name).as_cost(max(value or 0, SMALLEST)))
+            a, b = (pair.reports[side].section.metrics.get(name) for side in (0, 1))
+            if name not in (*pair.blocks, *accuracy.METRICS) and a is not None and b is not None:
+                pair.add_values(name, a, b)
 
     @cached_property
     def _fitters(self) -> list[BatchFitter]:
         return [BatchFitter(job) for job in self.jobs]
 
-    def run_whole_processes(self, number: int, budget_s: float) -> Pair:
-        pair, phase_s = Pair(), budget_s / sequential.TARGET_PAIRS / 2
-        timings_by_side = {}
-        for side in sequential.side_order(number):
+    def run_whole(self, number: int, stopping: Stopping) -> Pair:
+        """Run each side's whole benchmark, for what blocks of one step cannot measure."""
+        pair, phase_s = Pair(), stopping.budget_s / TARGET_PAIRS / 2
+        for side in (number % 2, 1 - number % 2):
             job = self.jobs[side]
             task = Measure(job.spec.model_copy(update={"budget_s": phase_s}), job.folder)
             report = self._fitters[side].run(self._launcher(side, number), task, self.progress)
             if report.ending.status != "ok":
                 raise SideEnded(side, report.ending)
             pair.reports[side] = report
-            timings_by_side[side] = timings(assemble(job, None, now(), [report]))
-        for metric in (name for name in timings_by_side[0] if name in timings_by_side[1]):
-            for side in timings_by_side:
-                pair.add(metric, side, declared(metric).as_cost(timings_by_side[side][metric].value))
+            pair.is_contended |= any(warning.code == "contended" for warning in report.section.warnings)
+        a, b = (timings(assemble(self.jobs[side], None, now(), [pair.reports[side]])) for side in (0, 1))
+        for metric in (name for name in a if name in b):
+            pair.add_values(metric, a[metric].value, b[metric].value)
+        first, second = (pair.reports[side].section.samples for side in (0, 1))
+        for name in first.keys() & second.keys():
+            on_a, on_b = (side[name].without(wait=True, post=True).seconds for side in (first, second))
+            pair.requests[name] = on_a, on_b
         self._add_other_metrics(pair)
         return pair

@@ -6,6 +6,7 @@ import shlex
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from runner.config import compose, credentials
 from runner.config.overrides import quoted
@@ -16,13 +17,16 @@ from runner.reporting.progress import ProgressLine
 from runner.result import Result, Section, Sweep, accuracy
 from runner.result.compare.findings import Findings
 from runner.result.metrics import timed_in_blocks
+from runner.result.summary import with_interval
 from runner.spec.benchmark import phases
 from runner.workers import signals
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher, preload
 from runner.workers.messages import Ending
+from runner.workflows.ab import findings as ab_findings
 from runner.workflows.ab import series
 from runner.workflows.ab.pairs import SIDES, PairRunner
+from runner.workflows.ab.stopping import Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.executor import Executor, prepare_folder
 from runner.workflows.publish import save_and_upload
@@ -51,8 +55,12 @@ def execute(
     asked: tuple[str, ...] = (),
     variables: Sequence[dict[str, str]] = ({}, {}),
     labels: Sequence[str] = (),
+    gate: float | None = None,
 ) -> AbOutcome:
-    """`variables` are added to each side's environment, and `labels` name the sides in place of `texts`."""
+    """`variables` are added to each side's environment, and `labels` name the sides in place of `texts`.
+
+    `gate` is the limit of `--fail-above`.
+    """
     a, b = (
         replace(job, environ=job.environ | own)
         for job, own in zip(_jobs(texts, shared), variables, strict=True)
@@ -61,7 +69,8 @@ def execute(
     _check_metrics(asked, jobs)
     if budget_s is None:  # Without --budget, a budget_s override is the budget of the whole comparison.
         given = [job.spec.budget_s for job in jobs if " budget_s=" in job.command and job.spec.budget_s]
-        budget_s = max(given, default=DEFAULT_BUDGET_S)
+        budget_s = max(given, default=None)
+    stopping = Stopping(budget_s, width) if budget_s else Stopping(DEFAULT_BUDGET_S, width, gate)
     first, second = (credentials.masked(text) or "the defaults" for text in labels or texts)
     names = first, second
     line = ProgressLine()
@@ -76,9 +85,7 @@ def execute(
         )
         executor.lock_devices(*jobs)
         uploader = start_servers_and_uploader(launchers, jobs)
-        return run_comparison(
-            jobs, names, launchers, uploader, budget_s, width, line, command=command, asked=asked
-        )
+        return run_comparison(jobs, names, launchers, uploader, stopping, line, command=command, asked=asked)
 
 
 def start_servers_and_uploader(launchers: tuple[Launcher, Launcher], jobs: tuple[Job, Job]) -> Uploader:
@@ -96,18 +103,22 @@ def run_comparison(
     names: tuple[str, str],
     launchers: tuple[Launcher, Launcher],
     uploader: Uploader,
-    budget_s: float,
-    width: float,
+    stopping: Stopping,
     line: ProgressLine,
     sweep: Sweep | None = None,
     command: str | None = None,
     asked: tuple[str, ...] = (),
 ) -> AbOutcome:
-    """Compare the two jobs, then save and upload the result. The caller must hold the device locks."""
+    """Compare the two jobs, then save and upload the result. The caller must hold the device locks.
+
+    `sweep` is that of `tune`, whose trials have measured the accuracy already.
+    """
     started, label = now(), ["starting"]
     prepare_folder(jobs[0])
-    pair_runner = PairRunner(jobs, launchers, lambda state: line.show(f"{label[-1]} | {state.label}"), asked)
-    measured = series.run(pair_runner, budget_s, width, lambda number: label.append(f"pair {number}"))
+    pair_runner = PairRunner(
+        jobs, launchers, lambda state: line.show(f"{label[-1]} | {state.label}"), asked, scores=not sweep
+    )
+    measured = series.run(pair_runner, stopping, lambda number: label.append(f"pair {number}"))
 
     findings, section, ending = None, Section(), Ending("ok")
     if stop := measured.stopped:
@@ -115,11 +126,13 @@ def run_comparison(
         if ending.refused:
             raise InputError(ending.error)
     if len(measured.pairs) > 1:  # Finished pairs are kept, whatever ended the series.
-        findings, sides = series.findings(pair_runner, measured, names)
-        section = _section(findings, measured, sides[0])
-        section.warnings = series.warnings_of(sides)
-    config = {
-        "ab": {"budget_s": budget_s, "width": width, "a": names[0], "b": names[1]},
+        findings, sides = ab_findings.of_series(pair_runner, measured, names)
+        section = _section(findings, measured, sides)
+        section.warnings = ab_findings.warnings_of(sides)
+        repeated = {f"{each.message} {each.remedy}" for each in section.warnings}
+        section.notes = [note for note in findings.notes if note not in repeated]
+    config: dict[str, Any] = {
+        "ab": {"budget_s": stopping.budget_s, "width": stopping.width, "a": names[0], "b": names[1]},
         "tracking": jobs[0].spec.tracking.model_dump(),
     }
     config |= {side.lower(): job.spec.model_dump(mode="json") for side, job in zip(SIDES, jobs, strict=True)}
@@ -130,6 +143,8 @@ def run_comparison(
     result = replace(
         result, name=f"ab: {names[0]} | {names[1]}", command=credentials.masked(command), config=config
     )
+    if findings:
+        result = replace(result, caveats=findings.caveats)
     save_and_upload(result, jobs[0].folder, uploader)
     return AbOutcome(result, findings, jobs[0].folder, uploader.status_message(), uploader.unsaved.message())
 
@@ -171,29 +186,28 @@ def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
             raise InputError(f"--metric {name}: synthetic data has no accuracy. Give a dataset with labels.")
 
 
-def _section(findings: Findings, measured: series.Series, first: Result) -> Section:
+def _section(findings: Findings, measured: series.Series, sides: list[Result]) -> Section:
     section = Section(
-        environment=first.environment, notes=findings.notes, metrics={"ab/pairs": len(measured.pairs)}
+        environment=sides[0].environment, notes=findings.notes, metrics={"ab/pairs": len(measured.counted)}
     )
+    if (name := sides[0].model.get("name")) and name == sides[1].model.get("name"):
+        section.model = {"name": name}
     section.tables = {"comparisons": [asdict(each) for each in findings.comparisons]}
     section.tables |= {
         name: rows for name in ("differences", "contributions") if (rows := getattr(findings, name))
     }
     section.tables["blocks"] = [
         {"metric": metric, "pair": number, "a": a, "b": b}
-        for number, pair in enumerate(measured.pairs, 1)
-        for metric, times in pair.times.items()
+        for number, pair in enumerate(measured.counted, 1)
+        for metric, (on_a, on_b) in pair.blocks.items()
         if metric in {each.metric for each in findings.comparisons}
-        for a, b in zip(*times, strict=True)
+        for a, b in zip(on_a.costs, on_b.costs, strict=True)
     ]
     for each, prefix in [
         (findings.comparisons[0], "ab"),
         *((each, f"ab/{each.metric}") for each in findings.comparisons),
     ]:
-        if each.ratio and each.low and each.high:
-            section.metrics |= {
-                f"{prefix}/ratio": each.ratio,
-                f"{prefix}/ratio_low": each.low,
-                f"{prefix}/ratio_high": each.high,
-            }
+        if each.ratio:
+            interval = (each.low, each.high) if each.low and each.high else None
+            section.metrics |= with_interval(f"{prefix}/ratio", each.ratio, interval)
     return section

@@ -1,4 +1,4 @@
-"""Time a sweep's jobs in alternation with one of them, the reference, so that they can be ranked.
+"""Time a sweep's jobs in alternation with one of them, the reference, and decide when that is enough.
 
 In each round the reference gets one fresh worker. Each other job in turn gets a worker beside it, and the two
 alternate short blocks of steps. So no more than two jobs are ever in memory.
@@ -10,32 +10,26 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from runner.config.plan import Job
-from runner.result.compare import sequential
 from runner.result.compare.verdicts import Estimate
 from runner.result.metrics import declared
-from runner.result.ranking import MIN_ROUNDS, Round
-from runner.runtime.hardware.contention import CONTENDED_SHARE
+from runner.result.paired import MIN_PAIRS
+from runner.result.paired_figure import PairedFigure
+from runner.result.ranking import Round
+from runner.result.stats import Z_95
 from runner.workers.launcher import Launcher
-from runner.workers.messages import Block, Reply
-from runner.workers.warm_worker import BOTH_DO_NOT_FIT, CannotShare, WarmWorker, WorkerEnded
+from runner.workers.warm_worker import WarmWorker
+from runner.workflows.paired.alternation import Patience, alternate
+from runner.workflows.paired.turns import Turns
+from runner.workflows.paired.worker_pair import WorkerPair
 
 MAX_ROUNDS = 10
 NARROW_ENOUGH = 0.02
 """No further round runs once every job's time is known to within this, at 95% confidence."""
-MIN_TURNS = 4
-"""Each of a pair's workers times at least this many blocks: A B B A, twice."""
 BUSY_SHARE, BUSY_S = 0.05, 1.0
 """The machine counts as busy if waiting for it has taken this share of the time, and this long."""
 FILLED = 0.9
 """The share of its time that a round is planned to fill, which leaves room for a slow set-up."""
-LONG_BLOCK_S = 0.1
-"""Blocks are this long where there is time, because each one starts with cold caches."""
-MAX_WAIT_S = 10.0
-"""If other work keeps the CPU busy for this long without a break, no pair waits for quiet any more."""
-BLOCKS_ALONE = 5
 
 
 class Allowance(NamedTuple):
@@ -62,44 +56,74 @@ class PairedTiming:
     ) -> None:
         self._metric, self._jobs, self._reference, self._launchers = metric, jobs, reference, launchers
         self._allowance, self._show, self._clock = allowance, show, clock
-        self._waited_s, self._can_wait, self._deadline = 0.0, True, math.inf
-        self.rounds: list[Round] = []
+        self._patience = Patience(clock() + allowance.most_s, clock)
+        self._turns: list[dict[int, Turns]] = []
+        """For each round, by job: its turns with the reference, which is their first side."""
         self.not_shared: dict[int, str] = {}
         """The jobs that cannot be on the device with the reference, and why."""
-        self.contended_pairs = 0
-        """The pairs that had too few quiet blocks, so that all their blocks were used."""
 
     def run(self) -> None:
         began, (planned_s, most_s) = self._clock(), self._allowance
-        self._deadline = began + most_s
-        while len(self.rounds) < MAX_ROUNDS:
-            all_quiet = self.rounds and not self.contended_pairs
-            row = self._round()
-            if all_quiet and self.contended_pairs:  # It would only spoil the quiet rounds before it.
-                self.contended_pairs = 0
-                return
-            self.rounds.append(row)
-            done, spent = len(self.rounds), self._clock() - began
+        while len(self._turns) < MAX_ROUNDS:
+            self._turns.append(self._round())
+            done, spent = len(self._turns), self._clock() - began
             # Whole processes and a busy machine are noisy in ways that only further rounds can measure.
-            if done < MIN_ROUNDS and self.not_shared:
+            if done < MIN_PAIRS and self.not_shared:
                 continue
-            is_busy = self._waited_s > max(BUSY_SHARE * spent, BUSY_S)
+            is_busy = self._patience.waited_s > max(BUSY_SHARE * spent, BUSY_S)
             if spent + spent / done > (most_s if is_busy else planned_s) or self._is_narrow_enough():
                 return
 
+    @property
+    def _counted(self) -> list[dict[int, Turns]]:
+        """The rounds that other work did not disturb, if there are any."""
+        quiet = [row for row in self._turns if not any(turns.is_contended for turns in row.values())]
+        return quiet or self._turns
+
+    @property
+    def is_contended(self) -> bool:
+        return any(turns.is_contended for row in self._counted for turns in row.values())
+
+    @property
+    def rounds(self) -> list[Round]:
+        return [
+            [row[job].log_ratio() if job in row else Estimate(0.0, 0.0) for job in range(len(self._jobs))]
+            for row in self._counted
+        ]
+
+    def figures(self) -> list[PairedFigure]:
+        """Return each job's figure: the reference's over all its blocks, times the job's ratio to it."""
+        counted, cost = self._counted, declared(self._metric).as_cost
+        every = [turns for row in counted for turns in row.values()]
+        quiet = [turns for turns in every if not turns.is_contended]
+        level = statistics.geometric_mean(turns.cost(0) for turns in quiet or every)
+        found = []
+        for job, ratios in enumerate(zip(*self.rounds, strict=True)):
+            side, own = (0, every) if job == self._reference else (1, [row[job] for row in counted])
+            values = [each.value for each in ratios]
+            main = level * math.exp(statistics.fmean(values))
+            figures = {self._metric: cost(main)}
+            for name in own[0].metrics(side):
+                part = statistics.geometric_mean(turns.cost(side, name) / turns.cost(side) for turns in own)
+                figures[name] = declared(name).as_cost(main * part)
+            within = statistics.fmean(each.standard_error**2 for each in ratios)
+            variance = max(within, statistics.variance(values) if len(values) > 1 else 0.0)
+            wait_share = statistics.fmean(turns.wait_share(side) for turns in own)
+            found.append(PairedFigure(figures, Z_95 * math.sqrt(variance / len(values)), wait_share))
+        return found
+
     def _is_narrow_enough(self) -> bool:
         by_job = zip(*([each.value for each in row] for row in self.rounds), strict=True)
-        return len(self.rounds) >= MIN_ROUNDS and all(
+        return len(self._counted) >= MIN_PAIRS and all(
             Estimate.of_mean(job).half_width() < NARROW_ENOUGH for job in by_job
         )
 
-    def _round(self) -> Round:
-        reference = self._worker(self._reference)
+    def _round(self) -> dict[int, Turns]:
+        reference, row = self._worker(self._reference), {}
         others = [index for index in range(len(self._jobs)) if index != self._reference]
-        row = [Estimate(0.0, 0.0)] * len(self._jobs)
         try:
-            for index in others[:: -1 if len(self.rounds) % 2 else 1]:
-                self._show(f"ranking, round {len(self.rounds) + 1} | {self._jobs[index].name}")
+            for index in reversed(others) if len(self._turns) % 2 else others:
+                self._show(f"ranking, round {len(self._turns) + 1} | {self._jobs[index].name}")
                 row[index] = self._time_against(reference, index)
         finally:
             reference.stop()
@@ -109,90 +133,21 @@ class PairedTiming:
         launcher = self._launchers[index != self._reference]
         return WarmWorker(self._jobs[index], launcher, lambda state: None, only=self._metric)
 
-    def _time_against(self, reference: WarmWorker, index: int) -> Estimate:
+    def _time_against(self, reference: WarmWorker, index: int) -> Turns:
         worker = self._worker(index)
+        pair = WorkerPair(reference, worker, self.not_shared.get(index))
         try:
-            if index not in self.not_shared:
-                _ensure_running(reference)
-                try:
-                    began = self._clock()
-                    worker.start_beside(reference, worker.job.spec.timeout_s)
-                    return self._alternate_blocks(
-                        reference, worker, self._pair_seconds(self._clock() - began)
-                    )
-                except CannotShare as cause:
-                    self.not_shared[index] = str(cause)
-                except WorkerEnded as ended:
-                    if ended.ending.status != "oom":
-                        raise
-                    self.not_shared[index] = BOTH_DO_NOT_FIT
-                worker.stop()
-            return self._alternate_processes(reference, worker)
+            pair.ready(0)
+            began = self._clock()
+            pair.start()
+            return alternate(pair, self._metric, self._pair_seconds(self._clock() - began), self._patience)
         finally:
             worker.stop()
+            if pair.why_not_shared:
+                self.not_shared[index] = pair.why_not_shared
 
     def _pair_seconds(self, setup_s: float) -> float:
         """Return how long to time a pair. Processes differ, so many short rounds beat a few long ones."""
         share, least = self._allowance.planned_s / len(self._jobs), setup_s / 2
-        rounds = min(max(int(share / (setup_s + least)), 1), MAX_ROUNDS)
+        rounds = min(max(int(share / (setup_s + least)), 1), MAX_ROUNDS) if setup_s else MAX_ROUNDS
         return max(FILLED * share / rounds - setup_s, least)
-
-    def _alternate_blocks(self, reference: WarmWorker, worker: WarmWorker, wanted_s: float) -> Estimate:
-        """Alternate until there are enough blocks during which no other process wanted the CPU."""
-        workers, began = (reference, worker), self._clock()
-        turns: list[tuple[float, float]] = []
-        quiet: list[tuple[float, float]] = []
-        # Blocks of equal length meet the same share of any interruptions.
-        block = Block(
-            self._metric,
-            max(min(wanted_s / (2 * MIN_TURNS), LONG_BLOCK_S), *(each.step_seconds for each in workers)),
-        )
-        quiet_s, last_quiet, waited_before = 0.0, began, self._waited_s
-        while True:
-            started = self._clock()
-            replies = {side: workers[side].time(block) for side in sequential.side_order(len(turns))}
-            turns.append((replies[0].seconds, replies[1].seconds))
-            now = self._clock()
-            if all(reply.contended_share < CONTENDED_SHARE for reply in replies.values()):
-                quiet.append(turns[-1])
-                quiet_s, last_quiet = quiet_s + now - started, now
-            self._waited_s = waited_before + now - began - quiet_s
-            self._can_wait &= now - last_quiet < MAX_WAIT_S and now < self._deadline
-            if len(quiet) >= MIN_TURNS and quiet_s >= wanted_s:
-                return _log_ratio(self._metric, quiet)
-            if not self._can_wait and len(turns) >= MIN_TURNS and now - began >= wanted_s:
-                self.contended_pairs += len(quiet) < MIN_TURNS
-                return _log_ratio(self._metric, quiet if len(quiet) >= MIN_TURNS else turns)
-
-    def _alternate_processes(self, reference: WarmWorker, worker: WarmWorker) -> Estimate:
-        """Time the reference, the job and the reference again, with one process on the device at a time."""
-
-        def alone(one: WarmWorker, other: WarmWorker) -> float:
-            other.stop()
-            _ensure_running(one)
-            return math.log(_typical([one.time(Block(self._metric)) for _ in range(BLOCKS_ALONE)]))
-
-        before, own, after = alone(reference, worker), alone(worker, reference), alone(reference, worker)
-        return Estimate(own - (before + after) / 2, abs(after - before) / 2)
-
-
-def _ensure_running(worker: WarmWorker) -> None:
-    if not worker.running:
-        worker.start(worker.job.spec.timeout_s)
-
-
-def _typical(replies: list[Reply]) -> float:
-    quiet = [reply for reply in replies if reply.contended_share < CONTENDED_SHARE]
-    return statistics.median(reply.seconds for reply in quiet or replies)
-
-
-def _log_ratio(metric: str, turns: list[tuple[float, float]]) -> Estimate:
-    """Estimate the log of the job's time over the reference's, from each turn's two times."""
-    reference, job = np.array(turns).T
-    if declared(metric).is_median:
-        ratios = np.log(job / reference)
-        spread = float(np.subtract(*np.percentile(ratios, [84, 16]))) / 2
-        return Estimate(float(np.median(ratios)), 1.25 * spread / math.sqrt(len(turns)))
-    # A throughput counts a job's own stalls, so compare the totals.
-    error = Estimate.of_mean((job / job.mean() - reference / reference.mean()).tolist()).standard_error
-    return Estimate(math.log(job.sum() / reference.sum()), error)

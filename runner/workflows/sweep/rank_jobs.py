@@ -1,20 +1,27 @@
 """Rank a sweep's jobs once they have all run: by paired timing where that is possible."""
 
+import math
+import statistics
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from runner.config.plan import Job, Plan
 from runner.reporting.progress import ProgressLine
-from runner.result import Result, ranking
+from runner.result import Caution, Result, paired_figure, ranking, standings
 from runner.result.metric import Use
-from runner.result.metrics import declared
+from runner.result.metrics import declared, timed_in_blocks
+from runner.result.paired import MIN_PAIRS
 from runner.result.ranking import Ranking
+from runner.runtime.hardware import contention
 from runner.workers.launcher import Launcher, preload
-from runner.workers.warm_worker import WorkerEnded, whole_processes_note
+from runner.workers.warm_worker import WorkerEnded
 from runner.workflows.executor import Executor
+from runner.workflows.paired.turns import BUSY_MACHINE
+from runner.workflows.paired.worker_pair import whole_processes_note
 from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
 
 SHARE = 0.25
@@ -25,53 +32,72 @@ DEFAULT_BUDGET_S = 30
 SHORT_WARMUP_S = 0.05
 
 
-def rankings(
+class RankedJobs(NamedTuple):
+    """A sweep's rankings, and its results by folder with the figures that the rankings gave them."""
+
+    rankings: list[Ranking]
+    results: dict[Path, Result]
+
+
+def will_be_paired(plan: Plan, job: Job) -> bool:
+    """Return whether the job's speeds are going to be replaced, unless the sweep is stopped before that."""
+    timed = timed_in_blocks(job.spec.benchmark.kind)
+    return (
+        len(plan.jobs) > 1
+        and bool(timed)
+        and not (_why_not_pairable(plan) or _why_not_in_blocks(timed[0], [job]))
+    )
+
+
+def rank(
     plan: Plan,
     results: dict[Path, Result],
     executor: Executor,
     line: ProgressLine,
     stopped: Callable[[], bool],
     interrupted: Callable[[], bool],
-) -> list[Ranking]:
+) -> RankedJobs:
     """`results` has the sweep's results by folder. A paired ranking that is saved is reused."""
     assert plan.sweep
     jobs = {results[job.folder].id: job for job in plan.jobs if job.folder in results}
-    stored = ranking.load(Path(plan.sweep.folder) / ranking.FILE)
-    found = []
+    latest = {key: results[job.folder] for key, job in jobs.items()}
+    saved = [
+        *standings.rankings(list(latest.values())),
+        *ranking.load(Path(plan.sweep.folder) / ranking.FILE),
+    ]
+    found, kept = [], []
     with Launcher(preload([job.spec for job in plan.jobs]), interrupted) as second:
-        for metric, group in ranking.comparable_groups([results[job.folder] for job in jobs.values()]):
-            earlier = ranking.matching(stored, metric, group)
-            if whole := [each for each in earlier if each.paired and len(each.jobs) == len(group)]:
-                found.append(whole[0])
+        for metric, members in ranking.comparable_groups(list(latest.values())):
+            earlier = ranking.matching([each for each in saved if each.paired], metric, members)
+            if earlier and len(earlier.jobs) == len(members):
+                found.append(earlier)
+                kept.append(earlier)
                 continue
-            members = [jobs[result.id] for result in group]
-            reason = _why_not_pairable(plan, stopped())
-            if not reason and (reason := _why_not_in_blocks(metric, members)):
-                in_turn = not plan.jobs[0].spec.resume and ranking.from_repeats(metric, group)
-                found.append(in_turn or ranking.unpaired(metric, group, reason))
-                continue
-            if not reason:
-                try:
-                    found.append(_paired(metric, members, group, executor, second, line))
-                    continue
-                except WorkerEnded as ended:
-                    reason = f"{ended.worker.job.name} ended with {ended.ending.status} as it was timed again"
-            found.append(ranking.unpaired(metric, group, reason))
-    return found
+            group = [paired_figure.restored(latest[each.id], metric.partition("/")[0]) for each in members]
+            own_jobs = [jobs[result.id] for result in group]
+            if reason := _why_not_pairable(plan) or ("the sweep was stopped" if stopped() else ""):
+                new = ranking.unpaired(metric, group, reason)
+            elif reason := _why_not_in_blocks(metric, own_jobs):
+                in_turn = None if plan.jobs[0].spec.resume else ranking.from_repeats(metric, group)
+                new = in_turn or ranking.unpaired(metric, group, reason)
+            else:
+                new, group = _paired(metric, own_jobs, group, executor, second, line)
+            found.append(new)
+            latest |= {result.id: result for result in group}
+    final = standings.settled(list(latest.values()), [each for each in found if each not in kept], kept)
+    return RankedJobs(found, {jobs[result.id].folder: result for result in final})
 
 
-def _why_not_pairable(plan: Plan, stopped: bool) -> str:
+def _why_not_pairable(plan: Plan) -> str:
     if not all(job.spec.ranking for job in plan.jobs):
         return "ranking=false"
     if plan.cluster:
         return "they ran on a cluster"
-    if plan.jobs[0].spec.gpu_pool:
-        return "they ran on a pool of GPUs"
-    return "the sweep was stopped" if stopped else ""
+    return "they ran on a pool of GPUs" if plan.jobs[0].spec.gpu_pool else ""
 
 
 def _why_not_in_blocks(metric: str, jobs: list[Job]) -> str:
-    remedy = f"(repeats={ranking.MIN_ROUNDS} has them take turns)"
+    remedy = f"(repeats={MIN_PAIRS} has them take turns)"
     if Use.BLOCKS not in declared(metric).use:
         return f"this benchmark has no single step to alternate {remedy}"
     if any(job.spec.batch_size == "max" for job in jobs):
@@ -86,10 +112,39 @@ def _paired(
     executor: Executor,
     second: Launcher,
     line: ProgressLine,
-) -> Ranking:
+) -> tuple[Ranking, list[Result]]:
+    """Time the jobs in pairs. Return their ranking, and their results with the paired figures."""
     phase = metric.partition("/")[0]
-    step_ms = [result.metrics.get(f"{phase}/step_ms", result.metrics[metric]) for result in group]
-    reference = step_ms.index(min(step_ms))  # Its steps, which every pair repeats, cost the least.
+    try:
+        timing = _time_in_pairs(metric, jobs, group, executor, second, line)
+    except WorkerEnded as ended:
+        reason = f"{ended.worker.job.name} ended with {ended.ending.status} as it was timed again"
+        return ranking.unpaired(metric, group, reason), group
+    if timing.is_contended and not any(paired_figure.was_contended(result, phase) for result in group):
+        return ranking.unpaired(metric, group, "other work took the CPU once they had run"), group
+    group = [
+        paired_figure.applied(r, metric, figure) for r, figure in zip(group, timing.figures(), strict=True)
+    ]
+    rounds = timing.rounds
+    amount = "1 round" if len(rounds) == 1 else f"{len(rounds)} rounds"
+    method = f"The jobs were timed in alternation, in {amount} of fresh processes."
+    notes = [whole_processes_note(reason) for reason in dict.fromkeys(timing.not_shared.values())]
+    if timing.is_contended:
+        warning = Caution("contended", f"{phase}: {BUSY_MACHINE}", contention.REMEDY, phase)
+        group = [replace(result, warnings=[*result.warnings, warning]) for result in group]
+    return replace(ranking.from_rounds(metric, group, rounds, method), notes=notes), group
+
+
+def _time_in_pairs(
+    metric: str,
+    jobs: list[Job],
+    group: list[Result],
+    executor: Executor,
+    second: Launcher,
+    line: ProgressLine,
+) -> PairedTiming:
+    phase = metric.partition("/")[0]
+    reference = _reference(group, phase)
     line.show("ranking")
     executor.lock_devices(*jobs)
     with tempfile.TemporaryDirectory() as folder:  # The workers' logs must not add to the jobs' own.
@@ -102,12 +157,13 @@ def _paired(
             metric, again, reference, (second, executor.launcher), _allowance(jobs, group, phase), line.show
         )
         timing.run()
-    rounds = len(timing.rounds)
-    method = f"The jobs were timed in alternation, in {rounds} round{'s' * (rounds > 1)} of fresh processes."
-    notes = [whole_processes_note(reason) for reason in dict.fromkeys(timing.not_shared.values())]
-    if timing.contended_pairs:
-        notes.append("Other work kept taking the CPU, so these are the speeds on a busy machine.")
-    return replace(ranking.from_rounds(metric, group, timing.rounds, method), notes=notes)
+    return timing
+
+
+def _reference(group: list[Result], phase: str) -> int:
+    """Return the job whose step is the shortest, since every pair repeats it."""
+    step_s = [statistics.median(result.samples[phase][0].seconds) for result in group]
+    return step_s.index(min(step_s))
 
 
 def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:
@@ -123,11 +179,15 @@ def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:
 def _allowance(jobs: list[Job], group: list[Result], phase: str) -> Allowance:
     spent = sum(_seconds_of_phase(result, phase) for result in group)
     planned = SHARE * spent
-    if all(job.spec.budget_s and job.spec.budget_s < DEFAULT_BUDGET_S for job in jobs):
+    is_short = all(job.spec.budget_s and job.spec.budget_s < DEFAULT_BUDGET_S for job in jobs)
+    if is_short and any(_spent_its_budget(job, r, phase) for job, r in zip(jobs, group, strict=True)):
         # A short budget must not leave too little time for several rounds.
-        was_cut = any(f"{phase}/projected_seconds" in result.metrics for result in group)
-        planned = max(planned, was_cut * min(spent, SHARE * DEFAULT_BUDGET_S * len(group)))
+        planned = max(planned, min(spent, SHARE * DEFAULT_BUDGET_S * len(group)))
     return Allowance(planned, max(planned, min(BUSY_S_PER_JOB * len(group), BUSY_SHARE * spent)))
+
+
+def _spent_its_budget(job: Job, result: Result, phase: str) -> bool:
+    return result.samples[phase][0].wall_seconds >= (job.spec.budget_s or math.inf)
 
 
 def _seconds_of_phase(result: Result, phase: str) -> float:

@@ -104,10 +104,10 @@ def check_finished(job: Job, sweep: Sweep, say: Say = lambda message: None) -> t
     return job, result
 
 
-def in_order(plan: Plan, results: dict[Path, Result]) -> list[Result]:
+def in_order(plan: Plan, results: dict[Path, Result]) -> dict[Path, Result]:
     """Return the results in the plan's order, followed by those of jobs that only an earlier start had."""
     folders = dict.fromkeys([*(job.folder for job in plan.jobs), *sorted(results)])
-    return [results[folder] for folder in folders if folder in results]
+    return {folder: results[folder] for folder in folders if folder in results}
 
 
 def _stored_result(folder: Path, sweep: Sweep, say: Say) -> Result | None:

@@ -1,18 +1,14 @@
-"""Race a candidate against the best setting so far: time alternating blocks until the outcome is clear."""
+"""The stopping rule of `tune`: time a trial until its speed is known, and whether it is the best."""
 
-import itertools
-import math
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-
-from runner.result.compare.sequential import side_order
 from runner.result.compare.verdicts import NEGLIGIBLE, Estimate
+from runner.workflows.paired.turns import Turns
 
-CLEARLY_SLOWER = 1.25
-MIN_ROUNDS = 4
+RACE_S = 5.0
+"""The longest that a trial alternates with the default, on a quiet machine."""
+PRECISE = 0.08
+"""A trial stops early only once its blocks give its speed to within this, at 95% confidence."""
 STRICT_ALPHA = 0.02
 """The significance level for stopping early. It is strict because the test is repeated as blocks arrive."""
 LENIENT_ALPHA = 0.3
@@ -21,36 +17,16 @@ LENIENT_ALPHA = 0.3
 
 @dataclass(frozen=True)
 class Race:
-    """The outcome of timing a candidate against the best setting so far."""
+    """A trial's race against the best setting so far. Both are timed against the default."""
 
-    ratio: float
-    """The candidate's time divided by that of the best setting."""
-    faster: bool
-    times: list[float]
-    """The times of the candidate's blocks."""
+    best: Estimate
+    """The log of the best setting's time over the default's."""
 
+    def is_decided(self, turns: Turns) -> bool:
+        own = turns.log_ratio()
+        gain = self.best - own
+        return own.half_width() < PRECISE and abs(gain.value - NEGLIGIBLE) > gain.half_width(STRICT_ALPHA)
 
-def race(
-    best: Callable[[], float],
-    candidate: Callable[[], float],
-    seconds: float,
-    now: Callable[[], float] = time.monotonic,
-    candidate_first: bool = False,
-) -> Race:
-    """Alternate `best` and `candidate`, each of which times one block, and decide which is faster."""
-    sides, deadline = (best, candidate), now() + seconds
-    times: tuple[list[float], list[float]] = ([], [])
-    for rounds in itertools.count(2, 2):
-        for side in (*side_order(candidate_first), *side_order(not candidate_first)):
-            times[side].append(sides[side]())
-        logs = np.log(times[1]) - np.log(times[0])
-        # Use a winsorised mean of the log ratios, so that one stall of the machine cannot decide the race.
-        change = Estimate.of_mean(np.clip(logs, *np.percentile(logs, [10, 90])).tolist())
-        half_width, gain = change.half_width(STRICT_ALPHA), -change.value
-        if logs.min() > math.log(CLEARLY_SLOWER):
-            break
-        if rounds >= MIN_ROUNDS and (
-            gain + half_width < NEGLIGIBLE or gain - half_width > NEGLIGIBLE or now() > deadline
-        ):
-            break
-    return Race(math.exp(change.value), gain > max(NEGLIGIBLE, change.half_width(LENIENT_ALPHA)), times[1])
+    def is_won(self, turns: Turns) -> bool:
+        gain = self.best - turns.log_ratio()
+        return gain.value > max(NEGLIGIBLE, gain.half_width(LENIENT_ALPHA))

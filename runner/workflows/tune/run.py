@@ -20,11 +20,13 @@ from runner.workers import signals
 from runner.workers.handle import INTERRUPTED, WorkerReport
 from runner.workers.launcher import Launcher, preload
 from runner.workers.messages import Ending
-from runner.workers.warm_worker import whole_processes_note
 from runner.workflows import earlier_jobs
 from runner.workflows.ab.run import run_comparison, start_servers_and_uploader
+from runner.workflows.ab.stopping import Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.executor import Executor, prepare_folder
+from runner.workflows.paired.turns import BUSY_MACHINE
+from runner.workflows.paired.worker_pair import whole_processes_note
 from runner.workflows.publish import save_and_upload
 from runner.workflows.tune import experiment, model_files
 from runner.workflows.tune.evaluator import Evaluator
@@ -81,7 +83,10 @@ def execute(
         began += time.monotonic() - queued  # Waiting for the device does not spend the budget.
         uploader = start_servers_and_uploader(launchers, (job, job))
         with Evaluator(
-            launchers, limits, lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}")
+            launchers,
+            limits,
+            lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}"),
+            began + budget_s,
         ) as evaluate:
             trials = TrialRunner(job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted)
             moves = space(
@@ -92,7 +97,6 @@ def execute(
 
         section.notes += moves.notes
         section.notes += [whole_processes_note(reason) for reason in sorted(evaluate.reasons_not_shared)]
-        section.warnings += trials.warnings(search.best)
         outcome, written, files = None, None, list[Path]()
         failure = (
             INTERRUPTED if interrupted() else why_no_recommendation(search.best, trials.done[-1][0], limits)
@@ -104,9 +108,12 @@ def execute(
             if not failure:
                 outcome = _confirm_with_ab(outcome, trials, launchers, limits, line, section)
                 section.notes += [] if search.exhausted else [CUT_SHORT]
+            outcome.best.is_winner, outcome.best.verdict = True, "the winner"
             winner = trials.result_of(outcome.best)
             section.notes += int8_notes(winner, limits)
             written, files = _write_experiment(job, outcome, winner, file, section, uploader.unsaved)
+        trials.finish()
+        section.warnings += trials.warnings(outcome.best if outcome else search.best)
         ending = INTERRUPTED if interrupted() else failure or Ending("ok")
         result = _save_search_result(trials, limits, command, started, WorkerReport(0, section, ending))
     overrides = as_overrides(outcome.best.changes) if outcome else []
@@ -185,13 +192,22 @@ def _confirm_with_ab(
     seconds = max(min(trials.began + trials.budget_s - time.monotonic() - WRAP_UP_S, CONFIRMING_S), 1.0)
     names = (first.name, best.name)
     ab_outcome = run_comparison(
-        (a, b), names, launchers, trials.uploader, seconds, CONFIRMING_WIDTH, line, trials.sweep
+        (a, b), names, launchers, trials.uploader, Stopping(seconds, CONFIRMING_WIDTH), line, trials.sweep
     )
     if ab_outcome.result.error:
         section.notes.append(f"`ab` ended early. {ab_outcome.result.error}")
     found = ab_outcome.findings.comparisons[0] if ab_outcome.findings else None
+    if found and found.ratio and found.low and found.high:
+        # The best of many trials owes something to luck, and this measurement does not.
+        best.set_speedup(1 / found.ratio, (1 / found.high, 1 / found.low))
+        best.is_contended = BUSY_MACHINE in ab_outcome.result.caveats
+        if best.limit_ratio(limits) > 1:
+            section.notes.append(
+                f"By `ab`, a step of {best.name} takes {best.step_ms:.3g} ms, which is over the limit."
+            )
     if found and found.verdict in ("same", "slower") and first.limit_ratio(limits) == 1:
         section.notes.append(f"`ab` found {best.name} no faster than {first.name}, so it is not kept.")
+        best.verdict = "no faster, by `ab`"
         return replace(outcome, best=first)
     return replace(outcome, confirmation=found)
 

@@ -126,7 +126,7 @@ class Search:
         return trial
 
     def _beats_current(self, trial: Trial) -> bool:
-        """Compare two settings that did not race each other, by how each did against the best."""
+        """Compare two settings that did not race each other, by how each did against the first."""
         if not (trial.speedup and self._current and self._current.speedup):
             return False
         mine, theirs = (each.limit_ratio(self._limits) for each in (trial, self._current))

@@ -30,7 +30,10 @@ class Trial:
     """The trial's outcome in a few words, for the table of trials."""
     step_ms: float | None = None
     speedup: float | None = None
-    """The speed relative to the first timed trial: the product of the speedups in the races between them."""
+    """The speed relative to the first timed trial, with which it alternated."""
+    interval: tuple[float, float] | None = None
+    is_contended: bool = False
+    is_winner: bool = False
     peak_memory_mb: float | None = None
     output_error: float | None = None
     setup_s: float = 0.0
@@ -42,6 +45,12 @@ class Trial:
     @property
     def name(self) -> str:
         return " ".join(as_overrides(self.changes)) or "the default"
+
+    def set_speedup(self, speedup: float, interval: tuple[float, float]) -> None:
+        """Replace the search's speed-up, and the step time that follows from it."""
+        assert self.speedup and self.step_ms
+        self.step_ms *= self.speedup / speedup
+        self.speedup, self.interval = speedup, interval
 
     def limit_ratio(self, limits: Limits) -> float:
         """Return the largest ratio of a figure to its limit, or 1 if all are within them."""

@@ -12,12 +12,15 @@ from runner.errors import InputError
 from runner.reporting.formats import number
 from runner.reporting.mlflow.uploader import Uploader
 from runner.result import Caution, Result, Row, Sweep
+from runner.result.summary import with_interval
+from runner.runtime.hardware import contention
 from runner.spec.conflicts import conflict
 from runner.spec.run import RunSpec
 from runner.spec.validation import parse
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending
 from runner.workflows.assemble import assemble, now
+from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.publish import save_and_upload
 from runner.workflows.tune.evaluator import Evaluator
 from runner.workflows.tune.search import OutOfTime
@@ -28,7 +31,8 @@ WRAP_UP_S = 10.0
 """Seconds of the budget reserved for an overrun of `ab`'s last pair, and for uploading."""
 MAX_SETUP_FACTOR = 10
 """Unless it compiles or converts, a candidate gets this many times the first's set-up time, or 30 s."""
-SCOPE = "blocks of steps that alternated with the best setting so far; `ab` confirms only the winner"
+SCOPE = "blocks of steps that alternated with the first trial; the winner's speed-up is that of `ab`"
+CONTENDED = Caution("contended", BUSY_MACHINE, contention.REMEDY)
 
 
 @dataclass
@@ -44,6 +48,9 @@ class TrialRunner:
     say: Callable[[str], object]
     interrupted: Callable[[], bool]
     done: list[tuple[Trial, Result]] = field(default_factory=list)
+    """Each trial, with its result before the trial's own figures are added."""
+    _held: list[Trial] = field(default_factory=list)
+    """The first trial and the best so far. They go to MLflow once `ab` has decided between them."""
 
     @property
     def first(self) -> Trial | None:
@@ -61,23 +68,33 @@ class TrialRunner:
             report, won = self.evaluate(job, trial, timeout_s)
         if report.ending.refused and not self.done:
             raise InputError(report.ending.error)
-        if trial.status == "timeout":
-            trial.verdict = "cut off by the budget" if limited_by_budget else trial.verdict
+        if trial.status == "timeout" and limited_by_budget:
+            trial.status, trial.verdict = "skipped", "cut off by the budget"
+            report.ending = Ending("skipped", f"Not ready after {timeout_s:.0f} s, so {trial.verdict}.")
+        elif trial.status == "timeout":
             report.ending = Ending("timeout", f"Not ready after {timeout_s:.0f} s, so {trial.verdict}.")
         # Count one more job than has run, so that a search that is killed shows as incomplete.
         result = assemble(job, replace(self.sweep, jobs=len(self.done) + 2), started, [report])
-        result = replace(
-            result,
-            status="skipped" if trial.status == "skipped" else result.status,
-            metrics=_metrics(trial) | _of_engine(result.metrics),
-            scopes={"tune": SCOPE} | _of_engine(result.scopes),
-            notes=[*result.notes, f"{trial.verdict.capitalize().rstrip('.')}."],
-        )
-        save_and_upload(result, job.folder, self.uploader)
-        self.done.append((trial, result))
+        self.done.append((trial, replace(result, status="skipped") if trial.status == "skipped" else result))
+        if len(self.done) == 1:
+            self.uploader.open_sweep(self.sweep, {}, started=started)
+        if won:
+            for beaten in self._held[1:]:
+                self._publish(beaten, self.uploader)
+            self._held = [*self._held[:1], trial]
+        self._publish(trial, None if won else self.uploader)
         speed = f"{number(trial.speedup)}x, " if trial.speedup else ""
         self.say(f"[{time.monotonic() - self.began:3.0f} s] {trial.name}: {speed}{trial.verdict}")
         return trial, won
+
+    def finish(self) -> None:
+        """Save and upload the trials that were held back, with their final figures."""
+        for trial in self._held:
+            self._publish(trial, self.uploader)
+
+    def _publish(self, trial: Trial, uploader: Uploader | None) -> None:
+        number = next(at for at, (each, _) in enumerate(self.done) if each is trial)
+        save_and_upload(self.result_of(trial), self.base.folder / str(number), uploader)
 
     def _setup_timeout(self, job: Job) -> tuple[float, bool]:
         """Return the seconds allowed for the job's set-up, and whether that is all the search has left."""
@@ -98,11 +115,20 @@ class TrialRunner:
         return min(left, setup_limit_s), setup_limit_s >= left
 
     def result_of(self, wanted: Trial) -> Result:
-        return next(result for trial, result in self.done if trial is wanted)
+        result = next(result for trial, result in self.done if trial is wanted)
+        return replace(
+            result,
+            metrics=_metrics(wanted) | _of_engine(result.metrics),
+            scopes={"tune": SCOPE} | _of_engine(result.scopes),
+            warnings=[*result.warnings, *([CONTENDED] if wanted.is_contended else [])],
+            notes=[*result.notes, f"{wanted.verdict.capitalize().rstrip('.')}."],
+        )
 
     def warnings(self, best: Trial | None) -> list[Caution]:
         """Return the best trial's warnings, plus one if the search had to start from a smaller batch."""
         found = list(self.result_of(best).warnings) if best else []
+        if CONTENDED not in found and any(trial.is_contended for trial, _ in self.done):
+            found.append(CONTENDED)
         default = self.done[0][0]
         if self.first and default.status == "oom" and self.first.batch_size < default.batch_size:
             message = (
@@ -114,14 +140,19 @@ class TrialRunner:
 
     def rows(self) -> list[Row]:
         return [
-            {"setting": trial.name, "speedup": trial.speedup, "step_ms": trial.step_ms}
-            | {"p99_ms": trial.p99_ms}
-            | {
+            {
+                "setting": trial.name,
+                "speedup": trial.speedup,
+                "speedup_low": trial.interval and trial.interval[0],
+                "speedup_high": trial.interval and trial.interval[1],
+                "step_ms": trial.step_ms,
+                "p99_ms": trial.p99_ms,
                 "peak_memory_mb": trial.peak_memory_mb,
                 "output_error": trial.output_error,
                 "accuracy_drop": trial.accuracy_drop,
                 "model_mb": trial.model_mb,
                 "verdict": trial.verdict,
+                "winner": trial.is_winner,
             }
             for trial, _ in self.done
         ]
@@ -141,6 +172,7 @@ def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:
 def _metrics(trial: Trial) -> dict[str, float]:
     names = ("speedup", "step_ms", "p99_ms", "peak_memory_mb", "output_error", "batch_size")
     found = {f"tune/{name}": value for name in names if (value := getattr(trial, name)) is not None}
-    return found | (
-        {f"tune/{trial.unit}_per_s": 1000 * trial.batch_size / trial.step_ms} if trial.step_ms else {}
-    )
+    if trial.speedup and trial.step_ms:
+        found |= with_interval("tune/speedup", trial.speedup, trial.interval)
+        found[f"tune/{trial.unit}_per_s"] = 1000 * trial.batch_size / trial.step_ms
+    return found | {"tune/winner": float(trial.is_winner)}

@@ -7,7 +7,9 @@ import pytest
 
 from runner import cli
 from runner.result import accuracy, store
-from runner.result.compare import sequential
+from runner.result.paired import Blocks
+from runner.workflows.ab.pairs import Pair
+from runner.workflows.ab.series import Series
 from tests.data.support import encoded, write
 from tests.support import TINY, command, make_result
 
@@ -86,9 +88,9 @@ def test_the_ratio_is_that_of_the_two_values_shown(seed):
     generator = np.random.default_rng(seed)
     pairs = [tuple((generator.lognormal(0, 1, 12) * [[1], [4]]).tolist()) for _ in range(4)]
     pairs = [(a, (np.array(b) * generator.lognormal(0, 0.3, 12)).tolist()) for a, b in pairs]
-    found = sequential.estimate_log_ratio("latency/median_ms", pairs)
-    swapped = sequential.estimate_log_ratio("latency/median_ms", [pair[::-1] for pair in pairs])
-    assert swapped.a_cost / found.a_cost == pytest.approx(np.exp(found.estimate.value))
+    blocks = [{"latency/median_ms": tuple(Blocks(side, [1] * 12) for side in pair)} for pair in pairs]
+    found = Series(list(map(Pair, blocks))).comparison("latency/median_ms", 0.05)
+    assert found.b / found.a == pytest.approx(found.ratio)
 
 
 @pytest.fixture

@@ -20,23 +20,27 @@ def timed(monkeypatch):
             def __init__(self, job, *_, only):
                 self.job, self.running, self.step_seconds = job, False, job.cost
 
-            def start(self, timeout_s):
+            def start(self):
                 self.running, machine.now, machine.alive = True, machine.now + 0.3, machine.alive + 1
                 machine.most_alive = max(machine.most_alive, machine.alive)
 
-            def start_beside(self, other, timeout_s):
+            def start_beside(self, other):
                 if not fit_together:
                     raise CannotShare(BOTH_DO_NOT_FIT)
-                self.start(timeout_s)
+                self.start()
 
             def stop(self):
                 self.running, machine.alive = False, machine.alive - self.running
+
+            finish = stop
 
             def time(self, block):
                 # Other work slows the jobs unequally, so alternating alone would not cancel it.
                 slowdown = 2 + 100 * self.job.cost if busy(machine.now) else 1
                 machine.now += slowdown * max(block.at_least_s, 0.02)
-                return Reply(slowdown * self.job.cost, contended_share=1 - 1 / slowdown)
+                return Reply(
+                    slowdown * self.job.cost, contended_share=1 - 1 / slowdown, step_seconds=self.job.cost
+                )
 
         monkeypatch.setattr(paired_timing, "WarmWorker", Worker)
         jobs = [SimpleNamespace(name="", cost=cost, spec=SimpleNamespace(timeout_s=1)) for cost in costs]
@@ -49,18 +53,20 @@ def timed(monkeypatch):
 
 def test_pairs_wait_for_other_work_to_end_and_two_jobs_at_most_are_alive(timed):
     timing, rounds, machine = timed([0.01, 0.02, 0.03], Allowance(5, 40), lambda now: now % 7 < 4)
-    assert rounds == [pytest.approx([1, 2, 3])] * 3 and not timing.contended_pairs
+    assert rounds == [pytest.approx([1, 2, 3])] * 3 and not timing.is_contended
     assert (machine.most_alive, machine.alive) == (2, 0)
+    rates = [figure.values["test/images_per_s"] for figure in timing.figures()]
+    assert rates == pytest.approx([100, 50, 100 / 3])
 
 
 def test_a_machine_that_is_never_quiet_is_not_waited_for_without_end(timed):
     timing, _, machine = timed([0.01, 0.02], Allowance(5, 20), lambda now: True)
-    assert timing.contended_pairs and machine.now <= 20
+    assert timing.is_contended and machine.now <= 20
 
 
 def test_a_round_that_ran_out_of_patience_does_not_spoil_the_quiet_ones(timed):
     timing, rounds, _ = timed([0.01, 0.02, 0.03], Allowance(5, 40), lambda now: now > 2)
-    assert rounds == [pytest.approx([1, 2, 3])] and not timing.contended_pairs
+    assert rounds == [pytest.approx([1, 2, 3])] and not timing.is_contended
 
 
 def test_a_quiet_machine_keeps_to_the_planned_time(timed):

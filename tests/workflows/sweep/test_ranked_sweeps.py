@@ -1,10 +1,13 @@
 """Whole sweeps, whose jobs take known times on a planted clock."""
 
 import json
+import shutil
 
 import pytest
 
+import runner
 from runner.config import compose
+from runner.result import Samples
 from runner.workflows.sweep import rank_jobs
 from tests.servers import client, local_uri, runs_at
 from tests.support import TINY, command, make_result, results_in
@@ -42,7 +45,7 @@ def test_a_sweep_with_a_failed_first_job_is_ranked_and_ranked_again_as_it_grows(
     done = command(tmp_path, *sweep, "+model.args.seconds=never,0.02,0.04,0.01", COLUMNS="80")
     found, speeds = ranked(tmp_path)
     assert found["paired"] and speeds == {"0.02": 1, "0.04": 0.5, "0.01": 2}
-    assert "Fastest in train: model.args.seconds=0.01." in " ".join(done.stdout.split())
+    assert "Fastest in train of tests.toys.Sleepy: model.args.seconds=0.01." in " ".join(done.stdout.split())
     assert all(len(line) <= 80 for line in done.stdout.splitlines() if "/" not in line)
 
     parent, *children = runs_at(local_uri(tmp_path))
@@ -77,6 +80,56 @@ def test_repeats_go_round_the_jobs_and_ranking_false_says_that_nothing_was_paire
     first, second = ([each["pid"] for each in result["processes"]] for result in results_in(tmp_path))
     assert ran == [first[0], second[0], first[1], second[1]]
     assert "not paired, because ranking=false" in done.stdout and len(ranked(tmp_path)[0]["fastest"]) == 2
+    for run in runs_at(local_uri(tmp_path))[1:]:
+        assert (run.data.tags["runner.paired"], run.data.metrics["sweep/paired"]) == ("false", 0)
+        assert "not paired, because ranking=false" in run.data.tags["mlflow.note.content"]
+
+
+@pytest.mark.usefixtures("ready_store")
+def test_a_job_has_its_paired_figure_everywhere_whatever_its_first_pass_gave(tmp_path):
+    slow_at_first = ("model.target=tests.toys.slow_at_first", f"+model.args.folder={tmp_path}")
+    sweep = (
+        "-m",
+        *SLEEPY,
+        *TRAIN,
+        *slow_at_first,
+        "gpu=cpu",
+        "batch_size=2",
+        "+model.args.seconds=0.04,0.02,0.01",
+    )
+    done = command(tmp_path, *sweep)
+    assert "disagree" not in done.stdout and "200 train images/s" in done.stdout
+    expected = {
+        "train/first_pass_images_per_s": [20, 20, 20],
+        "train/images_per_s": [50, 100, 200],
+        "train/step_ms": [40, 20, 10],
+        "train/seconds": [0.12, 0.06, 0.03],
+        "sweep/speed": [1, 2, 4],
+        "sweep/rank": [3, 2, 1],
+    }
+    _, *children = runs_at(uri := local_uri(tmp_path))
+    frame = runner.frame(runner.load(tmp_path / "outputs/s"))
+    for name, values in expected.items():
+        assert [run.data.metrics[name] for run in children] == pytest.approx(values, rel=0.01)
+        assert list(frame[name]) == pytest.approx(values, rel=0.01)
+        assert len(client(uri).get_metric_history(children[0].info.run_id, name)) == 1
+    assert {run.data.tags["runner.paired"] for run in children} == {"true"}
+    assert "ranks 1 of 3, at 4.00x" in children[2].data.tags["mlflow.note.content"]
+
+    for job in "12":
+        shutil.copytree(tmp_path / "outputs/s" / job, tmp_path / "copies" / job)
+    for sources in (["copies/1", "copies/2"], [run.info.run_id for run in children[1:]]):
+        assert command(tmp_path, "report", *sources, "-o", "r.md").returncode == 0
+        report = (tmp_path / "r.md").read_text()
+        assert "| 1 | 4.00x |" in report and "relative to model.args.seconds=0.04" in report
+
+
+def test_the_job_with_the_shortest_step_is_the_reference_whatever_the_metric():
+    def generating(seconds):
+        samples = {"generate": [Samples([seconds] * 3, [1] * 3, [], 3 * seconds)]}
+        return make_result(metrics={"generate/tokens_per_s": 32 / seconds}, samples=samples)
+
+    assert rank_jobs._reference([generating(2.0), generating(0.5), generating(1.0)], "generate") == 1
 
 
 def test_a_job_is_paired_at_the_batch_that_its_small_set_gave_it(tmp_path, monkeypatch):

@@ -1,7 +1,6 @@
 """`tune` over engines and int8."""
 
 import json
-from types import SimpleNamespace
 
 import pytest
 
@@ -10,8 +9,7 @@ from runner.reporting import charts
 from runner.result import Caution, Section
 from runner.spec import extras
 from runner.spec.conflicts import conflict
-from runner.workflows.tune import engines, run
-from runner.workflows.tune.evaluator import Evaluator
+from runner.workflows.tune import checks, engines, run
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial, as_overrides
@@ -111,10 +109,8 @@ def test_without_an_accuracy_limit_only_a_gross_error_rules_int8_out(overrides, 
     metrics = {"test/batch_size": 1, "test/peak_memory_mb": 1, "engine/output_error": 0.12}
     section = Section(metrics, model=model, warnings=[Caution(code, "", "") for code in codes])
     spec = run_spec("benchmark=test", "engine=onnxruntime", *overrides)
-    worker = SimpleNamespace(job=SimpleNamespace(spec=spec), report=SimpleNamespace(section=section))
-    evaluator = Evaluator(None, Limits(0.02), print)
-    evaluator._starting_warnings = set()
-    assert bool(evaluator._why_rejected(SimpleNamespace(trial=Trial({}, 1), worker=worker))) == rejected
+    checks.record(trial := Trial({}, 1), spec, section)
+    assert bool(checks.why_rejected(trial, spec, section, Limits(0.02), set())) == rejected
 
 
 def test_the_chart_has_each_timed_trial_with_its_accuracy_and_memory():
@@ -126,6 +122,12 @@ def test_the_chart_has_each_timed_trial_with_its_accuracy_and_memory():
     assert charts.names({"trials": rows}) == ["trade-off.png"] and charts.names({"trials": rows[:2]}) == []
     panels = charts.trade_off.draw(make_result(tables={"trials": rows})).axes
     assert [[bar.get_width() for bar in axes.patches] for axes in panels] == [[3, 1], [0.01, 0], [400, 500]]
+
+
+def test_the_chart_marks_the_winner_even_if_a_limit_made_it_one_of_the_slowest():
+    rows = [{"setting": f"threads={n}", "speedup": float(n), "winner": n == 2} for n in range(1, 30)]
+    labels = charts.trade_off.draw(make_result(tables={"trials": rows})).axes[0].get_yticklabels()
+    assert (labels[0].get_text(), labels[-1].get_text()) == ("threads=29", "winner: threads=2")
 
 
 def test_a_model_file_beside_the_output_is_not_overwritten(tmp_path, capsys):

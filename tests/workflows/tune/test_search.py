@@ -1,18 +1,19 @@
 """The search and the race, against made-up machines."""
 
 import math
-import random
 import time
 from types import SimpleNamespace
 
 import pytest
 
-from runner.workflows.tune.race import race
+from runner.result import paired
+from runner.workflows.paired.alternation import MIN_TURNS, Patience, alternate
+from runner.workflows.tune.race import RACE_S, Race
 from runner.workflows.tune.search import OutOfTime, Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial
 from runner.workflows.tune.trial_runner import TrialRunner
-from tests.fakes import Time
+from tests.simulated_machine import Machine
 from tests.support import run_spec
 
 
@@ -84,27 +85,26 @@ def test_the_budget_ends_it_with_the_best_so_far():
 
 
 def raced(ratio, seed):
-    """On a machine that drifts, jitters and stalls."""
-    noise, clock = random.Random(seed), Time()
-
-    def side(seconds):
-        def block():
-            took = seconds * (1 + 0.2 * math.sin(clock() / 3)) * noise.lognormvariate(0, 0.04)
-            clock.spend(took := took * (3 if noise.random() < 0.02 else 1))
-            return took
-
-        return block
-
-    return race(side(0.1), side(0.1 * ratio), 5, clock)
+    """Against a best setting that is twice as fast as the default, on a machine that drifts and stalls."""
+    machine, metric = Machine(seed, noise=0.02, luck=0), "test/samples_per_s"
+    patience = Patience(clock=machine.time)
+    race = Race(alternate(machine.pair(0.1, 0.05), metric, RACE_S, patience).log_ratio())
+    turns = alternate(machine.pair(0.1, 0.05 * ratio), metric, RACE_S, patience, race.is_decided)
+    return race.is_won(turns), turns
 
 
-@pytest.mark.parametrize(("ratio", "least", "most"), [(1.0, 0, 15), (0.85, 190, 200), (1.1, 0, 2)])
-def test_races_are_won_by_real_gains(ratio, least, most):
-    assert least <= sum(raced(ratio, seed).faster for seed in range(200)) <= most
+@pytest.mark.parametrize(("ratio", "least", "most"), [(1.0, 0, 30), (0.85, 190, 200), (1.1, 0, 4)])
+def test_races_are_won_by_real_gains_and_a_trial_s_interval_holds_its_speed(ratio, least, most):
+    races = [raced(ratio, seed) for seed in range(200)]
+    assert least <= sum(won for won, _ in races) <= most
+    changes = [paired.across_pairs([turns.log_ratio()]) for _, turns in races]
+    errors = [each.value - math.log(ratio / 2) for each in changes]
+    assert sum(abs(error) < each.half_width() for error, each in zip(errors, changes, strict=True)) >= 190
+    assert abs(sum(errors) / 200) < 0.01
 
 
-def test_a_clearly_slower_candidate_is_dropped_after_two_blocks():
-    assert len(raced(2, 0).times) == 2
+def test_a_clearly_slower_candidate_is_dropped_after_the_fewest_turns():
+    assert len(raced(2, 0)[1]) == MIN_TURNS
 
 
 def test_a_default_that_is_rejected_ends_it_at_once():

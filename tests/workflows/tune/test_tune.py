@@ -68,6 +68,13 @@ def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tm
     assert {run.data.tags["mlflow.parentRunId"] for run in children} == {parent.info.run_id}
     assert (parent.info.status, parent.data.tags["runner.status"]) == ("FINISHED", "ok")
     assert parent.data.metrics["tune/confirmed_speedup"] == 1 / found["comparisons"][0]["ratio"]
+    (row,) = (row for row in found["trials"] if row["winner"])
+    (run,) = (run for run in children if run.data.metrics.get("tune/winner"))
+    assert row["setting"] == run.info.run_name == "channels_last=true" and row["verdict"] == "the winner"
+    for end in ("", "_low", "_high"):
+        confirmed = parent.data.metrics[f"tune/confirmed_speedup{end}"]
+        assert row[f"speedup{end}"] == run.data.metrics[f"tune/speedup{end}"] == confirmed
+    assert (found["trials"][0]["step_ms"], row["step_ms"]) == pytest.approx((30, 10), rel=0.01)
 
     monkeypatch.chdir(tmp_path)
     spec = compose.plan(shlex.split(found["command"])[3:]).jobs[0].spec

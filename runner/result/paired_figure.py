@@ -1,0 +1,149 @@
+"""Give a sweep's job the figure from its paired timing, and make what follows from the time agree with it."""
+
+import math
+from dataclasses import replace
+from typing import NamedTuple
+
+from runner.result import FirstPass, Result, drift, metrics
+from runner.result.metric import Use
+from runner.result.summary import NOISE_WARNINGS
+
+PHASES = {name.partition("/")[0] for name in metrics.names(Use.BLOCKS)}
+ENDS = ("", *metrics.INTERVAL_ENDS)
+# Metrics are named here without their phase.
+NOT_OF_THE_STEPS = ("first_step_seconds", "compile_seconds")
+IN_PROPORTION = {
+    *("images_per_s", "samples_per_s", "tokens_per_s", "median_ms", "fps", "gflop_per_s"),
+    *("step_ms", "seconds", "projected_seconds", "ttft_ms", "tpot_ms"),
+    *("prefill_gflop_per_s", "prefill_compute_share", "decode_gb_per_s", "decode_bandwidth_share"),
+}
+"""These are a paired time, multiplied or divided by a count."""
+INPUT_SPLIT = ("input_wait_share", "input_wait_seconds", "compute_seconds")
+OWN_PASSES = {
+    *(f"{part}_{unit}_per_s" for part in ("compute", "loader") for unit in metrics.UNITS),
+    *("first_batch_seconds", "input_bound"),
+}
+"""These come from passes that are not timed again."""
+COMPUTE_ALONE = ("network_fps", "with_nms_fps")
+"""With stored images, `test` takes these from such a pass too."""
+TOKEN_TIMES = {"ttft": "ttft_ms", "prefill": "ttft_ms", "tpot": "tpot_ms", "decode": "tpot_ms"}
+"""By the first word of a metric of `generate`, the time that it follows from."""
+LEFT_OUT = "{}: other work took the CPU in the first pass, so figures that only it measures are left out."
+
+
+class PairedFigure(NamedTuple):
+    """What paired timing found for one job."""
+
+    values: dict[str, float]
+    """The main metric, and the others that a block of steps measures."""
+    margin: float
+    """The half-width of its confidence interval against the reference job, on the log scale."""
+    wait_share: float
+
+
+def follows_time(name: str) -> bool:
+    """Return whether paired timing may change this metric, or leave it out."""
+    phase, _, own = metrics.without_interval_end(name).partition("/")
+    if phase not in PHASES or own in NOT_OF_THE_STEPS or own.startswith("first_pass_"):
+        return False
+    declared = metrics.find(name)
+    return bool(declared and declared.is_speed) or own in {*IN_PROPORTION, *INPUT_SPLIT, *OWN_PASSES}
+
+
+def awaiting(result: Result) -> Result:
+    """Mark a result whose speeds paired timing is going to replace."""
+    if not (kept := _under_other_names(result.metrics)):
+        return result
+    return replace(result, metrics=result.metrics | kept, awaits_pairing=True)
+
+
+def _under_other_names(first: dict[str, float]) -> dict[str, float]:
+    return {
+        name.replace("/", "/first_pass_") + end: first[name + end]
+        for name in metrics.shown(metrics.names(Use.BLOCKS), first)
+        for end in ENDS
+        if name + end in first
+    }
+
+
+def restored(result: Result, phase: str) -> Result:
+    """Return the result with the phase's figures, warnings and notes as its first pass gave them."""
+    if not (first := result.first_pass):
+        return result
+    own = {k: v for k, v in first.metrics.items() if k.startswith(f"{phase}/") and follows_time(k)}
+    others = {k: v for k, v in result.metrics.items() if not (k.startswith(f"{phase}/") and follows_time(k))}
+    warnings = [each for each in result.warnings if each.phase != phase]
+    warnings += [each for each in first.warnings if each.phase == phase]
+    notes = [note for note in result.notes if note != LEFT_OUT.format(phase)]
+    notes += [note for note in first.notes if _is_input_verdict(note, phase) and note not in notes]
+    return replace(result, metrics=own | others, warnings=warnings, notes=notes)
+
+
+def was_contended(result: Result, phase: str) -> bool:
+    return any(each.code == "contended" and each.phase in (phase, "") for each in result.warnings)
+
+
+def applied(result: Result, metric: str, figure: PairedFigure) -> Result:
+    """Return the result with the paired figure as its `metric`. It must have that phase's first pass."""
+    phase, first = metric.partition("/")[0], result.metrics
+    is_quiet, allowance = not was_contended(result, phase), drift.of_one_run(result.environment)
+    found = {k: v for k, v in first.items() if not (k.startswith(f"{phase}/") and follows_time(k))}
+    timed = [name for name in first if name not in found and not metrics.is_interval_end(name)]
+    for name in timed:
+        found |= _revised(name, first, metric, figure, is_quiet, math.hypot(figure.margin, allowance))
+    found |= _from_the_rate(phase, first, found, figure)
+    notes = result.notes
+    if any(name not in found for name in timed):
+        notes = [*(note for note in notes if not _is_input_verdict(note, phase)), LEFT_OUT.format(phase)]
+    kept = result.first_pass or FirstPass(first, result.warnings, result.notes)
+    return replace(
+        result,
+        metrics={name: found[name] for name in first if name in found}
+        | found
+        | _under_other_names(kept.metrics),
+        warnings=[w for w in result.warnings if not (w.code in NOISE_WARNINGS and w.phase in (phase, ""))],
+        notes=notes,
+        first_pass=kept,
+    )
+
+
+def _revised(
+    name: str, first: dict[str, float], main: str, figure: PairedFigure, is_quiet: bool, margin: float
+) -> dict[str, float]:
+    """Return one metric as it follows from the paired figure, with its interval, or nothing."""
+    phase, _, own = name.partition("/")
+    source = f"{phase}/{TOKEN_TIMES[word]}" if (word := own.split("_")[0]) in TOKEN_TIMES else main
+    cost = metrics.declared(source).as_cost
+    slowdown = cost(figure.values[source]) / cost(first[source])
+    factor = slowdown if metrics.declared(name).unit in ("ms", "s") else 1 / slowdown
+    as_measured = {name + end: first[name + end] for end in ENDS if name + end in first}
+    rates = (first.get(f"{phase}/{each}") for each in ("samples_per_s", "fps", "median_ms"))
+    if own in IN_PROPORTION or first[name] in rates:  # A detector gives its main figure under a scope too.
+        value = factor * first[name]
+        has_interval = f"{name}_low" in first or name in figure.values
+        ends = {f"{name}_low": value / math.exp(margin), f"{name}_high": value * math.exp(margin)}
+        return {name: value} | (ends if has_interval else {})
+    if own in INPUT_SPLIT or not is_quiet:
+        return {}
+    if own in OWN_PASSES or (own in COMPUTE_ALONE and f"{phase}/input_bound" in first):
+        return as_measured
+    # The rest, such as p99, are other statistics of the same steps, and keep their ratio to the main one.
+    scaled = {key: factor * value for key, value in as_measured.items()}
+    return scaled | drift.widened(scaled, name, figure.margin)
+
+
+def _from_the_rate(
+    phase: str, first: dict[str, float], found: dict[str, float], figure: PairedFigure
+) -> dict[str, float]:
+    derived = {}
+    if f"{phase}/step_ms" in first:
+        derived[f"{phase}/step_ms"] = 1000 * first[f"{phase}/batch_size"] / found[f"{phase}/samples_per_s"]
+    if f"{phase}/input_wait_share" in first:
+        seconds, share = found[f"{phase}/seconds"], figure.wait_share
+        parts = (share, share * seconds, (1 - share) * seconds)
+        derived |= {f"{phase}/{name}": value for name, value in zip(INPUT_SPLIT, parts, strict=True)}
+    return derived
+
+
+def _is_input_verdict(note: str, phase: str) -> bool:
+    return note.startswith((f"{phase} is input-bound", f"{phase} is compute-bound"))

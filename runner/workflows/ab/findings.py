@@ -1,0 +1,83 @@
+"""Turn the pairs that `ab` measured into verdicts, with what a reader must know about them."""
+
+from dataclasses import replace
+
+from runner.result import Caution, Result, accuracy
+from runner.result.compare import accuracies, explain, watched
+from runner.result.compare.findings import Findings
+from runner.result.compare.timings import batch_remark, describe_work, mismatch, scope_of
+from runner.result.compare.verdicts import ALPHA, Comparison
+from runner.result.metric import Use
+from runner.result.metrics import declared, names
+from runner.result.summary import NOISE_WARNINGS
+from runner.workflows.ab import code
+from runner.workflows.ab.pairs import PairRunner
+from runner.workflows.ab.series import Series
+from runner.workflows.ab.stopping import REPORTED_ALPHA
+from runner.workflows.assemble import assemble, now
+
+
+def of_series(
+    pair_runner: PairRunner, series: Series, side_names: tuple[str, str]
+) -> tuple[Findings, list[Result]]:
+    """Return the findings, and each side as a result, from which the caller can read hardware and model."""
+    sides = [
+        assemble(job, None, now(), [pair.reports[side] for pair in series.pairs])
+        for side, job in enumerate(pair_runner.jobs)
+    ]
+    judged, caveats = series.judged(pair_runner.asked), list(series.caveats)
+    found = Findings(*side_names, [], explain.differences(*sides), notes=[*series.notes, *code.notes(sides)])
+    for metric in judged:
+        comparison = _compare(metric, series, sides, REPORTED_ALPHA / len(judged))
+        first, second = (describe_work(metric, side) for side in sides)
+        if reason := code.why_not_compared(pair_runner.jobs, sides) or mismatch(scope_of(first), second):
+            comparison = replace(comparison, verdict="incomparable", reason=reason)
+        elif reason := mismatch(first, second):
+            caveats.append(f"A and B do different work: {reason}.")
+        found.comparisons.append(
+            replace(comparison, remark=comparison.remark or batch_remark(metric, *sides))
+        )
+    caveats += watched.notes(_compare(metric, series, sides, ALPHA) for metric in watched.unasked(judged))
+    if not found.comparisons:
+        found.comparisons.append(
+            Comparison("status", None, None, None, "incomparable", reason="they share no timing")
+        )
+    found.contributions = explain.contributions(
+        sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in judged)
+    )
+    caveats += _conversion_notes(sides) + watched.int8_notes(sides[0], sides[1])
+    found.caveats = list(dict.fromkeys(caveats))
+    found.notes += [*found.caveats, *(f"{each.message} {each.remedy}" for each in warnings_of(sides))]
+    return found, sides
+
+
+def warnings_of(sides: list[Result]) -> list[Caution]:
+    """Return the sides' warnings, each once. Pairing allows for noise, so those on it are left out."""
+    a, b = ([each for each in side.warnings if each.code not in NOISE_WARNINGS] for side in sides)
+    named = (("A and B" if each in a and each in b else "A" if each in a else "B", each) for each in a + b)
+    return [replace(each, message=f"{name}: {each.message}") for name, each in dict.fromkeys(named)]
+
+
+def _conversion_notes(sides: list[Result]) -> list[str]:
+    """Say how far an exported or quantized side is from the original, and how the accuracies compare."""
+    notes = [
+        f"{name}'s output error is {side.metrics['engine/output_error']:.2g}."
+        for name, side in zip("AB", sides, strict=True)
+        if "engine/output_error" in side.metrics
+    ]
+    for metric in names(Use.ACCURACY) if notes else []:
+        if all(metric in side.metrics for side in sides) and (
+            both := accuracy.on_common_images(sides, metric)
+        ):
+            a, b = both
+            notes.append(
+                f"{declared(metric).label} is {a.value:.4f} for A and {b.value:.4f} for B, on {a.amount}."
+            )
+    return [" ".join(notes)] if notes else []
+
+
+def _compare(metric: str, series: Series, sides: list[Result], alpha: float) -> Comparison:
+    if metric in accuracy.METRICS:
+        return accuracies.compare(metric, sides[0], sides[1], alpha)
+    missing = Comparison(metric, None, None, None, "incomparable", reason="a side does not measure it")
+    return series.comparison(metric, alpha) or missing

@@ -1,0 +1,80 @@
+"""The one alternating loop. It sets aside the turns in which other work took the CPU."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from runner.workers.messages import Block, Reply
+from runner.workflows.paired.turns import Turn, Turns
+
+MIN_TURNS = 4
+"""A B B A, twice."""
+LONG_BLOCK_S = 0.1
+"""Blocks are this long where there is time, because each one starts with cold caches."""
+MAX_WAIT_S = 10.0
+"""If other work keeps the CPU busy for this long without a break, pairs stop waiting for it to end."""
+
+StoppingRule = Callable[[Turns], bool]
+"""Says whether these turns are enough. It is asked after every second turn, so that A B B A is whole."""
+
+
+class Sides(Protocol):
+    """Two things that can each time a block."""
+
+    @property
+    def min_turns(self) -> int: ...
+
+    @property
+    def step_seconds(self) -> float:
+        """The time of the slower side's step."""
+
+    def time_turn(self, block: Block) -> tuple[Reply, Reply]:
+        """Time a block on each side, starting with the side that went last."""
+
+
+@dataclass
+class Patience:
+    """How long a command may still wait for other work to leave the CPU."""
+
+    deadline: float = math.inf
+    clock: Callable[[], float] = time.monotonic
+    waited_s: float = 0.0
+    """The time of all the turns that were not quiet."""
+    _busy_s: float = 0.0
+
+    def observe(self, is_quiet: bool, seconds: float) -> None:
+        self.waited_s += 0.0 if is_quiet else seconds
+        self._busy_s = 0.0 if is_quiet else self._busy_s + seconds
+
+    @property
+    def can_wait(self) -> bool:
+        return self._busy_s < MAX_WAIT_S and self.clock() < self.deadline
+
+
+def alternate(
+    sides: Sides, metric: str, planned_s: float, patience: Patience, is_enough: StoppingRule | None = None
+) -> Turns:
+    """Alternate blocks for `planned_s` of quiet turns, or until `is_enough` says so before that."""
+
+    def are_enough(turns: list[Turn]) -> bool:
+        if len(turns) < sides.min_turns or len(turns) % 2:
+            return False
+        so_far = Turns(metric, turns)
+        return so_far.seconds >= planned_s or bool(is_enough and is_enough(so_far))
+
+    # Blocks of equal length meet the same share of any interruptions.
+    block = Block(metric, max(min(planned_s / (2 * MIN_TURNS), LONG_BLOCK_S), sides.step_seconds))
+    every: list[Turn] = []
+    quiet: list[Turn] = []
+    while not are_enough(quiet):
+        began = patience.clock()
+        turn = Turn(sides.time_turn(block), patience.clock() - began)
+        patience.observe(turn.is_quiet, turn.seconds)
+        every.append(turn)
+        if turn.is_quiet:
+            quiet.append(turn)
+        if not patience.can_wait and are_enough(every):
+            return Turns(metric, quiet if len(quiet) >= sides.min_turns else every)
+    return Turns(metric, quiet)
