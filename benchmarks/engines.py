@@ -180,10 +180,10 @@ def tuned() -> bool:
     figures = (
         f"{gain:.2f}x ({1 / each['high']:.2f} to {1 / each['low']:.2f}) with `{' '.join(found['overrides'])}`"
     )
-    figures += f"; {len(found['trials'])} trials in {seconds:.0f} s"
-    return row(
-        "`tune` on ResNet-50 at batch 1, cold", figures, "", "8x in 600 s", gain >= 8 and seconds <= 600
-    )
+    met = row("`tune` on ResNet-50 at batch 1, cold", figures, "", "8x", gain >= 8)
+    is_quick = seconds <= 180 and "quantize=int8" in found["overrides"]
+    amount = f"{len(found['trials'])} trials in {seconds:.0f} s"
+    return row("The time of that `tune`", amount, "", "an int8 winner in 180 s", is_quick) and met
 
 
 def main() -> int:

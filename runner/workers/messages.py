@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from runner.result import Status
+from runner.result.paired_accuracy import Fp32Scores
 from runner.spec.attempt import Attempt
 from runner.spec.run import RunSpec
 
@@ -41,6 +42,7 @@ class TimeBlocks:
     """Whether to send the peak memory and the outputs' error against fp32, before the first reply."""
     only: str | None = None
     """The one metric to prepare, if not all of the benchmark's."""
+    fp32_scores: Fp32Scores = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,8 @@ class Reply:
     """The share of the block's time that was spent waiting for input."""
     requests: tuple[float, ...] = ()
     """For latency: the seconds of each request in the block."""
+    fp32_scores: Fp32Scores = field(default_factory=dict)
+    """In the first reply: those of the task, and any that the worker has added."""
     other_seconds: dict[str, float] = field(default_factory=dict)
     """The block's time for each other metric that it measures, such as the seconds of one token."""
 

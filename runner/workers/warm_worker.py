@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from runner.config.plan import Job
+from runner.result.paired_accuracy import Fp32Scores
 from runner.workers.handle import INTERRUPTED, WorkerHandle, WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import REFILL, RELEASE, Block, Progress, Reply, Score, TimeBlocks
@@ -44,6 +45,8 @@ class WarmWorker:
     only: str | None = None
     setup_limit_s: float | None = None
     """The time that it may take to warm up, if not the job's `timeout_s`."""
+    fp32_scores: Fp32Scores = field(default_factory=dict)
+    """What earlier workers of the same model have scored. This worker adds to it."""
     step_seconds: float = 0.0
     """The time of one step when it was last timed."""
     report: WorkerReport = field(default_factory=WorkerReport)
@@ -58,13 +61,16 @@ class WarmWorker:
         """Start a fresh process, and wait for it to warm up."""
         job = self.job
         spawned = self.launcher.spawn(
-            TimeBlocks(job.spec, job.folder, self.trial, self.only), job.environ, self.progress
+            TimeBlocks(job.spec, job.folder, self.trial, self.only, self.fp32_scores),
+            job.environ,
+            self.progress,
         )
         if isinstance(spawned, WorkerReport):
             self.report = spawned
             raise WorkerEnded(self)
         self._handle, self.report = spawned, spawned.report
         self._warmup_reply = self._wait_and_suspend(self.setup_limit_s or job.spec.timeout_s)
+        self.fp32_scores.update(self._warmup_reply.fp32_scores)
 
     def start_beside(self, other: "WarmWorker") -> None:
         """Start this worker while `other` is alive. Raise CannotShare if both cannot use the device.

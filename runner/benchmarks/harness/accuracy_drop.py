@@ -2,15 +2,16 @@
 
 import contextlib
 from dataclasses import replace
+from functools import partial
 
 from runner.benchmarks.harness import detection, label_checks, output_checks, scoring
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import Workload
 from runner.data.opening import open_feed
-from runner.inputs.batches import AnyBatch
 from runner.result import Section, paired_accuracy, summary
 from runner.result.accuracy import DROP
 from runner.result.metrics import declared
+from runner.result.paired_accuracy import Scores
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import rounds
 
@@ -32,36 +33,37 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
     items = min(feed.records, at_most or feed.records)
     if len(network.signature.batch_sizes) == 1:
         items -= items % batch_size
-    original = context.network(Section(), inference=True)
-    post = detection.post_processing(network)
-
-    def in_fp32(batch: AnyBatch) -> object:
-        return output_checks.eager_forward(original, batch)
-
+    kept, post = context.fp32_scores.get((batch_size, items)), detection.post_processing(network)
+    steps = [(scorers[1], forward)]
+    if not kept:
+        original = context.network(Section(), inference=True)
+        steps.append((scorers[0], partial(output_checks.eager_forward, original)))
     request = replace(context.request(network, batch_size, training=False), sampled=True, rank=0, ranks=1)
-    reached = 0
+    reached, budget_s = 0, None if kept else context.spec.budget_s
     with contextlib.closing(open_feed(context.spec.dataset, request).batches(items)) as batches:
-        for done, batch in zip(rounds(items, context.spec.budget_s), batches, strict=False):
+        for done, batch in zip(rounds(items, budget_s), batches, strict=False):
             context.progress(f"{phase.name}: accuracy beside fp32", done * batch_size, items)
-            for scorer, step in zip(scorers, (in_fp32, forward), strict=True):
-                assert scorer
+            for scorer, step in steps:
                 scorer.add(batch, detection.followed_by(step, post)(batch))
             reached += batch.size
-    if items and (found := _difference(scorers[0], scorers[1])):
-        _record(phase, network.task.classes, *found)
+            if kept and reached >= kept.items:
+                break
+    if not items or not (int8 := _scores(scorers[1], reached)):
+        return
+    if fp32 := kept or _scores(scorers[0], reached):
+        context.fp32_scores[batch_size, items] = fp32
+        _record(phase, network.task.classes, fp32.metric, paired_accuracy.of_scores(fp32, int8))
         if reached < items:
             phase.section.scopes[DROP] += f"; budget_s left no time for all {items:,}"
 
 
-def _difference(fp32: scoring.Scorer, int8: scoring.Scorer) -> tuple[str, paired_accuracy.Drop] | None:
-    """Return the accuracy's metric and its drop, or None if the images have no label or object."""
-    if isinstance(fp32, scoring.TopK):
-        assert isinstance(int8, scoring.TopK)
-        hits = fp32.top1_hits(), int8.top1_hits()
-        return ("test/top1", paired_accuracy.of_hits(*hits)) if len(hits[0]) else None
-    assert isinstance(int8, scoring.MeanAveragePrecision)
-    before, after = fp32.jackknife(), int8.jackknife()
-    return (fp32.metric, paired_accuracy.of_jackknife(before, after)) if before and after else None
+def _scores(scorer: scoring.Scorer, items: int) -> Scores | None:
+    """Return None if the images have no label or object."""
+    if isinstance(scorer, scoring.TopK):
+        hits = scorer.top1_hits().tolist()
+        return Scores(items, "test/top1", hits) if hits else None
+    jackknife = scorer.jackknife()
+    return Scores(items, scorer.metric, jackknife) if jackknife else None
 
 
 def _record(phase: Phase, classes: int, name: str, drop: paired_accuracy.Drop) -> None:

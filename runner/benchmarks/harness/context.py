@@ -19,6 +19,7 @@ from runner.errors import Unsupported
 from runner.models.folding import fold_batch_norm
 from runner.models.network import BuildOptions, Network
 from runner.result import Caution, Section
+from runner.result.paired_accuracy import Fp32Scores
 from runner.runtime import engines, model_code, switches
 from runner.runtime.clocks import HostClock
 from runner.runtime.devices import Device
@@ -50,6 +51,7 @@ class Context:
     attempt: Attempt = field(default_factory=Attempt)
     wanted_switches: switches.Switches = field(default_factory=switches.read)
     """PyTorch's switches as the settings left them, before any of the model's code ran."""
+    fp32_scores: Fp32Scores = field(default_factory=dict)
 
     @cached_property
     def engine(self) -> Engine:

@@ -1,6 +1,7 @@
 """Describe the host: its CPU, memory, library versions and the git commit under test."""
 
 import contextlib
+import functools
 import math
 import os
 import platform
@@ -105,12 +106,16 @@ def describe() -> dict[str, Any]:
             "memory_gb": round(psutil.virtual_memory().total / 1e9, 1),
             "load_average": round(os.getloadavg()[0], 2),
         },
-        "versions": {"python": platform.python_version()}
-        | {name: _version(name) for name in LIBRARIES}
-        | {name: version for name in OPTIONAL_LIBRARIES if (version := _version(name))},
+        "versions": dict(versions()),
         "git": git_state(Path.cwd()),
         "variables": credentials.masked_variables({name: os.environ[name] for name in names}),
     }
+
+
+@functools.cache
+def versions() -> dict[str, str | None]:
+    found = {"python": platform.python_version()} | {name: _version(name) for name in LIBRARIES}
+    return found | {name: version for name in OPTIONAL_LIBRARIES if (version := _version(name))}
 
 
 def cpu_model() -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import faulthandler
+import importlib
 import signal
 import sys
 import time
@@ -50,6 +51,12 @@ from runner.workers.messages import (
 
 Send = Callable[[Section | Progress], None]
 SINGLE_RANK = RankInfo()
+
+
+def prepare_for_forking() -> None:
+    """Do once, in the fork server, what every worker would otherwise do for itself."""
+    importlib.import_module("scipy.special")
+    host.versions()
 
 
 def main(events: Connection) -> None:
@@ -124,11 +131,14 @@ def _time_blocks(task: TimeBlocks, events: Connection) -> None:
     if not task.only:  # A ranking keeps nothing of its many workers but their times.
         events.send(Section(environment=host.describe()))
     context = _context(task.spec, task.folder, events.send, SINGLE_RANK, None)
+    context.fp32_scores.update(task.fp32_scores)
     with block_timers(context, section, task.trial, task.only) as timers, gc_frozen():
         if task.trial:
             events.send(section)
         step_seconds = max(timer.step_s for timer in timers.values())
-        events.send(replace(_memory_reply(context.device), step_seconds=step_seconds))
+        events.send(
+            replace(_memory_reply(context.device), step_seconds=step_seconds, fp32_scores=context.fp32_scores)
+        )
         while request := events.recv():
             if request == RELEASE:
                 context.device.release_memory()

@@ -15,6 +15,7 @@ from runner.config.plan import Job
 from runner.result import paired
 from runner.result.compare.verdicts import Estimate
 from runner.result.metrics import declared, timed_in_blocks
+from runner.result.paired_accuracy import Fp32Scores
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Progress
@@ -27,7 +28,7 @@ from runner.workflows.tune import checks
 from runner.workflows.tune.race import RACE_S, Race
 from runner.workflows.tune.trial import Limits, Trial
 
-FIRST_TRIAL_S = 0.5
+FIRST_TRIAL_S = 1.5
 TAIL_REQUESTS, TAIL_S = 400, 15.0
 """A trial's p99 comes from this many requests, or from as many as take this long."""
 WHOLE_PROCESS_STARTS = 3
@@ -51,6 +52,7 @@ class Evaluator:
         """Its seconds for an item, or for latency for a request."""
         self._best: Trial | None = None
         self._race = Race(Estimate(0.0, 0.0))
+        self._fp32_scores: Fp32Scores = {}
         self._starting_warnings: set[str] | None = None
         self.reasons_not_shared: set[str] = set()
         """Why whole processes alternated in some trials."""
@@ -71,7 +73,9 @@ class Evaluator:
         """Run a trial and fill in its fields. Return its worker's report, and whether it is now the best."""
         prepare_folder(job)
         launcher = self._launchers[self._reference is not None]
-        worker = WarmWorker(job, launcher, self._progress, trial=True, setup_limit_s=timeout_s)
+        worker = WarmWorker(
+            job, launcher, self._progress, trial=True, setup_limit_s=timeout_s, fp32_scores=self._fp32_scores
+        )
         report, won, ending = None, False, Ending("ok")
         try:
             pair = self._start(worker, trial)

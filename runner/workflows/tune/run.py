@@ -41,6 +41,8 @@ CUT_SHORT = "The budget ended the search. A larger --budget may find more."
 CONFIRMING_WIDTH = 0.03
 CONFIRMING_S = 90.0
 """The time limit for confirming. A user who wants a narrower confidence interval can run `ab` later."""
+CLEAR_GAIN, CLEAR_GAIN_S = 1.5, 30.0
+"""If the search's interval lies above this speed-up, there is little to confirm, and that is the limit."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +97,7 @@ def execute(
             search = Search(moves, limits, trials)
             search.run()
 
-        section.notes += moves.notes
+        section.notes += [*moves.notes, *search.notes]
         section.notes += [whole_processes_note(reason) for reason in sorted(evaluate.reasons_not_shared)]
         outcome, written, files = None, None, list[Path]()
         failure = (
@@ -189,7 +191,10 @@ def _confirm_with_ab(
         replace(with_changes(base, each.changes), folder=base.folder / "ab", files={})
         for each in (first, best)
     )
-    seconds = max(min(trials.began + trials.budget_s - time.monotonic() - WRAP_UP_S, CONFIRMING_S), 1.0)
+    limit_s = (
+        min(CONFIRMING_S, CLEAR_GAIN_S) if best.interval and best.interval[0] > CLEAR_GAIN else CONFIRMING_S
+    )
+    seconds = max(min(trials.began + trials.budget_s - time.monotonic() - WRAP_UP_S, limit_s), 1.0)
     names = (first.name, best.name)
     ab_outcome = run_comparison(
         (a, b), names, launchers, trials.uploader, Stopping(seconds, CONFIRMING_WIDTH), line, trials.sweep

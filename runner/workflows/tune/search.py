@@ -8,6 +8,11 @@ from runner.workflows.tune.space import Space
 from runner.workflows.tune.trial import Changes, Limits, Trial
 
 MIN_GAIN = 1.02
+OUT_OF_REACH = 1.5
+"""PyTorch's own settings are left out if int8 is this many times as fast as any engine in floating point."""
+NOT_TUNED = (
+    "PyTorch's own settings were not tried, because int8 is far ahead of every engine in floating point."
+)
 
 
 class OutOfTime(Exception):
@@ -28,7 +33,8 @@ class Search:
         self._space, self._limits, self._evaluate = space, limits, evaluate
         self._current: Trial | None = None
         """The setting that moves are made from. It is the best so far, unless another engine is ahead."""
-        self._tried: list[Changes] = []
+        self._trials: list[Trial] = []
+        self.notes: list[str] = []
         self._too_big: dict[str, float] = {}
         """By precision and way of saving memory, the smallest batch that ran out of memory."""
 
@@ -43,22 +49,38 @@ class Search:
             for move in self._space.conversions:
                 self._current = origin
                 self._try(move)
+            is_out_of_reach = self._is_int8_out_of_reach()
             if self.best is not origin:
-                self._current = self.best
-                self._repeat_until_no_gain(self._space.after_converting)
-                if self.best and (self._space.start | self.best.changes)["engine"] == "torch":
-                    for move in self._space.compiling[:1]:  # It is int8, which can be compiled too.
-                        self._try(move)
-            # The first engine may yet win with settings of its own, so go on from it even if it is behind.
-            self._current = origin
-            self._repeat_until_no_gain(self._space.quick)
-            # Compiling costs minutes, so it comes last. It may change which of the other settings are best.
-            before = self._current
-            for move in self._space.compiling:
-                self._try(move)
-            if self._current is not before:
-                self._repeat_until_no_gain(self._space.quick)
+                self._tune_converted()
+            if is_out_of_reach:
+                self.notes.append(NOT_TUNED)
+            else:  # The first engine may yet win with settings of its own, so go on even if it is behind.
+                self._tune_first_engine(origin)
             self.exhausted = True
+
+    def _tune_converted(self) -> None:
+        self._current = self.best
+        self._repeat_until_no_gain(self._space.after_converting)
+        if self.best and (self._space.start | self.best.changes)["engine"] == "torch":
+            for move in self._space.compiling[:1]:  # It is int8, which can be compiled too.
+                self._try(move)
+
+    def _tune_first_engine(self, origin: Trial | None) -> None:
+        self._current = origin
+        self._repeat_until_no_gain(self._space.quick)
+        # Compiling costs minutes, so it comes last. It may change which of the other settings are best.
+        before = self._current
+        for move in self._space.compiling:
+            self._try(move)
+        if self._current is not before:
+            self._repeat_until_no_gain(self._space.quick)
+
+    def _is_int8_out_of_reach(self) -> bool:
+        """Another engine in floating point shows what layouts, half precision and fusing layers gain."""
+        best, timed = self.best, [t for t in self._trials if t.speedup and "quantize" not in t.changes]
+        if not (best and best.speedup and self._feasible() and any("engine" in t.changes for t in timed)):
+            return False
+        return best.speedup > OUT_OF_REACH * max(trial.speedup or 0 for trial in timed)
 
     def _repeat_until_no_gain(self, moves: list[Changes]) -> None:
         while True:
@@ -113,10 +135,12 @@ class Search:
             whole["batch_size"],
             str([whole[k] for k in ("precision", "accumulate", "checkpointing")]),
         )
-        if changes in self._tried or batch >= self._too_big.get(kind, math.inf):
+        if any(each.changes == changes for each in self._trials) or batch >= self._too_big.get(
+            kind, math.inf
+        ):
             return None
-        self._tried.append(changes)
         trial, won = self._evaluate(changes, batch)
+        self._trials.append(trial)
         if won:
             self.best = self._current = trial
         elif self._current is not self.best and self._beats_current(trial):

@@ -128,3 +128,17 @@ def test_until_a_setting_is_within_the_limits_no_time_is_kept_for_starting_ab():
     assert runner(700)._setup_timeout(job)[0] > 6
     with pytest.raises(OutOfTime):
         runner(500)._setup_timeout(job)
+
+
+@pytest.mark.parametrize(("int8", "compiles"), [(3.0, False), (2.0, True)])
+def test_pytorch_s_settings_are_left_out_only_if_int8_is_out_of_their_reach(int8, compiles):
+    tried = []
+
+    def evaluate(changes, batch_size):
+        speedup = int8 if "quantize" in changes else 1.6 if "engine" in changes else 1.0
+        tried.append(trial := Trial(changes, batch_size, speedup=speedup))
+        return trial, search.best is None or speedup > search.best.speedup
+
+    search = Search(space(run_spec("benchmark=latency"), False, [], int8=True), Limits(0.02), evaluate)
+    search.run()
+    assert any("compile" in trial.changes for trial in tried) == compiles == (not search.notes)
