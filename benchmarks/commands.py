@@ -51,12 +51,12 @@ def to_a_result(gpu: str) -> bool:
     sides = {name: partial(seconds, *arguments) for name, (arguments, _) in tools(gpu).items()}
     first = sides["ours"]()  # The first run also creates the MLflow store.
     sides["imports"] = partial(seconds, sys.executable, "-c", "import torch, torchvision, mlflow")
-    times = alternating(sides, ROUNDS + 1)
+    times = alternating(sides, 2 * ROUNDS + 2)
     ratio, text = ratio_of(times["ours"], times["imports"])
     figures = f"{text}: {statistics.median(times['ours']):.1f} s; {first:.1f} s with a new store"
     peer = f"optimum-benchmark {ratio_of(times['peer'], times['imports'])[1]}" if "peer" in times else SKIPPED
     subject = "Command to logged result, over importing torch, torchvision and MLflow"
-    return row(subject, figures, peer, "1.3x at most", ratio <= 1.3)
+    return row(subject, figures, peer, "0.85x at most", ratio <= 0.85)
 
 
 def further_jobs(gpu: str) -> bool:

@@ -77,6 +77,13 @@ def _dispatch(argv: list[str]) -> int:
         hint = suggest(argv[0], COMMANDS) or " Settings are KEY=VALUE; see --help."
         raise InputError(f"There is no command {argv[0]}.{hint}")
 
+    from runner.workers import server_process
+
+    with server_process.spare():
+        return _run(argv)
+
+
+def _run(argv: list[str]) -> int:
     from runner.workflows import planning
 
     plan = planning.plan(argv)

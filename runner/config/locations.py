@@ -1,5 +1,7 @@
 """Where the built-in config and the outputs are."""
 
+import os
+import sys
 from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[1]
@@ -9,3 +11,10 @@ CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parent / "co
 
 OUTPUTS = Path("outputs")
 """Relative to the working directory."""
+
+
+def import_path(environ: dict[str, str]) -> list[str]:
+    """Return a worker's `sys.path`: its own PYTHONPATH, if it has one, and then this process's path."""
+    own = environ.get("PYTHONPATH", "")
+    added = own.split(os.pathsep) if own != os.environ.get("PYTHONPATH", "") else []
+    return [*added, *sys.path, str(Path.cwd())]

@@ -1,7 +1,6 @@
 """The jobs that a command line asks for, all validated before the first begins."""
 
 import os
-import sys
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -10,13 +9,6 @@ from omegaconf import DictConfig, OmegaConf
 
 from runner.result import Caution, Sweep
 from runner.spec.run import RunSpec
-
-
-def import_path(environ: dict[str, str]) -> list[str]:
-    """Return a worker's `sys.path`: its own PYTHONPATH, if it has one, and then this process's path."""
-    own = environ.get("PYTHONPATH", "")
-    added = own.split(os.pathsep) if own != os.environ.get("PYTHONPATH", "") else []
-    return [*added, *sys.path, str(Path.cwd())]
 
 
 @dataclass(frozen=True)

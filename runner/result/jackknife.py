@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
+
+from runner.result import quantiles
 
 GROUPS = 10
 
@@ -25,4 +26,4 @@ def groups(samples: Sequence[int]) -> list[set[int]]:
 def half_width(without_each_group: Sequence[float]) -> float:
     """Return the half-width of the 95% confidence interval, given at least two groups."""
     freedom = len(without_each_group) - 1
-    return float(stdtrit(freedom, 0.975) * np.sqrt(freedom * np.var(without_each_group)))
+    return float(quantiles.student_t(freedom, 0.975) * np.sqrt(freedom * np.var(without_each_group)))

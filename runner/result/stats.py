@@ -8,7 +8,8 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.special import betaincinv, stdtrit
+
+from runner.result import quantiles
 
 BLOCKS = 5
 MIN_STEPS = 3
@@ -31,7 +32,9 @@ def mean_interval(values: Sequence[float]) -> tuple[float, float] | None:
 
 
 def _half_width(values: Sequence[float]) -> float:
-    return float(stdtrit(len(values) - 1, 0.975) * np.std(values, ddof=1)) / math.sqrt(len(values))
+    return float(quantiles.student_t(len(values) - 1, 0.975) * np.std(values, ddof=1)) / math.sqrt(
+        len(values)
+    )
 
 
 def paired_half_width(differences: Sequence[float]) -> float | None:
@@ -94,7 +97,7 @@ def percentile_interval(
     if_independent = tail * (1 - tail) * TAIL_BLOCKS / len(values)
     design_effect = max(float(np.var([block.mean() for block in blocks], ddof=1)) / if_independent, 1.0)
     below, above = (part * len(values) / design_effect for part in (share, 1 - share))
-    low, high = betaincinv(below, above + 1, alpha / 2), betaincinv(below + 1, above, 1 - alpha / 2)
+    low, high = quantiles.beta(below, above + 1, alpha / 2), quantiles.beta(below + 1, above, 1 - alpha / 2)
     return float(np.quantile(values, low, method="lower")), float(np.quantile(values, high, method="higher"))
 
 

@@ -124,7 +124,8 @@ def _roots_of_imported_modules() -> set[Path]:
     modules = [module for name, module in list(sys.modules.items()) if "." not in name]
     specs = [getattr(module, "__spec__", None) for module in modules]
     places = [each for spec in specs if spec for each in spec.submodule_search_locations or [spec.origin]]
-    return {Path(place).parent.resolve() for place in places if place and Path(place).is_absolute()}
+    folders = {Path(place).parent for place in places if place}
+    return {folder.resolve() for folder in folders if folder.is_absolute()}
 
 
 def _places(found: ModuleSpec | None) -> list[Path]:

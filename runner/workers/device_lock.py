@@ -60,6 +60,13 @@ class DeviceLock:
                 time.sleep(POLL_S)
 
 
+def is_free(device: str) -> bool:
+    """Return whether no run holds the device or waits for it, and its lock can be used."""
+    with contextlib.suppress(InputError), contextlib.ExitStack() as stack:
+        return all(_try_lock(_open(f"{device}.{kind}", stack)) for kind in ("gate", "lock"))
+    return False
+
+
 def _user() -> str:
     try:
         return getpass.getuser()

@@ -18,15 +18,15 @@ POLL_S = 0.02
 
 
 def serve(control: Connection) -> None:
-    search_path, preload = control.recv()
-    sys.path[:] = search_path
+    sys.path[:] = control.recv()
     gc.disable()  # Imports leave little garbage, so collecting during them only costs time.
     from runner.spec.extras import disable_telemetry
 
     disable_telemetry()  # A user's model may import an engine itself.
     from runner.workers.child import main
 
-    for name in preload:
+    main.prepare_for_forking()
+    for name in control.recv():
         # The worker meets the same error again, where it can be reported.
         with contextlib.suppress(ImportError):
             importlib.import_module(name)

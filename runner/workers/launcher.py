@@ -1,18 +1,15 @@
 """Start fresh workers, one at a time, from a fork server."""
 
+import contextlib
 import os
 import socket
-import subprocess
-import sys
 from collections.abc import Callable, Sequence
 from multiprocessing.connection import Pipe
 from typing import Self
 
 from runner import benchmarks
-from runner.config.locations import PACKAGE
-from runner.config.plan import import_path
 from runner.spec.run import RunSpec
-from runner.workers import fork_server
+from runner.workers import server_process
 from runner.workers.handle import INTERRUPTED, POLL_S, SERVER_DIED, WorkerHandle, WorkerReport
 from runner.workers.messages import CheckSpecs, ListGpus, Measure, Progress, TimeBlocks
 
@@ -31,8 +28,7 @@ class Launcher:
     def __init__(self, preload: Sequence[str], interrupted: Callable[[], bool]) -> None:
         self._preload = list(preload)
         self._interrupted = interrupted
-        self._server: subprocess.Popen[bytes] | None = None
-        self._environ: dict[str, str] = {}
+        self._server: server_process.ServerProcess | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -45,26 +41,13 @@ class Launcher:
 
         Libraries read environment variables on import, so a different `environ` restarts the server.
         """
-        if self._server and self._server.poll() is None and environ == self._environ:
+        if self._server and self._server.process.poll() is None and environ == self._server.environ:
             return
         self._stop()
-        self._control, child_end = Pipe()
-        package_parent = str(PACKAGE.parent)
-        boot = (
-            "import runpy, sys; sys.path.insert(0, sys.argv[2]); "
-            f"runpy.run_module({fork_server.__name__!r}, run_name='__main__')"
-        )
-        with child_end:
-            self._server = subprocess.Popen(
-                [sys.executable, "-P", "-c", boot, str(child_end.fileno()), package_parent],
-                env=environ,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[child_end.fileno()],
-                start_new_session=True,  # So that Ctrl-C reaches only the parent, which records it.
-            )
-        self._control.send((import_path(environ), self._preload))
-        self._environ, self._ready = environ, False
+        self._server = server_process.start(environ)
+        self._control, self._ready = self._server.control, False
+        with contextlib.suppress(ConnectionError):  # `wait_until_ready` finds out that it has died.
+            self._control.send(self._preload)
 
     def wait_until_ready(self) -> bool:
         try:
@@ -116,7 +99,5 @@ class Launcher:
 
     def _stop(self) -> None:
         if self._server:
-            self._control.close()
-            self._server.kill()
-            self._server.wait()
+            self._server.stop()
             self._server = None

@@ -13,6 +13,7 @@ from runner.reporting.progress import ProgressLine
 from runner.result import Result, Row, Sweep, store
 from runner.spec import rank_info
 from runner.spec.validation import may_use_gpu
+from runner.workers import server_process
 from runner.workers.device_lock import CPU, DeviceLock
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher, preload
@@ -26,7 +27,7 @@ class Executor:
 
     def __init__(self, jobs: Sequence[Job], interrupted: Callable[[], bool], line: ProgressLine) -> None:
         self.launcher = Launcher(preload([job.spec for job in jobs]), interrupted)
-        self._device_lock = DeviceLock(interrupted, line.say)
+        self._device_lock = DeviceLock(interrupted, self._announce_wait)
         self._line = line
         self._gpus: dict[str | None, list[Row]] = {}
         self._locked_in_advance: set[str] | None = None
@@ -38,6 +39,10 @@ class Executor:
     def __exit__(self, *error: object) -> None:
         self.launcher.__exit__()
         self._device_lock.__exit__()
+
+    def _announce_wait(self, message: str) -> None:
+        server_process.stop_spare()  # Its imports would disturb the run that is timing.
+        self._line.say(message)
 
     def prepare(self, *jobs: Job) -> None:
         """Start the fork server, which imports torch.

@@ -20,7 +20,7 @@ def serve(preload, folder, **environ):
     with Launcher(preload, bool) as launcher:
         orders = ListGpus(), CheckSpecs([spec]), Measure(spec, folder)
         reports = [launcher.run(order, child_environ(**environ), HANG_S, lambda _: None) for order in orders]
-        return launcher._server.pid, reports
+        return launcher._server.process.pid, reports
 
 
 def test_nothing_that_the_server_can_preload_calls_cuda(card, tmp_path):

@@ -21,7 +21,7 @@ from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.measure import measure
 
 ENDLESS = 2**62
-CPU_BLOCK_S = 0.02
+CPU_BLOCK_S = 0.01
 GPU_BLOCK_S = 0.2
 """Longer than on a CPU, so that filling the launch queue is a small part of a block."""
 LEAD_IN_BELOW_S = 0.005

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.special import stdtrit
 
+from runner.result import quantiles
 from runner.result.metrics import declared
 
 Verdict = Literal["faster", "slower", "better", "worse", "same", "inconclusive", "incomparable"]
@@ -57,7 +57,7 @@ class Estimate:
 
 
 def _t_quantile(degrees_of_freedom: float, alpha: float) -> float:
-    return float(stdtrit(min(degrees_of_freedom, 1e9), 1 - alpha / 2))
+    return quantiles.student_t(degrees_of_freedom, 1 - alpha / 2)
 
 
 @dataclass(frozen=True)

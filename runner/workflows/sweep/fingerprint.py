@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.config.locations import PACKAGE
-from runner.config.plan import Job, Plan, import_path
+from runner.config.locations import PACKAGE, import_path
+from runner.config.plan import Job, Plan
 from runner.errors import InputError
 from runner.result import flattened
 from runner.runtime import model_code

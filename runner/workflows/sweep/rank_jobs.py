@@ -29,7 +29,7 @@ SHARE = 0.25
 BUSY_SHARE, BUSY_S_PER_JOB = 3.0, 8.0
 """If other work takes the CPU, it may take the lesser of this share and this many seconds for each job."""
 DEFAULT_BUDGET_S = 30
-SHORT_WARMUP_S = 0.05
+SHORT_WARMUP_S = 0.02
 
 
 class RankedJobs(NamedTuple):

@@ -1,0 +1,16 @@
+"""Quantiles of the distributions behind confidence intervals.
+
+SciPy takes a quarter of a second to import, so it waits for its first use, and does not hold up a command.
+"""
+
+
+def student_t(degrees_of_freedom: float, probability: float) -> float:
+    from scipy.special import stdtrit
+
+    return float(stdtrit(min(degrees_of_freedom, 1e9), probability))
+
+
+def beta(a: float, b: float, probability: float) -> float:
+    from scipy.special import betaincinv
+
+    return float(betaincinv(a, b, probability))
