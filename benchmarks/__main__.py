@@ -22,6 +22,7 @@ NAMES = (
     "nms",
     "verdicts",
     "ranking",
+    "truth",
     "report",
     "resume",
     "tune",

@@ -1,47 +1,20 @@
 """Check a sweep's ranking against known costs, on a machine that is busy at times, and measure its cost."""
 
-import contextlib
 import json
-import multiprocessing
-import random
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from benchmarks.common import alternating, command, exit_status, parser, row, scratch, workload
+from benchmarks.other_work import load
 from runner.result import Result, store
 
 DEPTHS = (20, 10, 30, 15, 40, 24)
-BUSY_PROCESSES = 4
-SPELL_S = (3, 8)
-
-
-def _busy_at_times(seed: int) -> None:
-    generator = random.Random(seed)
-    while True:
-        time.sleep(generator.uniform(*SPELL_S))
-        until = time.monotonic() + generator.uniform(*SPELL_S)
-        while time.monotonic() < until:
-            pass
-
-
-@contextlib.contextmanager
-def load(seed: int) -> Iterator[None]:
-    """Run processes that come and go together, every 3 to 8 s."""
-    others = [multiprocessing.Process(target=_busy_at_times, args=[seed]) for _ in range(BUSY_PROCESSES)]
-    try:
-        for process in others:
-            process.start()
-        yield
-    finally:
-        for process in others:
-            process.kill()
 
 
 def ranked(*arguments: str) -> tuple[dict[str, Any], list[Result]]:
@@ -61,7 +34,7 @@ def known_costs(gpu: str, sweeps: int) -> bool:
     for seed in range(sweeps):
         with load(seed):
             ranking, results = ranked(*stacks(gpu, ",".join(map(str, DEPTHS))), "budget_s=3")
-        rates = [result.metrics["test/images_per_s"] for result in results]
+        rates = [result.metrics["test/first_pass_images_per_s"] for result in results]
         speeds = {
             "paired": [job["speed"] for job in ranking["jobs"]],
             "own": [each / rates[0] for each in rates],
@@ -74,7 +47,7 @@ def known_costs(gpu: str, sweeps: int) -> bool:
         )
     ours, own = (f"{min(found):.0%} to {max(found):.0%}" for found in errors.values())
     subject = f"The worst speed's error in each of {sweeps} sweeps of six jobs, beside four busy processes"
-    return row(subject, ours, f"the jobs' own figures {own}", "10% at most", max(errors["paired"]) <= 0.1)
+    return row(subject, ours, f"their first passes {own}", "10% at most", max(errors["paired"]) <= 0.1)
 
 
 def identical_jobs(gpu: str, sweeps: int) -> bool:
@@ -95,12 +68,9 @@ def identical_jobs(gpu: str, sweeps: int) -> bool:
 
 def quiet_runs(gpu: str) -> bool:
     _, results = ranked(*stacks(gpu, "20"), "budget_s=1", "seed=range(20)", "ranking=false")
-    warnings = [
-        warning.message for result in results for warning in result.warnings if warning.code == "contended"
-    ]
-    warned = len(warnings)
-    print(*(f"  {message}\n" for message in warnings), sep="", end="")
-    return row("Quiet runs called contended, of 20", str(warned), "", "none", not warned)
+    warnings = [warning for result in results for warning in result.warnings]
+    print(*(f"  {each.code}: {each.message}\n" for each in warnings), sep="", end="")
+    return row("Warnings in 20 quiet runs", str(len(warnings)), "", "none", not warnings)
 
 
 def added_time(gpu: str) -> bool:
@@ -113,17 +83,17 @@ def added_time(gpu: str) -> bool:
 def further_job(gpu: str) -> bool:
     def each(ranking: str) -> float:
         sweep = ["-m", f"gpu={gpu}", "benchmark=train", *workload("trivial", "[2]"), f"ranking={ranking}"]
-        many, few = (command(*sweep, f"seed=range({jobs})")[0] for jobs in (12, 2))
-        return (many - few) / 10
+        many, few = (command(*sweep, f"seed=range({jobs})")[0] for jobs in (32, 2))
+        return (many - few) / 30
 
-    times = alternating({name: partial(each, name) for name in ("true", "false")}, 2)
+    times = alternating({name: partial(each, name) for name in ("true", "false")}, 3)
     ours, unranked = map(statistics.median, times.values())
     return row(
         "A further trivial job",
         f"{ours:.2f} s",
         f"without ranking {unranked:.2f} s",
-        "under 1.5 s",
-        ours < 1.5,
+        "0.8 s at most",
+        ours <= 0.8,
     )
 
 

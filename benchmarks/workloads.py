@@ -1,6 +1,7 @@
 """Networks whose amount of work is known by construction."""
 
 import os
+import random
 import time
 from typing import Any
 
@@ -81,3 +82,28 @@ def resnet_with_ballast(megabytes: int) -> nn.Module:
     model = resnet18()
     model.layer2.append(_Ballast(megabytes))
     return model
+
+
+class Working(nn.Module):
+    """Uses a known amount of CPU time, however fast the machine is just now. Other work still delays it.
+
+    A batch of one takes `milliseconds`, each further image adds half of that, and channels_last halves it.
+    With a `spread`, the times are log-normal around that.
+    """
+
+    def __init__(self, milliseconds: float, spread: float = 0.0) -> None:
+        super().__init__()
+        self.milliseconds, self.spread, self.random = milliseconds, spread, random.Random()
+        self.scale = nn.Parameter(torch.ones(()))
+
+    def forward(self, x: Tensor) -> Tensor:
+        cost = working_ms(self.milliseconds, len(x), not x.is_contiguous())
+        deadline = time.thread_time() + cost * self.random.lognormvariate(0, self.spread) / 1000
+        output = self.scale * x[:, :, 0, 0]
+        while time.thread_time() < deadline:
+            pass
+        return output
+
+
+def working_ms(milliseconds: float, batch: int, channels_last: bool) -> float:
+    return milliseconds * (batch + 1) / (4 if channels_last else 2)
