@@ -16,7 +16,6 @@ from runner.inputs import Detections
 from runner.result import Row
 
 MIN_OVERLAP = 0.5
-RESAMPLES = 200
 
 
 @dataclass(frozen=True)
@@ -69,22 +68,12 @@ class Scorer:
         )
         return Scores(eleven, area, rows, int(self.seen.sum()))
 
-    def intervals(self, seed: int) -> list[tuple[float, float]]:
-        """Return 95% bootstrap intervals, over the images, for the 11-point mAP and for that by area."""
-        generator, images, classes = np.random.default_rng(seed), np.flatnonzero(self.seen), self._ranked()
-        means: list[np.ndarray] = []
-        while len(means) < RESAMPLES:
-            counts = np.bincount(generator.choice(images, len(images)), minlength=len(self.seen))
-            present = [each for each in classes.values() if counts[each.object_images].any()]
-            means += [np.mean([_average_precisions(each, counts) for each in present], 0)] if present else []
-        return [(float(low), float(high)) for low, high in np.percentile(means, [2.5, 97.5], axis=0).T]
-
-    def without(self, images: set[int]) -> float | None:
-        """Return the 11-point mAP of the other images, or None if they hold no object."""
+    def without(self, images: set[int], by_area: bool = False) -> float | None:
+        """Return the mAP of the other images, at 11 points or by area, or None if they hold no object."""
         counts = self.seen.astype(int)
         counts[list(images)] = 0
         present = [each for each in self._ranked().values() if counts[each.object_images].any()]
-        return fmean(_average_precisions(each, counts)[0] for each in present) if present else None
+        return fmean(_average_precisions(each, counts)[by_area] for each in present) if present else None
 
     def _ranked(self) -> dict[int, _Ranked]:
         """Return the detections of each class that has an object."""

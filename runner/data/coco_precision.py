@@ -12,7 +12,7 @@ from pycocotools.cocoeval import COCOeval
 
 from runner.data.coco import CocoSource
 from runner.inputs import Detections
-from runner.result import Row, jackknife
+from runner.result import Row
 
 FIGURES = {"ap": 0, "ap50": 1, "ap75": 2, "ap_small": 3, "ap_medium": 4, "ap_large": 5, "ar100": 8}
 """The position of each figure in `COCOeval.stats`."""
@@ -67,16 +67,6 @@ class CocoScorer:
             for name, each in zip(self._truth.classes, by_class, strict=True)
             if each.min() >= 0
         ]
-
-    def interval(self) -> tuple[float, float]:
-        """Return a 95% jackknife interval for the AP, over groups of images. Call `evaluate` first."""
-        groups = jackknife.groups(np.flatnonzero(self.seen).tolist())
-        means = [each for each in map(self.without, groups) if each is not None]
-        if len(means) < 2:
-            return 0.0, 1.0
-        margin = jackknife.half_width(means)
-        value = self._evaluation.stats[0]
-        return max(float(value - margin), 0.0), min(float(value + margin), 1.0)
 
     def without(self, images: set[int]) -> float | None:
         """Return the AP of the other images, or None if they hold no object. Call `evaluate` first."""

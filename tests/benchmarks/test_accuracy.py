@@ -163,7 +163,7 @@ def test_a_cut_map_has_an_interval(tmp_path):
     cards(tmp_path, names="a" * 40)
     cards(tmp_path, names="a" * 20, box=(80, 150, 110, 190))
     metrics = detect(tmp_path, "benchmark.images=20").metrics
-    assert 0 < metrics["test/map_low"] < metrics["test/map"] < metrics["test/map_high"] < 1
+    assert 0 < metrics["test/map_low"] < metrics["test/map"] < metrics["test/map_high"] <= 1
 
 
 def test_a_few_images_that_all_score_alike_do_not_make_a_map_certain(tmp_path):

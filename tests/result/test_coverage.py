@@ -1,15 +1,20 @@
 """Each kind of confidence interval, against a truth that is known from how the samples were drawn.
 
-Those of `ab`, a sweep's ranking, `tune`, `compare` and int8's loss are checked beside their own tests.
+Those of `ab`, a ranking, `tune`, `compare`, energy and int8's loss are checked beside their own tests.
 """
 
 import math
+from functools import partial
 
 import numpy as np
 import pytest
+import torch
 from scipy import stats as distributions
 from scipy.signal import lfilter
 
+from runner.data import average_precision
+from runner.data.boxes import AnnotatedObject, Annotation, Boxes
+from runner.inputs import Detections
 from runner.result import Samples, Section, accuracy, aggregate, jackknife, stats, summary
 from runner.result.compare import percentiles
 
@@ -126,11 +131,31 @@ def test_top_1_on_part_of_a_set(images, share):
     assert held(lambda random: accuracy.wilson_interval(random.binomial(images, share), images), share) >= 0.9
 
 
-def test_the_jackknife_of_a_score_that_is_not_a_sum():
-    def draw(random):
-        values = series(random, 200)
-        groups = jackknife.groups(range(200))
-        margin = jackknife.half_width([np.std(np.delete(values, list(group))) for group in groups])
-        return np.std(values) - margin, np.std(values) + margin
+def detector_s_true_map():
+    """Each object has one detection. Its score has the density 3 s^2, and is the chance that it is right."""
+    threshold = np.linspace(1, 0, 100_001)[1:]
+    recall = 0.75 * (1 - threshold**4)
+    precision = recall / (1 - threshold**3)
+    eleven = np.mean([precision[recall >= level].max(initial=0) for level in np.arange(11) / 10])
+    return eleven, np.trapezoid(precision, recall)
 
-    assert held(draw, NOISE.std()) >= 0.9
+
+TRUE_MAP = detector_s_true_map()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("images", "classes"), [(30, 1), (60, 20), (200, 20)])
+def test_map_on_part_of_a_set(images, classes):
+    held_runs, box = [], (10.0, 10.0, 50.0, 50.0)
+    for random in map(np.random.default_rng, range(60)):
+        names = [str(each) for each in random.integers(classes, size=images)]
+        truth = Boxes(Annotation(100, 100, [AnnotatedObject(name, box, False)]) for name in names)
+        scorer = average_precision.Scorer(truth, np.arange(len(truth.classes)), truth.classes)
+        scores = random.beta(3, 1, (images, 1))
+        boxes = np.where((random.random((images, 1)) < scores)[..., None], np.divide(box, 100), 0.9)
+        labels = [[truth.classes.index(name)] for name in names]
+        scorer.add(range(images), Detections(*map(torch.tensor, (boxes, scores, labels)), None))
+        found = (jackknife.of(partial(scorer.without, by_area=each), range(images)) for each in (False, True))
+        intervals = map(jackknife.interval, found)
+        held_runs.append([low <= true <= high for (low, high), true in zip(intervals, TRUE_MAP, strict=True)])
+    assert np.mean(held_runs, axis=0).min() >= 0.9

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,8 +18,8 @@ from runner.data.coco import CocoSource
 from runner.inputs import Detections
 from runner.inputs.batches import AnyBatch
 from runner.inputs.signature import IGNORED_LABEL
-from runner.result import accuracy, summary
-from runner.result.jackknife import Jackknife, groups
+from runner.result import accuracy, jackknife, summary
+from runner.result.jackknife import Jackknife
 from runner.runtime.devices import Device
 
 if TYPE_CHECKING:
@@ -106,9 +107,7 @@ class MeanAveragePrecision:
             evaluator.add(indices, found)
         if not isinstance(evaluator, average_precision.Scorer) and not evaluator.evaluate():
             return None
-        images = np.flatnonzero(evaluator.seen).tolist()
-        whole, *parts = map(evaluator.without, [set(), *groups(images)])
-        return None if whole is None else Jackknife(whole, [p for p in parts if p is not None], len(images))
+        return jackknife.of(evaluator.without, np.flatnonzero(evaluator.seen).tolist())
 
     def record(self, phase: Phase) -> str:
         """Record the mAP over all ranks, and return `Result.scored`, which is empty if there is no mAP."""
@@ -127,9 +126,13 @@ class MeanAveragePrecision:
 def _record_voc(phase: Phase, evaluator: average_precision.Scorer) -> bool:
     if math.isnan((score := evaluator.result()).map_area):
         return False
-    eleven, area = (None, None) if evaluator.seen.all() else evaluator.intervals(phase.context.spec.seed)
-    phase.section.metrics |= _with_interval("test/map", score.map_11_point, eleven, evaluator.seen)
-    phase.section.metrics |= _with_interval("test/map_area", score.map_area, area, evaluator.seen)
+    for name, value, by_area in (
+        ("test/map", score.map_11_point, False),
+        ("test/map_area", score.map_area, True),
+    ):
+        phase.section.metrics |= _with_interval(
+            name, value, partial(evaluator.without, by_area=by_area), evaluator.seen
+        )
     phase.section.tables["average_precision"] = score.rows
     return True
 
@@ -138,20 +141,17 @@ def _record_coco(phase: Phase, evaluator: "CocoScorer") -> bool:
     if not (figures := evaluator.evaluate()):
         return False
     phase.record(**{f"coco_{name}": value for name, value in figures.items()})
-    interval = None if evaluator.seen.all() else evaluator.interval()
-    phase.section.metrics |= _with_interval("test/coco_ap", figures["ap"], interval, evaluator.seen)
+    phase.section.metrics |= _with_interval("test/coco_ap", figures["ap"], evaluator.without, evaluator.seen)
     phase.section.tables["average_precision"] = evaluator.rows()
     return True
 
 
 def _with_interval(
-    name: str, value: float, interval: tuple[float, float] | None, seen: np.ndarray
+    name: str, value: float, score_without: Callable[[set[int]], float | None], seen: np.ndarray
 ) -> dict[str, float]:
-    """Resampling images that all score alike gives an interval of no width, so Wilson's replaces it."""
-    if interval and math.isclose(*interval, abs_tol=1e-9):
-        images = int(seen.sum())
-        interval = accuracy.wilson_interval(min(value, 1.0) * images, images)
-    return summary.with_interval(name, value, interval)
+    """Return the score, with a confidence interval if it is of only a part of the set."""
+    found = None if seen.all() else jackknife.of(score_without, np.flatnonzero(seen).tolist())
+    return summary.with_interval(name, value, jackknife.interval(found) if found else None)
 
 
 Scorer = TopK | MeanAveragePrecision
