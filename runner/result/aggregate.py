@@ -39,14 +39,17 @@ def _with_drift_allowance(process: Section) -> Section:
     """Widen the intervals of one process's speeds. With repeats, their variation replaces these intervals."""
     allowance = drift.of_one_run(process.environment)
 
-    def widened(values: Row, names: Iterable[str]) -> Row:
-        return values | {k: v for name in names for k, v in drift.widened(values, name, allowance).items()}
+    def widened(values: Row, names: Iterable[str], factor: float = drift.BLOCK_SPREAD) -> Row:
+        ends = (drift.widened(values, name, allowance, factor) for name in names)
+        return values | {key: value for each in ends for key, value in each.items()}
 
-    speeds = [name for name in process.metrics if (metric := metrics.find(name)) and metric.is_speed]
+    speeds = {name: each for name in process.metrics if (each := metrics.find(name)) and each.is_speed}
+    found = widened(process.metrics, [name for name, each in speeds.items() if not each.percentile])
+    found = widened(found, [name for name, each in speeds.items() if each.percentile], factor=1.0)
     tables = {
         name: [widened(row, metrics.TIMED_COLUMNS) for row in rows] for name, rows in process.tables.items()
     }
-    return replace(process, metrics=widened(process.metrics, speeds), tables=tables)
+    return replace(process, metrics=found, tables=tables)
 
 
 def _without_symptoms(warnings: list[Caution]) -> list[Caution]:

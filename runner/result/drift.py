@@ -9,6 +9,11 @@ GPU_DRIFT = 0.05
 """The defaults of `--drift`: two runs of the same work are assumed to differ by less in 95% of cases."""
 CPU_MEMORY_VARIATION = 0.05
 """The same for peak memory on a CPU, which is the whole process's, and depends on its allocator."""
+BLOCK_SPREAD = 1.6
+"""Takes the margin of the mean of a run's five blocks to 1.96 standard deviations of one block.
+
+Another process may meet, for its whole life, the conditions that any one of those blocks met.
+"""
 
 
 def between_runs(environments: Iterable[Mapping[str, Any]]) -> float:
@@ -16,14 +21,14 @@ def between_runs(environments: Iterable[Mapping[str, Any]]) -> float:
 
 
 def of_one_run(environment: Mapping[str, Any]) -> float:
-    """Return one run's part of the drift between two, as a 95% half-width on the log scale."""
-    return math.log1p(between_runs([environment])) / math.sqrt(2)
+    """Return how far another run may be from this one, as a 95% half-width on the log scale."""
+    return math.log1p(between_runs([environment]))
 
 
-def widened(values: Mapping[str, Any], name: str, allowance: float) -> dict[str, float]:
-    """Return the ends of the interval of `name` with the allowance added, or nothing if it has none."""
+def widened(values: Mapping[str, Any], name: str, allowance: float, factor: float = 1.0) -> dict[str, float]:
+    """Return the interval of `name`, `factor` times as wide and with the allowance added, if it has one."""
     value, low, high = (values.get(name + end) for end in ("", "_low", "_high"))
     if not (value and low and high):
         return {}
-    down, up = (math.hypot(math.log(end / value), allowance) for end in (low, high))
+    down, up = (math.hypot(factor * math.log(end / value), allowance) for end in (low, high))
     return {f"{name}_low": value / math.exp(down), f"{name}_high": value * math.exp(up)}

@@ -9,6 +9,7 @@ from runner.reporting.mlflow import descriptions
 from runner.reporting.report import Report
 from runner.result import Caution, Sweep, store
 from runner.result.compare.verdicts import Comparison
+from runner.result.metrics import MEMORY_KINDS
 from tests.support import make_result
 
 
@@ -103,3 +104,101 @@ def test_a_trend_in_memory_allows_no_drift_and_is_not_slower():
         for day, megabytes in enumerate([100, 100, 115, 115], 1)
     ]
     assert [each.text for each in Report(runs, "").conclusions] == ["At commit c3, peak became 1.15x larger."]
+
+
+def resnet(name, latency_ms, size=224, **more):
+    return job("0", name, latency_ms, model={"name": "resnet50", "input_size": [3, size, size]}, **more)
+
+
+def test_a_finding_names_the_model_and_what_differs_in_the_work():
+    jobs = [resnet("weights=a", 9.0, 288), resnet("weights=b", 4.0)]
+    (found,) = Report(jobs, "").conclusions
+    assert "Fastest in latency of resnet50: weights=b" in found.text
+    assert "The input size differs: 3x224x224 in weights=b; 3x288x288 in weights=a." in found.text
+
+
+def test_a_finding_gives_int8_s_output_error_and_the_winner_s_warning_whole():
+    remedy = "Give a dataset with a training split. " * 8
+    warnings = [Caution("synthetic_calibration", "It was calibrated on noise.", remedy)]
+    jobs = [
+        resnet(f"engine={n}", ms, config={"quantize": "int8"}, warnings=warnings)
+        for n, ms in enumerate([4.0, 4.1])
+    ]
+    for each, error in zip(jobs, (0.19, 0.04), strict=True):
+        each.metrics["engine/output_error"] = error
+    (found,) = Report(jobs, "").conclusions
+    assert "cannot be told apart" in found.text and "0.19 in engine=0; 0.04 in engine=1" in found.text
+    assert found.text.count(remedy) == 1
+
+
+def test_a_finding_names_the_most_accurate_job():
+    def scored(name, rate, top1):
+        metrics = {"test/images_per_s": rate, "test/top1": top1, "test/images": 100}
+        return make_result(name=name, sweep=Sweep("s", "a sweep", "", 3), metrics=metrics)
+
+    (found,) = Report([scored("a", 10.0, 0.8), scored("b", 5.0, 0.9), scored("c", 30.0, 0.7)], "").conclusions
+    assert found.text.endswith("Most accurate, with top-1 0.900 on 100 images: b.")
+
+
+def search(**fields):
+    rows = [{"setting": "the default", "speedup": 1.0}]
+    return make_result(name="tune: net", tables={"trials": rows}, notes=["It won."], **fields)
+
+
+def test_a_trial_that_tune_ruled_out_is_no_failure_and_a_cause_is_given_whole():
+    trial = make_result(name="batch_size=64", status="oom", error="Full.", scopes={"tune": ""})
+    error = "The model is wrong. " * 20 + "Pass model.weights."
+    report = Report(
+        [search(), trial, make_result(status="failed", error=error), make_result(status="interrupted")], ""
+    )
+    assert [each.text for each in report.conclusions if each.subject.startswith(("Failed", "Out of"))] == [
+        error
+    ]
+    assert "1 failed</span>, 1 interrupted" in page.render(report)
+
+
+def test_tune_keeps_its_section_among_many_runs_and_names_the_file_to_deploy():
+    others = [make_result(tables={"mine": [{"a": n}]}) for n in range(page.MAX_DETAILED_RUNS + 1)]
+    html = page.render(
+        Report([search(artifacts=["experiment/tuned.yaml", "experiment/tuned.onnx"]), *others], "")
+    )
+    assert "<h2>1. tune: net</h2>" in html and "To deploy: experiment/tuned.onnx" in html
+
+
+def test_layers_memory_and_generate_have_a_finding_in_the_report_and_the_description():
+    model = {"name": "net"}
+    rows = [{"name": "a", "share": 0.25}, {"name": "b", "share": 0.75}]
+    layers = make_result(model=model, metrics={"layers/forward_ms": 8.0}, tables={"layers": rows})
+    parts = dict.fromkeys(MEMORY_KINDS, 0.0) | {"parameters": 10.0, "activations": 30.0}
+    moment = {f"{kind}_mb": mb for kind, mb in parts.items()} | {"part": "forward", "layer": "b"}
+    figures = {f"memory/{kind}_mb": mb for kind, mb in parts.items()} | {
+        "memory/peak_mb": 40.0,
+        "memory/batch_size": 2,
+    }
+    memory = make_result(
+        model=model,
+        metrics=figures,
+        tables={"memory_timeline": [moment]},
+        config={"benchmark": {"backward": True}},
+    )
+    times = {
+        "tokens_per_s": 20.0,
+        "ttft_ms": 90.0,
+        "tpot_ms": 45.0,
+        "batch_size": 1,
+        "prompt_tokens": 8,
+        "new_tokens": 4,
+    }
+    generate = make_result(model=model, metrics={f"generate/{name}": value for name, value in times.items()})
+    found = Report([comparison(), layers, memory, generate], "").conclusions[1:]
+    expected = ["Slowest: b (75.0%), a (25.0%)", "the activations, at 75%", "each later one 45.0 ms"]
+    for each, text in zip(found, expected, strict=True):
+        assert "net" in each.text and text in each.text
+        assert text in descriptions.of_result(each.result).replace("\\", "")
+
+
+def test_a_cause_that_both_phases_give_is_shown_once():
+    warnings = [Caution("contended", f"{phase}: busy.", "Wait.", phase) for phase in ("train", "test")]
+    assert (
+        descriptions.of_result(make_result(warnings=warnings)) == "Warning: train: busy. Also in test. Wait."
+    )

@@ -53,7 +53,7 @@ def test_what_follows_from_a_rate_agrees_with_it(contended):
     expected |= {"projected_seconds": 40, "gflop_per_s": 32, "input_wait_seconds": 1, "compute_seconds": 3}
     expected |= {"first_pass_images_per_s": 8, "first_pass_images_per_s_low": 7, "warmup_seconds": 3}
     assert {name: found[name] for name in expected} == pytest.approx(expected)
-    assert 13 < found["images_per_s_low"] < 15 and 17 < found["images_per_s_high"] < 19
+    assert 13 < found["images_per_s_low"] < 15 and 17 < found["images_per_s_high"] < 20
     assert result.metrics["train/images_per_s"] == 3 and not result.warnings
     own_passes = [found.get(name) for name in ("compute_images_per_s", "network_fps", "input_bound")]
     assert own_passes == ([None] * 3 if contended else [17, 19, 1])
