@@ -22,11 +22,13 @@ class Machine:
 
 class SimulatedPair:
     min_turns = 4
+    slower_after = math.inf
+    """After so many steps, the second side takes twice as long."""
 
     def __init__(self, machine, seconds):
         self.machine, self.seconds, self.step_seconds, self.first = machine, seconds, max(seconds), 0
         self.level, self.trend = machine.random.normal(0, [0.2, machine.noise / 25])
-        self.correlated = 0.0
+        self.correlated, self.steps_of_b = 0.0, 0
 
     def time_turn(self, block):
         replies = {side: self.block(side, block) for side in (self.first, 1 - self.first)}
@@ -35,7 +37,7 @@ class SimulatedPair:
 
     def block(self, side, block):
         machine, random, noise = self.machine, self.machine.random, self.machine.noise
-        self.level += random.normal(self.trend, noise / 5)
+        self.level = min(max(self.level + random.normal(self.trend, noise / 5), -0.7), 0.7)
         self.correlated = 0.7 * self.correlated + random.normal(0, noise)
         spike = random.exponential(0.1) if random.random() < noise else 0.0
         # Other work slows the sides unequally, so alternating alone would not cancel it.
@@ -43,5 +45,7 @@ class SimulatedPair:
         slowdown *= 1 + random.exponential(1) if random.random() < noise else 1  # A moment of other work.
         step = self.seconds[side] * math.exp(self.level + self.correlated + spike) * slowdown
         steps = max(round(block.at_least_s / self.seconds[side]), 1)
+        self.steps_of_b += steps if side else 0
+        step *= 2 if side and self.steps_of_b > self.slower_after else 1
         machine.time.spend(steps * step)
         return Reply(step, contended_share=1 - 1 / slowdown, step_seconds=step, steps=steps)

@@ -167,16 +167,31 @@ class Tunable(nn.Module):
 
 
 class Stalling(nn.Module):
-    """Takes 7 ms on the planted clock, but 200 ms at every so many calls."""
+    """Takes 7 ms on the planted clock, but 200 ms at every so many calls; both times `scale`."""
 
-    def __init__(self, every=None):
+    def __init__(self, every=None, scale=1.0):
         super().__init__()
+        self.scale = scale
         self.inner, self.every, self.calls = tiny(), every, 0
         plant_clock()
 
     def forward(self, x):
         self.calls += 1
-        _planted_time.spend(0.2 if self.every and not self.calls % self.every else 0.007)
+        _planted_time.spend(self.scale * (0.2 if self.every and not self.calls % self.every else 0.007))
+        return self.inner(x)
+
+
+class StallingLate(nn.Module):
+    """Takes 1 ms on the planted clock, and `seconds` more on its 100th call alone."""
+
+    def __init__(self, seconds):
+        super().__init__()
+        self.inner, self.seconds, self.calls = tiny(), seconds, 0
+        plant_clock()
+
+    def forward(self, x):
+        self.calls += 1
+        take(0.001 + (self.seconds if self.calls == 100 else 0))
         return self.inner(x)
 
 

@@ -41,7 +41,12 @@ def _parser() -> argparse.ArgumentParser:
         metavar="SECONDS",
         help="total time for tuning (default: budget_s if given, else 600)",
     )
-    add("--max-latency-ms", type=_positive, metavar="MS", help="limit on the median time for one batch")
+    add(
+        "--max-latency-ms",
+        type=_positive,
+        metavar="MS",
+        help="limit on the time for one batch: the mean, or for latency the median",
+    )
     add("--max-p99-ms", type=_positive, metavar="MS", help="limit on p99 latency; benchmark is then latency")
     add("--max-memory-mb", type=_positive, metavar="MB", help="limit on peak memory")
     add(

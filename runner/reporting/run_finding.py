@@ -56,7 +56,8 @@ def in_its_sweep(result: Result) -> list[str]:
             )
         else:
             found.append(f"{place}, and the other jobs' speeds are relative to it. {each.method}")
-    return found or ([standings.ALONE] if standings.PAIRED in result.metrics else [])
+    is_alone = standings.PAIRED in result.metrics and standings.WITHDRAWN not in result.notes
+    return found or ([standings.ALONE] if is_alone else [])
 
 
 def _model(result: Result) -> str:

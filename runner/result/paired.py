@@ -51,7 +51,10 @@ def log_ratio(metric: str, a: Blocks, b: Blocks) -> Estimate:
     else:
         mean_a, mean_b = typical_cost(metric, a), typical_cost(metric, b)
         value = math.log(mean_b / mean_a)
-        spread = float(np.std(costs_b / mean_b - costs_a / mean_a, ddof=1)) if turns > 1 else 0.0
+        # Each block's part in its side's error goes by its number of steps.
+        of_a = (costs_a / mean_a - 1) * a.steps / np.mean(a.steps)
+        of_b = (costs_b / mean_b - 1) * b.steps / np.mean(b.steps)
+        spread = float(np.std(of_b - of_a, ddof=1)) if turns > 1 else 0.0
     return Estimate(value, spread / math.sqrt(turns), max(turns - 1, 1))
 
 

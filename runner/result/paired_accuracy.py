@@ -23,7 +23,7 @@ class Drop(NamedTuple):
         return round(self.before - self.after, 12)  # So that 0.96 - 0.94 is within a limit of 0.02.
 
 
-class Scores(NamedTuple):
+class SampleScores(NamedTuple):
     """What one model scored on the first `items` samples of a set."""
 
     items: int
@@ -32,11 +32,11 @@ class Scores(NamedTuple):
     """For top-1, whether each labelled sample was right."""
 
 
-Fp32Scores = dict[tuple[int, int], Scores]
+Fp32Scores = dict[tuple[int, int], SampleScores]
 """The original model's scores, by the batch size and the size of the set. `tune`'s trials share them."""
 
 
-def of_scores(before: Scores, after: Scores) -> Drop:
+def of_scores(before: SampleScores, after: SampleScores) -> Drop:
     if isinstance(before.found, Jackknife) and isinstance(after.found, Jackknife):
         return of_jackknife(before.found, after.found)
     return of_hits(np.asarray(before.found), np.asarray(after.found))

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from runner.result import FirstPass, Result, drift, metrics
 from runner.result.metric import Use
-from runner.result.summary import NOISE_WARNINGS
 
 PHASES = {name.partition("/")[0] for name in metrics.names(Use.BLOCKS)}
 ENDS = ("", *metrics.INTERVAL_ENDS)
@@ -28,6 +27,8 @@ COMPUTE_ALONE = ("network_fps", "with_nms_fps")
 """With stored images, `test` takes these from such a pass too."""
 TOKEN_TIMES = {"ttft": "ttft_ms", "prefill": "ttft_ms", "tpot": "tpot_ms", "decode": "tpot_ms"}
 """By the first word of a metric of `generate`, the time that it follows from."""
+REMEDIED = ("contended", "unsteady", "few_samples")
+"""The warnings about a first pass that do not apply to the paired figure."""
 LEFT_OUT = "{}: other work took the CPU in the first pass, so figures that only it measures are left out."
 
 
@@ -39,6 +40,8 @@ class PairedFigure(NamedTuple):
     margin: float
     """The half-width of its confidence interval against the reference job, on the log scale."""
     wait_share: float
+    partial_batch: float = 1.0
+    """What a smaller last batch has multiplied the time per item by."""
 
 
 def follows_time(name: str) -> bool:
@@ -75,7 +78,7 @@ def restored(result: Result, phase: str) -> Result:
     warnings = [each for each in result.warnings if each.phase != phase]
     warnings += [each for each in first.warnings if each.phase == phase]
     notes = [note for note in result.notes if note != LEFT_OUT.format(phase)]
-    notes += [note for note in first.notes if _is_input_verdict(note, phase) and note not in notes]
+    notes += [note for note in first.notes if _quotes_first_pass(note, phase) and note not in notes]
     return replace(result, metrics=own | others, warnings=warnings, notes=notes)
 
 
@@ -86,32 +89,30 @@ def was_contended(result: Result, phase: str) -> bool:
 def applied(result: Result, metric: str, figure: PairedFigure) -> Result:
     """Return the result with the paired figure as its `metric`. It must have that phase's first pass."""
     phase, first = metric.partition("/")[0], result.metrics
-    is_quiet, allowance = not was_contended(result, phase), drift.of_one_run(result.environment)
     found = {k: v for k, v in first.items() if not (k.startswith(f"{phase}/") and follows_time(k))}
     timed = [name for name in first if name not in found and not metrics.is_interval_end(name)]
     for name in timed:
-        found |= _revised(name, first, metric, figure, is_quiet, math.hypot(figure.margin, allowance))
+        found |= _revised(name, result, metric, figure)
     found |= _from_the_rate(phase, first, found, figure)
     notes = result.notes
     if any(name not in found for name in timed):
-        notes = [*(note for note in notes if not _is_input_verdict(note, phase)), LEFT_OUT.format(phase)]
+        notes = [*(note for note in notes if not _quotes_first_pass(note, phase)), LEFT_OUT.format(phase)]
     kept = result.first_pass or FirstPass(first, result.warnings, result.notes)
     return replace(
         result,
         metrics={name: found[name] for name in first if name in found}
         | found
         | _under_other_names(kept.metrics),
-        warnings=[w for w in result.warnings if not (w.code in NOISE_WARNINGS and w.phase in (phase, ""))],
+        warnings=[w for w in result.warnings if not (w.code in REMEDIED and w.phase in (phase, ""))],
         notes=notes,
         first_pass=kept,
     )
 
 
-def _revised(
-    name: str, first: dict[str, float], main: str, figure: PairedFigure, is_quiet: bool, margin: float
-) -> dict[str, float]:
+def _revised(name: str, result: Result, main: str, figure: PairedFigure) -> dict[str, float]:
     """Return one metric as it follows from the paired figure, with its interval, or nothing."""
-    phase, _, own = name.partition("/")
+    (phase, _, own), first = name.partition("/"), result.metrics
+    margin = math.hypot(figure.margin, drift.of_one_run(result.environment))
     source = f"{phase}/{TOKEN_TIMES[word]}" if (word := own.split("_")[0]) in TOKEN_TIMES else main
     cost = metrics.declared(source).as_cost
     slowdown = cost(figure.values[source]) / cost(first[source])
@@ -123,13 +124,13 @@ def _revised(
         has_interval = f"{name}_low" in first or name in figure.values
         ends = {f"{name}_low": value / math.exp(margin), f"{name}_high": value * math.exp(margin)}
         return {name: value} | (ends if has_interval else {})
-    if own in INPUT_SPLIT or not is_quiet:
+    if own in INPUT_SPLIT or was_contended(result, phase):
         return {}
     if own in OWN_PASSES or (own in COMPUTE_ALONE and f"{phase}/input_bound" in first):
         return as_measured
     # The rest, such as p99, are other statistics of the same steps, and keep their ratio to the main one.
     scaled = {key: factor * value for key, value in as_measured.items()}
-    return scaled | drift.widened(scaled, name, figure.margin)
+    return scaled | drift.widened(scaled, name, figure.margin if result.drift_allowance else margin)
 
 
 def _from_the_rate(
@@ -137,7 +138,8 @@ def _from_the_rate(
 ) -> dict[str, float]:
     derived = {}
     if f"{phase}/step_ms" in first:
-        derived[f"{phase}/step_ms"] = 1000 * first[f"{phase}/batch_size"] / found[f"{phase}/samples_per_s"]
+        in_full_batches = found[f"{phase}/samples_per_s"] * figure.partial_batch
+        derived[f"{phase}/step_ms"] = 1000 * first[f"{phase}/batch_size"] / in_full_batches
     if f"{phase}/input_wait_share" in first:
         seconds, share = found[f"{phase}/seconds"], figure.wait_share
         parts = (share, share * seconds, (1 - share) * seconds)
@@ -145,5 +147,6 @@ def _from_the_rate(
     return derived
 
 
-def _is_input_verdict(note: str, phase: str) -> bool:
-    return note.startswith((f"{phase} is input-bound", f"{phase} is compute-bound"))
+def _quotes_first_pass(note: str, phase: str) -> bool:
+    is_on_percentiles = note.startswith(f"{phase}: ") and "no confidence interval for" in note
+    return is_on_percentiles or note.startswith((f"{phase} is input-bound", f"{phase} is compute-bound"))

@@ -11,6 +11,7 @@ from runner.result.summary import with_interval
 
 PAIRED = "sweep/paired"
 ALONE = "It was not paired, because no other job of its sweep was timed on the same work."
+WITHDRAWN = "It has no rank, because its sweep was resumed without it, and the other jobs were ranked anew."
 
 
 def settled(results: Sequence[Result], new: Sequence[Ranking], kept: Sequence[Ranking]) -> list[Result]:
@@ -22,6 +23,14 @@ def settled(results: Sequence[Result], new: Sequence[Ranking], kept: Sequence[Ra
     unchanged = {job.id for each in kept for job in each.jobs} - found.keys()
     short_names = {each.metric: each.short_name for each in (*new, *kept)}
     return [r if r.id in unchanged else _with_standings(r, found[r.id], short_names) for r in results]
+
+
+def withdrawn(result: Result, new: Sequence[Ranking]) -> Result:
+    """Take a job that a resumed sweep no longer lists out of the rankings that `new` ones replace."""
+    if {each.metric for each in result.standings}.isdisjoint(each.metric for each in new):
+        return result
+    metrics = {k: v for k, v in result.metrics.items() if k == PAIRED or not k.startswith("sweep/")}
+    return replace(result, metrics=metrics, standings=[], notes=[*result.notes, WITHDRAWN])
 
 
 def _standings(whole: Ranking) -> list[Standing]:
@@ -60,7 +69,10 @@ def _with_standings(result: Result, new: dict[str, Standing], short_names: dict[
         for prefix in [] if ranking.CONTENDED in each.notes else prefixes:
             metrics |= with_interval(f"{prefix}/speed", each.speed, (each.low, each.high))
             metrics[f"{prefix}/rank"] = each.rank
-    return replace(result, metrics=metrics, standings=list(by_metric.values()), awaits_pairing=False)
+    notes = [note for note in result.notes if note != WITHDRAWN]
+    return replace(
+        result, metrics=metrics, standings=list(by_metric.values()), notes=notes, awaits_pairing=False
+    )
 
 
 def rankings(results: Sequence[Result]) -> list[Ranking]:

@@ -105,11 +105,11 @@ def _sweep(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> O
                 cluster.run(plan, pending, recorder, line, uploads_itself=not uploader.problem)
             elif pending:
                 this_host.run(pending, plan.sweep, executor, recorder, line, interrupted)
-            rankings, ranked = rank_jobs.rank(
-                plan, recorder.results, executor, line, recorder.stopped, interrupted
-            )
-            uploader.save_revised({f: r for f, r in ranked.items() if r != recorder.results[f]})
-            recorder.results |= ranked
+            before = finished | recorder.results
+            rankings, ranked = rank_jobs.rank(plan, before, executor, line, recorder.stopped, interrupted)
+            uploader.save_revised({folder: each for folder, each in ranked.items() if each != before[folder]})
+            recorder.results = {folder: ranked[folder] for folder in recorder.results}
+            finished |= ranked
         finally:
             everything = resume.in_order(plan, finished | recorder.results)
             uploader.close_sweep(plan.sweep, everything, Path(plan.sweep.folder), rankings)

@@ -99,7 +99,7 @@ def test_skipped_fp16_steps_are_counted(tmp_path):
 def test_latency_is_at_batch_1_with_ordered_percentiles(tmp_path):
     found = measured(tmp_path, *TINY, "benchmark=latency")
     ordered = [found.metrics[f"latency/{name}_ms"] for name in ("min", "median", "p90", "p95", "p99", "max")]
-    assert ordered == sorted(ordered) and found.samples["latency"].items == [1] * 200
+    assert ordered == sorted(ordered) and found.samples["latency"].items == [1] * 1000
     assert found.metrics["latency/fps"] == pytest.approx(1000 / ordered[1])
     assert (
         found.metrics["latency/fps_low"] <= found.metrics["latency/fps"] <= found.metrics["latency/fps_high"]

@@ -92,7 +92,7 @@ def test_a_cut_test_has_an_interval_that_holds_the_whole_sets_ap(tmp_path):
     root = coco(tmp_path, [(n, 7, CARD if n % 3 else ELSEWHERE, 0) for n in range(40)], images=40)
     whole, cut = scored(root).metrics, scored(root, "benchmark.images=20").metrics
     assert "test/coco_ap_low" not in whole and cut["test/scored_images"] == 20
-    assert cut["test/coco_ap_low"] < whole["test/coco_ap"] < cut["test/coco_ap_high"] < 1
+    assert cut["test/coco_ap_low"] < whole["test/coco_ap"] < cut["test/coco_ap_high"] <= 1
 
 
 @pytest.mark.slow

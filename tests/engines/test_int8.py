@@ -145,3 +145,16 @@ def test_ab_measures_what_int8_loses_in_a_latency_test(tmp_path, shared_engine_c
     with block_timers(Context(spec, select(spec), tmp_path), section) as timers:
         timers["latency"].timed.score(timers["latency"].phase, 12)
     assert section.metrics["engine/accuracy_samples"] == 12
+
+
+def test_trials_that_share_fp32_s_scores_are_scored_on_the_same_samples(tmp_path):
+    def trial(fp32_scores, *more):
+        spec = run_spec(
+            *SMALL, *PATCHES, *QUICK, *TEST, *ORT_INT8, "gpu=cpu", f"engine_cache={tmp_path}", *more
+        )
+        context = Context(spec, select(spec), tmp_path, fp32_scores=fp32_scores)
+        with block_timers(context, section := Section(), trial=True):
+            return [section.metrics[f"engine/{name}"] for name in ("accuracy_samples", "fp32_accuracy")]
+
+    shared = {}
+    assert trial(shared, "budget_s=1e-9") == trial(shared) == [10, 1] and trial({})[0] > 10

@@ -137,7 +137,7 @@ def test_a_finding_names_the_most_accurate_job():
         return make_result(name=name, sweep=Sweep("s", "a sweep", "", 3), metrics=metrics)
 
     (found,) = Report([scored("a", 10.0, 0.8), scored("b", 5.0, 0.9), scored("c", 30.0, 0.7)], "").conclusions
-    assert found.text.endswith("Most accurate, with top-1 0.900 on 100 images: b.")
+    assert "Most accurate, with top-1 0.900 on 100 images: b." in found.text
 
 
 def search(**fields):

@@ -11,7 +11,7 @@ from runner.data.opening import open_feed
 from runner.result import Section, paired_accuracy, summary
 from runner.result.accuracy import DROP
 from runner.result.metrics import declared
-from runner.result.paired_accuracy import Scores
+from runner.result.paired_accuracy import SampleScores
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import rounds
 
@@ -57,13 +57,13 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
             phase.section.scopes[DROP] += f"; budget_s left no time for all {items:,}"
 
 
-def _scores(scorer: scoring.Scorer, items: int) -> Scores | None:
+def _scores(scorer: scoring.Scorer, items: int) -> SampleScores | None:
     """Return None if the images have no label or object."""
     if isinstance(scorer, scoring.TopK):
         hits = scorer.top1_hits().tolist()
-        return Scores(items, "test/top1", hits) if hits else None
+        return SampleScores(items, "test/top1", hits) if hits else None
     jackknife = scorer.jackknife()
-    return Scores(items, scorer.metric, jackknife) if jackknife else None
+    return SampleScores(items, scorer.metric, jackknife) if jackknife else None
 
 
 def _record(phase: Phase, classes: int, name: str, drop: paired_accuracy.Drop) -> None:

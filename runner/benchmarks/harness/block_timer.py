@@ -26,6 +26,11 @@ GPU_BLOCK_S = 0.2
 """Longer than on a CPU, so that filling the launch queue is a small part of a block."""
 LEAD_IN_BELOW_S = 0.005
 """Steps shorter than this get an untimed lead-in step, to warm the caches that another worker left cold."""
+STALL_S = 0.05
+WAITING_SHARE = 0.1
+"""Once a block has waited for input for this share of its time, blocks go by the clock and not by a count."""
+OVERRUN = 3
+"""Until then, a block on stored data ends after this many times its planned length, or after a second."""
 TRIES = 4
 """A block that takes memory from the GPU's driver is thrown away, unless this many in a row do."""
 
@@ -38,12 +43,14 @@ class BlockTimer:
     timed: TimedStep
     batches: Iterator[tuple[AnyBatch, int]]
     steps: int = 1
+    block_s: float = 0.0
     step_s: float = 0.0
     """The mean time of a step in the latest block."""
     last_samples: Samples = field(init=False)
     last_others: dict[str, float] = field(default_factory=dict)
     """The latest block's seconds for the phase's other metrics."""
     lead_in: bool = False
+    waits_for_input: bool = False
     allocating_blocks: int = 0
     """Blocks that were counted although they took memory from the driver."""
     cache_releases: int = 0
@@ -55,6 +62,7 @@ class BlockTimer:
         self.lead_in = step_s < LEAD_IN_BELOW_S
         if self.lead_in:
             step_s = min(self._run(3).seconds)
+        self.block_s = block_s
         self.steps, self.step_s = max(1, round(block_s / step_s)), step_s
 
     def block(self, at_least_s: float = 0.0) -> float:
@@ -79,19 +87,25 @@ class BlockTimer:
             self.phase.warn("driver_allocations", message, remedy)
 
     def _block(self, at_least_s: float = 0.0) -> float:
-        steps = max(self.steps, round(at_least_s / self.step_s))
-        if self.lead_in:
-            self._run(1)
-            # Vary the length, so that a cost on every Nth step cannot keep falling on the untimed one.
-            steps += random.getrandbits(1)
-        samples = self._run(steps)
-        self.step_s, self.last_samples = samples.total_seconds / steps, samples
+        lead_in = self._run(1) if self.lead_in else None
+        # A stall is no cold cache, so it counts even if it falls on the untimed step.
+        samples = lead_in if lead_in and lead_in.total_seconds > STALL_S else self._steps(at_least_s)
+        self.waits_for_input |= sum(samples.wait_seconds) > WAITING_SHARE * samples.total_seconds
+        self.step_s, self.last_samples = samples.total_seconds / len(samples.seconds), samples
         self.last_others = self.timed.other_seconds(self.phase, samples)
         return self.timed.seconds(samples)
 
-    def _run(self, steps: int) -> Samples:
+    def _steps(self, at_least_s: float) -> Samples:
+        if self.waits_for_input:  # Batches may come in bursts, so the last step does not predict the next.
+            return self._run(ENDLESS, max(at_least_s, self.block_s))
+        steps = max(self.steps, round(at_least_s / self.step_s))
+        if self.lead_in:  # Vary the length, so that a cost on every Nth step cannot keep falling on that.
+            steps += random.getrandbits(1)
+        return self._run(steps, max(OVERRUN * at_least_s, 1.0) if self.timed.workload.stored else None)
+
+    def _run(self, steps: int, budget_s: float | None = None) -> Samples:
         self.timed.reset()
-        return measure(self.timed.case(itertools.islice(self.batches, steps)), self.timed.clock)
+        return measure(self.timed.case(itertools.islice(self.batches, steps)), self.timed.clock, budget_s)
 
 
 @contextlib.contextmanager

@@ -55,6 +55,7 @@ class _StoreSync:
         self._uploader: Uploader | None = None
         self.uploaded = self.left = self._unchecked = 0
         self._elsewhere = Counter[str]()
+        self._sent: set[str] = set()
 
     def run(self, found: list[Found]) -> None:
         wanted = [(result, folder) for result, folder in found if not self._went_elsewhere(result, folder)]
@@ -117,6 +118,7 @@ class _StoreSync:
             self._unchecked += 1
         elif uploader and uploader.upload(result, folder):
             self.uploaded += 1
+            self._sent.add(result.id)
         else:
             self.left += 1
 
@@ -141,6 +143,9 @@ class _StoreSync:
             if jobs and all(place in tried or uploader.has(place, result.id) for result, place in jobs):
                 # A resumed sweep may have grown.
                 sweep = max((r.sweep for r, _ in jobs if r.sweep), key=lambda each: each.jobs)
+                self.uploaded += sum(
+                    result.awaits_pairing and result.id not in self._sent for result, _ in jobs
+                )
                 _rank_and_close(sweep, {place: result for result, place in jobs}, folder, uploader)
 
 

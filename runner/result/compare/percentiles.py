@@ -10,7 +10,10 @@ from runner.result.compare.verdicts import Comparison, bounded_comparison
 from runner.result.metrics import declared
 
 
-def compare(metric: str, a: Sequence[float], b: Sequence[float], alpha: float) -> Comparison:
+def compare(
+    metric: str, a: Sequence[float], b: Sequence[float], alpha: float, luck: float = 0.0
+) -> Comparison:
+    """`luck` is the margin for the differences between processes, on the log scale."""
     percentile = declared(metric).percentile
     assert percentile
     first, second = (float(np.percentile(side, percentile.rank)) for side in (a, b))
@@ -18,8 +21,8 @@ def compare(metric: str, a: Sequence[float], b: Sequence[float], alpha: float) -
     if not (of_a and of_b):
         return unbounded(metric, first, second)
     # Each end combines the two sides' margins in that direction: Zou and Donner's method.
-    down = math.hypot(math.log(second / of_b[0]), math.log(of_a[1] / first))
-    up = math.hypot(math.log(of_b[1] / second), math.log(first / of_a[0]))
+    down = math.hypot(math.log(second / of_b[0]), math.log(of_a[1] / first), luck)
+    up = math.hypot(math.log(of_b[1] / second), math.log(first / of_a[0]), luck)
     ratio = second / first
     return bounded_comparison(metric, ratio, ratio / math.exp(down), ratio * math.exp(up), first, second)
 

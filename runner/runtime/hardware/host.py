@@ -1,7 +1,6 @@
 """Describe the host: its CPU, memory, library versions and the git commit under test."""
 
 import contextlib
-import functools
 import math
 import os
 import platform
@@ -92,6 +91,7 @@ SET_BY_TORCH = (
     "PYTORCH_NVML_BASED_CUDA_CHECK",
 )
 """Variables with those prefixes that say nothing of speed, and that appear once torch has run."""
+_remembered_versions: dict[str, str | None] = {}
 
 
 def describe() -> dict[str, Any]:
@@ -106,14 +106,18 @@ def describe() -> dict[str, Any]:
             "memory_gb": round(psutil.virtual_memory().total / 1e9, 1),
             "load_average": round(os.getloadavg()[0], 2),
         },
-        "versions": dict(versions()),
+        "versions": dict(_remembered_versions) or _versions(),
         "git": git_state(Path.cwd()),
         "variables": credentials.masked_variables({name: os.environ[name] for name in names}),
     }
 
 
-@functools.cache
-def versions() -> dict[str, str | None]:
+def remember_versions() -> None:
+    """Look the versions up once for this process and those that it forks."""
+    _remembered_versions.update(_versions())
+
+
+def _versions() -> dict[str, str | None]:
     found = {"python": platform.python_version()} | {name: _version(name) for name in LIBRARIES}
     return found | {name: version for name in OPTIONAL_LIBRARIES if (version := _version(name))}
 

@@ -56,7 +56,7 @@ SINGLE_RANK = RankInfo()
 def prepare_for_forking() -> None:
     """Do once, in the fork server, what every worker would otherwise do for itself."""
     importlib.import_module("scipy.special")
-    host.versions()
+    host.remember_versions()
 
 
 def main(events: Connection) -> None:

@@ -47,6 +47,7 @@ class Pair:
     reports: dict[int, WorkerReport] = field(default_factory=dict)
     is_contended: bool = False
     why_not_shared: str | None = None
+    changes_with_time: bool = False
 
     def add_turns(self, turns: Turns) -> None:
         shared = (name for name in turns.metrics(0) if name in turns.metrics(1))  # Units may differ.
@@ -55,6 +56,7 @@ class Pair:
         if a and b:
             self.requests[turns.metric.partition("/")[0]] = a, b
         self.is_contended |= turns.is_contended
+        self.changes_with_time |= not turns.is_contended and turns.changes_with_time()
 
     def add_values(self, metric: str, a: float, b: float) -> None:
         costs = [declared(metric).as_cost(max(value, SMALLEST)) for value in (a, b)]
@@ -79,7 +81,7 @@ class PairRunner:
         return self.launchers[side ^ bool(swap)]
 
     def run_blocks(
-        self, number: int, stopping: Stopping, patience: Patience, why_not_shared: str | None
+        self, number: int, stopping: Stopping, patience: Patience, why_not_shared: str | None, is_long: bool
     ) -> Pair:
         a, b = (
             WarmWorker(job, self._launcher(side, number), self.progress) for side, job in enumerate(self.jobs)
@@ -90,7 +92,7 @@ class PairRunner:
         try:
             workers.start(first=number % 2)
             self.progress(Progress("alternating", 0, None))
-            planned_s = stopping.pair_seconds(time.monotonic() - began) / len(metrics)
+            planned_s = stopping.pair_seconds(time.monotonic() - began, is_long) / len(metrics)
             for metric in metrics:
                 pair.add_turns(alternate(workers, metric, planned_s, patience))
             if number == 0 and self.scores:

@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from runner.result import accuracy, paired
 from runner.result.compare import percentiles, watched
 from runner.result.compare.gate import Gate
-from runner.result.compare.verdicts import Comparison, make_comparison
+from runner.result.compare.verdicts import Comparison, Estimate, make_comparison
 from runner.result.metric import Use
 from runner.result.metrics import PERCENTILES, declared, names, shown, timed_in_blocks
 from runner.workflows.ab.pairs import Pair, PairRunner, SideEnded
@@ -19,6 +21,10 @@ from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.paired.worker_pair import whole_processes_note
 
 NO_SINGLE_STEP = "This benchmark has no single step to alternate, so whole processes alternated."
+CHANGES_WITH_TIME = (
+    "The ratio changes as the sides run on, so it holds only for the steps that a pair covered. "
+    "To cover more, raise --budget."
+)
 SEVERAL_RANKS = "With several ranks whole runs alternate, which cancels less of the drift."
 
 
@@ -38,7 +44,10 @@ class Series:
 
     @property
     def caveats(self) -> list[str]:
-        return [BUSY_MACHINE] if any(pair.is_contended for pair in self.counted) else []
+        found = [BUSY_MACHINE] if any(pair.is_contended for pair in self.counted) else []
+        if all(pair.changes_with_time for pair in self.counted):
+            found.append(CHANGES_WITH_TIME)
+        return found
 
     def judged(self, asked: Sequence[str]) -> list[str]:
         """Return the metrics that get a verdict: those asked for, or else the times."""
@@ -52,8 +61,7 @@ class Series:
         """Compare the sides on a metric other than an accuracy. Return None if either lacks it."""
         if percentile := declared(metric).percentile:
             both = [pair.requests[percentile.of] for pair in self.counted if percentile.of in pair.requests]
-            a, b = ([1000 * each for sides in both for each in sides[side]] for side in (0, 1))
-            return percentiles.compare(metric, a, b, alpha) if both else None
+            return _of_percentile(metric, both, alpha) if len(both) > 1 else None
         blocks = [pair.blocks[metric] for pair in self.counted if metric in pair.blocks]
         if len(blocks) < 2:
             return None
@@ -61,6 +69,18 @@ class Series:
         cost = statistics.geometric_mean(paired.typical_cost(metric, sides[0]) for sides in blocks)
         values = [round(declared(metric).as_cost(each), 8) for each in (cost, cost * math.exp(change.value))]
         return make_comparison(metric, change, alpha, values[0], values[1])
+
+
+def _of_percentile(metric: str, pairs: list[tuple[list[float], list[float]]], alpha: float) -> Comparison:
+    """Compare a percentile. Each process's own speed is taken out of its requests, and allowed for apart."""
+    medians = np.log([[np.median(side) for side in pair] for pair in pairs])
+    factors = 1000 * np.exp(medians.mean(axis=0) - medians)
+    a, b = (
+        [each * factor[side] for pair, factor in zip(pairs, factors, strict=True) for each in pair[side]]
+        for side in (0, 1)
+    )
+    luck = paired.across_pairs([Estimate(on_b - on_a, 0.0) for on_a, on_b in medians.tolist()])
+    return percentiles.compare(metric, a, b, alpha, luck.half_width(alpha))
 
 
 def run(
@@ -78,7 +98,11 @@ def run(
             if why_whole:
                 series.pairs.append(pair_runner.run_whole(number, stopping))
             else:
-                series.pairs.append(pair_runner.run_blocks(number, stopping, patience, why_not_shared))
+                # Short pairs all repeat the same early steps, so the first is long, to see what follows.
+                is_long = not series.pairs or series.pairs[0].changes_with_time
+                series.pairs.append(
+                    pair_runner.run_blocks(number, stopping, patience, why_not_shared, is_long)
+                )
         except SideEnded as stop:
             if stop.ending.status == "oom" and not why_whole:  # A whole run can lower an automatic batch.
                 series, why_whole = (
@@ -110,6 +134,13 @@ def _amount(series: Series, pair_runner: PairRunner) -> str:
     text = f"{len(series.counted)} fresh pairs of processes"
     if blocks > 2 * len(series.counted) * len(timed):
         text += f" and {blocks:,} blocks"
+        most = max(
+            min(sum(side.steps) for side in pair.blocks[m])
+            for pair in series.counted
+            for m in timed
+            if m in pair.blocks
+        )
+        text += f", with up to {most:,} steps of each side in a pair"
     if disturbed := len(series.pairs) - len(series.counted):
         text += f", besides {disturbed} that other work disturbed"
     return text

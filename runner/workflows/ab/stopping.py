@@ -30,10 +30,10 @@ class Stopping:
     def most_s(self) -> float:
         return self.budget_s if self.gate is None else max(self.budget_s, GATE_CAP_S)
 
-    def pair_seconds(self, setup_s: float) -> float:
+    def pair_seconds(self, setup_s: float, is_long: bool) -> float:
         """Return how long to time a pair: long enough to be worth its set-up, short enough to run several."""
-        wanted = max(self.budget_s / TARGET_PAIRS - setup_s, setup_s)
-        return max(min(wanted, self.budget_s / (MIN_PAIRS + 1) - setup_s), 0.0)
+        longest = max(self.budget_s / (MIN_PAIRS + 1) - setup_s, 0.0)
+        return longest if is_long else min(max(self.budget_s / TARGET_PAIRS - setup_s, setup_s), longest)
 
     def reason(
         self, pairs: int, spent_s: float, strict: Sequence[Comparison], can_decide: bool

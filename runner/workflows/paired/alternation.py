@@ -54,18 +54,30 @@ class Patience:
 
 
 def alternate(
-    sides: Sides, metric: str, planned_s: float, patience: Patience, is_enough: StoppingRule | None = None
+    sides: Sides,
+    metric: str,
+    planned_s: float,
+    patience: Patience,
+    is_enough: StoppingRule | None = None,
+    min_steps: tuple[int, int] = (0, 0),
+    least_block_s: float = 0.0,
 ) -> Turns:
-    """Alternate blocks for `planned_s` of quiet turns, or until `is_enough` says so before that."""
+    """Alternate blocks for `planned_s` of quiet turns, or until `is_enough` says so before that.
+
+    Either way, each side runs at least its `min_steps`.
+    """
 
     def are_enough(turns: list[Turn]) -> bool:
+        so_far = Turns(metric, turns)
         if len(turns) < sides.min_turns or len(turns) % 2:
             return False
-        so_far = Turns(metric, turns)
+        if any(least and so_far.steps(side) < least for side, least in enumerate(min_steps)):
+            return False
         return so_far.seconds >= planned_s or bool(is_enough and is_enough(so_far))
 
     # Blocks of equal length meet the same share of any interruptions.
-    block = Block(metric, max(min(planned_s / (2 * MIN_TURNS), LONG_BLOCK_S), sides.step_seconds))
+    block_s = min(planned_s / (2 * MIN_TURNS), LONG_BLOCK_S)
+    block = Block(metric, max(block_s, sides.step_seconds, least_block_s))
     every: list[Turn] = []
     quiet: list[Turn] = []
     while not are_enough(quiet):

@@ -11,6 +11,7 @@ from runner.result.metrics import declared
 from runner.runtime.hardware.contention import CONTENDED_SHARE
 from runner.workers.messages import Reply
 
+NOTABLE_CHANGE = 0.05
 BUSY_MACHINE = "Other work kept taking the CPU, so these are the speeds on a busy machine."
 
 
@@ -47,6 +48,14 @@ class Turns:
 
     def replies(self, side: int) -> list[Reply]:
         return [turn.replies[side] for turn in self.turns]
+
+    def steps(self, side: int) -> int:
+        return sum(reply.steps for reply in self.replies(side))
+
+    def changes_with_time(self) -> bool:
+        """Whether the whole's ratio differs clearly from that of the first turns, as after a late stall."""
+        opening = Turns(self.metric, self.turns[: max(len(self) // 8 * 2, 4)]).log_ratio()
+        return abs(self.log_ratio().value - opening.value) > max(NOTABLE_CHANGE, opening.half_width(0.01))
 
     def metrics(self, side: int) -> list[str]:
         """Return the metric that was asked for, and the others that the side's blocks measure."""

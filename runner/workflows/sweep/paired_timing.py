@@ -8,6 +8,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from runner.config.plan import Job
@@ -22,6 +23,7 @@ from runner.workers.warm_worker import WarmWorker
 from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import WorkerPair
+from runner.workflows.sweep.demands import Demands, reference
 
 MAX_ROUNDS = 10
 NARROW_ENOUGH = 0.02
@@ -48,13 +50,14 @@ class PairedTiming:
         self,
         metric: str,
         jobs: Sequence[Job],
-        reference: int,
+        demands: Sequence[Demands],
         launchers: tuple[Launcher, Launcher],
         allowance: Allowance,
         show: Callable[[str], object],
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._metric, self._jobs, self._reference, self._launchers = metric, jobs, reference, launchers
+        self._metric, self._jobs, self._demands, self._launchers = metric, jobs, demands, launchers
+        self._reference = reference(list(demands))
         self._allowance, self._show, self._clock = allowance, show, clock
         self._patience = Patience(clock() + allowance.most_s, clock)
         self._turns: list[dict[int, Turns]] = []
@@ -86,10 +89,17 @@ class PairedTiming:
 
     @property
     def rounds(self) -> list[Round]:
-        return [
-            [row[job].log_ratio() if job in row else Estimate(0.0, 0.0) for job in range(len(self._jobs))]
-            for row in self._counted
-        ]
+        """For each round, the log of each job's time over that of the reference's full batches."""
+        found: list[Round] = []
+        for row in self._counted:
+            ratios = [
+                row[job].log_ratio() if job in row else Estimate(0.0, 0.0) for job in range(len(self._jobs))
+            ]
+            offsets = (math.log(each.partial_batch) for each in self._demands)
+            found.append(
+                [replace(r, value=r.value + offset) for r, offset in zip(ratios, offsets, strict=True)]
+            )
+        return found
 
     def figures(self) -> list[PairedFigure]:
         """Return each job's figure: the reference's over all its blocks, times the job's ratio to it."""
@@ -109,7 +119,8 @@ class PairedTiming:
             within = statistics.fmean(each.standard_error**2 for each in ratios)
             variance = max(within, statistics.variance(values) if len(values) > 1 else 0.0)
             wait_share = statistics.fmean(turns.wait_share(side) for turns in own)
-            found.append(PairedFigure(figures, Z_95 * math.sqrt(variance / len(values)), wait_share))
+            margin = Z_95 * math.sqrt(variance / len(values))
+            found.append(PairedFigure(figures, margin, wait_share, self._demands[job].partial_batch))
         return found
 
     def _is_narrow_enough(self) -> bool:
@@ -119,28 +130,31 @@ class PairedTiming:
         )
 
     def _round(self) -> dict[int, Turns]:
-        reference, row = self._worker(self._reference), {}
+        first, row = self._worker(self._reference), {}
         others = [index for index in range(len(self._jobs)) if index != self._reference]
         try:
             for index in reversed(others) if len(self._turns) % 2 else others:
                 self._show(f"ranking, round {len(self._turns) + 1} | {self._jobs[index].name}")
-                row[index] = self._time_against(reference, index)
+                row[index] = self._time_against(first, index)
         finally:
-            reference.stop()
+            first.stop()
         return row
 
     def _worker(self, index: int) -> WarmWorker:
         launcher = self._launchers[index != self._reference]
         return WarmWorker(self._jobs[index], launcher, lambda state: None, only=self._metric)
 
-    def _time_against(self, reference: WarmWorker, index: int) -> Turns:
+    def _time_against(self, first: WarmWorker, index: int) -> Turns:
         worker = self._worker(index)
-        pair = WorkerPair(reference, worker, self.not_shared.get(index))
+        pair = WorkerPair(first, worker, self.not_shared.get(index))
         try:
             pair.ready(0)
             began = self._clock()
             pair.start()
-            return alternate(pair, self._metric, self._pair_seconds(self._clock() - began), self._patience)
+            planned_s = self._pair_seconds(self._clock() - began)
+            a, b = self._demands[self._reference], self._demands[index]
+            least = (a.min_steps, b.min_steps), max(a.least_block_s, b.least_block_s)
+            return alternate(pair, self._metric, planned_s, self._patience, None, *least)
         finally:
             worker.stop()
             if pair.why_not_shared:

@@ -1,7 +1,6 @@
 """Rank a sweep's jobs once they have all run: by paired timing where that is possible."""
 
 import math
-import statistics
 import tempfile
 from collections.abc import Callable
 from dataclasses import replace
@@ -22,6 +21,7 @@ from runner.workers.warm_worker import WorkerEnded
 from runner.workflows.executor import Executor
 from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.paired.worker_pair import whole_processes_note
+from runner.workflows.sweep import demands
 from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
 
 SHARE = 0.25
@@ -57,7 +57,7 @@ def rank(
     stopped: Callable[[], bool],
     interrupted: Callable[[], bool],
 ) -> RankedJobs:
-    """`results` has the sweep's results by folder. A paired ranking that is saved is reused."""
+    """`results` has the results by folder, with those of earlier starts. A saved paired ranking is reused."""
     assert plan.sweep
     jobs = {results[job.folder].id: job for job in plan.jobs if job.folder in results}
     latest = {key: results[job.folder] for key, job in jobs.items()}
@@ -84,8 +84,12 @@ def rank(
                 new, group = _paired(metric, own_jobs, group, executor, second, line)
             found.append(new)
             latest |= {result.id: result for result in group}
-    final = standings.settled(list(latest.values()), [each for each in found if each not in kept], kept)
-    return RankedJobs(found, {jobs[result.id].folder: result for result in final})
+    fresh = [each for each in found if each not in kept]
+    final = {
+        jobs[result.id].folder: result for result in standings.settled(list(latest.values()), fresh, kept)
+    }
+    left_out = {folder: standings.withdrawn(r, fresh) for folder, r in results.items() if folder not in final}
+    return RankedJobs(found, final | left_out)
 
 
 def _why_not_pairable(plan: Plan) -> str:
@@ -115,11 +119,22 @@ def _paired(
 ) -> tuple[Ranking, list[Result]]:
     """Time the jobs in pairs. Return their ranking, and their results with the paired figures."""
     phase = metric.partition("/")[0]
-    try:
-        timing = _time_in_pairs(metric, jobs, group, executor, second, line)
-    except WorkerEnded as ended:
-        reason = f"{ended.worker.job.name} ended with {ended.ending.status} as it was timed again"
-        return ranking.unpaired(metric, group, reason), group
+    needs = [demands.of(result, phase) for result in group]
+    if all(each.drifts for each in needs):
+        return ranking.unpaired(metric, group, "the speed of each changes as it runs"), group
+    line.show("ranking")
+    executor.lock_devices(*jobs)
+    with tempfile.TemporaryDirectory() as folder:  # The workers' logs must not add to the jobs' own.
+        again = [_as_measured(job, r, phase, Path(folder)) for job, r in zip(jobs, group, strict=True)]
+        second.start(again[demands.reference(needs)].environ)
+        second.wait_until_ready()
+        launchers = second, executor.launcher
+        timing = PairedTiming(metric, again, needs, launchers, _allowance(jobs, group, phase), line.show)
+        try:
+            timing.run()
+        except WorkerEnded as ended:
+            reason = f"{ended.worker.job.name} ended with {ended.ending.status} as it was timed again"
+            return ranking.unpaired(metric, group, reason), group
     if timing.is_contended and not any(paired_figure.was_contended(result, phase) for result in group):
         return ranking.unpaired(metric, group, "other work took the CPU once they had run"), group
     group = [
@@ -133,37 +148,6 @@ def _paired(
         warning = Caution("contended", f"{phase}: {BUSY_MACHINE}", contention.REMEDY, phase)
         group = [replace(result, warnings=[*result.warnings, warning]) for result in group]
     return replace(ranking.from_rounds(metric, group, rounds, method), notes=notes), group
-
-
-def _time_in_pairs(
-    metric: str,
-    jobs: list[Job],
-    group: list[Result],
-    executor: Executor,
-    second: Launcher,
-    line: ProgressLine,
-) -> PairedTiming:
-    phase = metric.partition("/")[0]
-    reference = _reference(group, phase)
-    line.show("ranking")
-    executor.lock_devices(*jobs)
-    with tempfile.TemporaryDirectory() as folder:  # The workers' logs must not add to the jobs' own.
-        again = [
-            _as_measured(job, result, phase, Path(folder)) for job, result in zip(jobs, group, strict=True)
-        ]
-        second.start(again[reference].environ)
-        second.wait_until_ready()
-        timing = PairedTiming(
-            metric, again, reference, (second, executor.launcher), _allowance(jobs, group, phase), line.show
-        )
-        timing.run()
-    return timing
-
-
-def _reference(group: list[Result], phase: str) -> int:
-    """Return the job whose step is the shortest, since every pair repeats it."""
-    step_s = [statistics.median(result.samples[phase][0].seconds) for result in group]
-    return step_s.index(min(step_s))
 
 
 def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:

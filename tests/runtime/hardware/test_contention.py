@@ -61,11 +61,11 @@ def test_a_run_warns_with_the_share(tmp_path, monkeypatch):
 
 
 def test_noise_is_put_down_to_other_work_only_if_there_was_some():
-    def remedy(*others):
-        warnings = [Caution("noisy", "test: uneven.", ""), *others]
-        return aggregate.merge([Section({"test/cpu_wait_share": 0.0}, warnings=warnings)]).warnings[0].remedy
+    def codes(*others):
+        warnings = [Caution("noisy", "test: uneven.", "", "test"), *others]
+        return [each.code for each in aggregate.merge([Section(warnings=warnings)]).warnings]
 
-    assert "stalls in the model" in remedy() and "contended" in remedy(BUSY.warning("test"))
+    assert codes() == ["noisy"] and codes(BUSY.warning("test")) == ["contended"]
 
 
 def test_ceilings_taken_under_contention_are_not_cached_and_judge_no_row(tmp_path, monkeypatch):

@@ -23,14 +23,14 @@ def ab(folder, *arguments):
 
 @pytest.mark.slow
 def test_stalls_that_leave_the_median_alone_are_mentioned_and_can_fail_the_gate(tmp_path):
-    sides = ("", "+model.args.every=10", *STALLING, "--budget=3")
+    sides = ("", "+model.args.every=10", *STALLING, "+model.args.scale=0.01", "--budget=3")
     status, found = ab(tmp_path, *sides)
     assert (status, [each["verdict"] for each in found["comparisons"]]) == (0, ["same"])
     assert any("B is also slower on latency/p99_ms" in note for note in found["notes"])
     status, found = ab(tmp_path, *sides, "--metric=latency/p99_ms", "--metric=latency/median_ms")
     tail, median = found["comparisons"]
     assert (status, tail["verdict"], median["verdict"]) == (1, "slower", "same")
-    assert (tail["a"], tail["b"]) == pytest.approx((7, 200), rel=0.01)
+    assert (tail["a"], tail["b"]) == pytest.approx((0.07, 2), rel=0.01)
 
 
 @pytest.mark.slow

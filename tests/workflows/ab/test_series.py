@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,13 +24,14 @@ from tests.support import make_result
 METRIC = "test/samples_per_s"
 
 
-def compared(machine, ratio, gate=None):
+def compared(machine, ratio, gate=None, slower_after=math.inf):
     """The verdict, and the series."""
 
-    def run_blocks(number, rule, patience, why_not_shared):
+    def run_blocks(number, rule, patience, why_not_shared, is_long):
         machine.time.spend(1)
-        pair = Pair()
-        pair.add_turns(alternate(machine.pair(0.02, 0.02 * ratio), METRIC, rule.pair_seconds(1), patience))
+        pair, sides = Pair(), machine.pair(0.02, 0.02 * ratio)
+        sides.slower_after = slower_after
+        pair.add_turns(alternate(sides, METRIC, rule.pair_seconds(1, is_long), patience))
         return pair
 
     job = SimpleNamespace(spec=SimpleNamespace(ranks=1, benchmark=SimpleNamespace(kind="test")))
@@ -73,9 +75,34 @@ def test_a_machine_that_is_never_quiet_is_named_in_the_verdict():
 def test_a_gate_measures_on_until_it_can_decide_and_no_longer_than_its_cap():
     found, _ = compared(machine := Machine(0, 0.05, 0.1), 1.0, gate=0.05)
     assert Gate(0.05, [found]).outcome == "passed" and 60 < machine.time() < stopping.GATE_CAP_S
-    found, ran = compared(machine := Machine(0, 0.05, 0.5), 1.03, gate=0.03)
-    assert Gate(0.03, [found]).outcome == "undecided" and "at most 600 s" in ran.notes[-1]
-    assert machine.time() < stopping.GATE_CAP_S + 5
+    rule = Stopping(60, 0.01, gate=0.05)
+    assert rule.reason(50, 500, [found], can_decide=False) is None
+    assert "at most 600 s" in rule.reason(60, 595, [found], can_decide=False)
+
+
+def test_a_side_that_is_slow_only_after_many_steps_does_not_pass_a_gate():
+    found, ran = compared(Machine(0, 0.005, 0.002), 1.0, gate=0.05, slower_after=150)
+    assert Gate(0.05, [found]).outcome == "failed" and "steps of each side" in ran.notes[-1]
+    assert ran.caveats == [series.CHANGES_WITH_TIME]
+
+
+def test_one_stall_in_a_block_of_one_step_does_not_blow_up_the_interval():
+    a, b = Blocks([1.0] * 10, [10] * 10), Blocks([101.0, *[1.0] * 9], [1, *[11] * 9])
+    found = paired.log_ratio(METRIC, a, b)
+    assert math.exp(found.value) == pytest.approx(2) and found.standard_error < 0.7
+
+
+@pytest.mark.parametrize("pairs", [3, 8])
+def test_a_percentile_s_interval_allows_for_the_luck_of_each_process(pairs):
+    def held(random):
+        def side():
+            return list(random.lognormal(random.normal(0, 0.05), 0.01, 200))
+
+        ran = series.Series([Pair(requests={"latency": (side(), side())}) for _ in range(pairs)])
+        found = ran.comparison("latency/p99_ms", 0.05)
+        return found.low <= 1 <= found.high
+
+    assert sum(held(np.random.default_rng(seed)) for seed in range(200)) >= 0.92 * 200
 
 
 def test_a_steady_trend_cancels_in_the_balanced_order():

@@ -8,6 +8,7 @@ import pytest
 from runner.workers.messages import Reply
 from runner.workers.warm_worker import BOTH_DO_NOT_FIT, CannotShare
 from runner.workflows.sweep import paired_timing
+from runner.workflows.sweep.demands import Demands
 from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
 
 
@@ -44,7 +45,15 @@ def timed(monkeypatch):
 
         monkeypatch.setattr(paired_timing, "WarmWorker", Worker)
         jobs = [SimpleNamespace(name="", cost=cost, spec=SimpleNamespace(timeout_s=1)) for cost in costs]
-        timing = PairedTiming("test/images_per_s", jobs, 0, (None, None), allowance, str, lambda: machine.now)
+        timing = PairedTiming(
+            "test/images_per_s",
+            jobs,
+            [Demands(cost) for cost in costs],
+            (None, None),
+            allowance,
+            str,
+            lambda: machine.now,
+        )
         timing.run()
         return timing, [[math.exp(each.value) for each in row] for row in timing.rounds], machine
 

@@ -8,7 +8,7 @@ import pytest
 import runner
 from runner.config import compose
 from runner.result import Samples
-from runner.workflows.sweep import rank_jobs
+from runner.workflows.sweep import demands, rank_jobs
 from tests.servers import client, local_uri, runs_at
 from tests.support import TINY, command, make_result, results_in
 
@@ -129,7 +129,28 @@ def test_the_job_with_the_shortest_step_is_the_reference_whatever_the_metric():
         samples = {"generate": [Samples([seconds] * 3, [1] * 3, [], 3 * seconds)]}
         return make_result(metrics={"generate/tokens_per_s": 32 / seconds}, samples=samples)
 
-    assert rank_jobs._reference([generating(2.0), generating(0.5), generating(1.0)], "generate") == 1
+    assert demands.reference([demands.of(generating(seconds), "generate") for seconds in (2, 0.5, 1)]) == 1
+
+
+@pytest.mark.usefixtures("ready_store")
+def test_a_job_s_late_stalls_and_its_partial_batch_count_and_a_dropped_job_loses_its_rank(tmp_path):
+    sweep = (
+        "-m",
+        *SLEEPY,
+        "model.target=tests.toys.StallingLate",
+        "gpu=cpu",
+        "benchmark=test",
+        "resume=true",
+    )
+    sweep += ("benchmark.images=804", "batch_size=8")
+    command(tmp_path, *sweep, "+model.args.seconds=0,0.101")
+    rates = [each["metrics"]["test/images_per_s"] for each in results_in(tmp_path)]
+    assert rates[0] == pytest.approx(804 / 0.101, rel=0.001)  # 101 steps of 1 ms.
+    assert rates[1] == pytest.approx(804 / 0.202, rel=0.15)
+    command(tmp_path, *sweep, "+model.args.seconds=0.101,0.0")
+    ranks = [each["metrics"].get("sweep/rank") for each in results_in(tmp_path)]
+    assert ranks == [None, 2, 1]
+    assert [run.data.metrics.get("sweep/rank") for run in runs_at(local_uri(tmp_path))[1:]] == ranks
 
 
 def test_a_job_is_paired_at_the_batch_that_its_small_set_gave_it(tmp_path, monkeypatch):

@@ -1,0 +1,58 @@
+"""Read from a job's first pass what its paired timing must do to measure the same thing."""
+
+import statistics
+from typing import NamedTuple
+
+import numpy as np
+
+from runner.result import Result, paired_figure
+
+STALL_FACTOR, MIN_STALL_S, STALLED_SHARE = 3.0, 0.05, 0.05
+"""A job stalls if steps of this many times the usual time, and this much longer, take this share of it."""
+WAITING_SHARE, WAITING_BLOCK_S = 0.1, 1.0
+
+
+class Demands(NamedTuple):
+    """By default, short blocks of a fresh worker's first steps stand for the whole phase."""
+
+    step_s: float = 0.0
+    min_steps: int = 0
+    """If it stalls or changes its speed by itself: the steps of its first pass, for each pair to cover."""
+    drifts: bool = False
+    least_block_s: float = 0.0
+    """If it waits for input, its blocks are long, because a read goes on while its worker is suspended."""
+    partial_batch: float = 1.0
+    """What a smaller last batch multiplies the time per item by. Blocks have full batches only."""
+
+
+def of(result: Result, phase: str) -> Demands:
+    samples, codes = result.samples[phase][0], {w.code for w in result.warnings if w.phase == phase}
+    full = [s for s, items in zip(samples.seconds, samples.items, strict=True) if items == samples.items[0]]
+    steps = len(full) + sum(min(last / statistics.fmean(full), 1) for last in samples.seconds[len(full) :])
+    drifts = "drift" in codes
+    stalls = phase != "latency" and ("noisy" in codes or _stalls(samples.without(wait=True).seconds))
+    is_uneven = (drifts or stalls) and not paired_figure.was_contended(result, phase)
+    return Demands(
+        step_s=statistics.median(full),
+        min_steps=len(samples.seconds) if is_uneven else 0,
+        drifts=drifts,
+        least_block_s=WAITING_BLOCK_S if _waits(result, phase) else 0.0,
+        partial_batch=steps * samples.items[0] / samples.total_items if phase == "test" else 1.0,
+    )
+
+
+def reference(jobs: list[Demands]) -> int:
+    """Return the job that every pair repeats: a steady one, and of those the one with the shortest step."""
+    order = [(each.drifts, each.min_steps > 0, each.least_block_s, each.step_s) for each in jobs]
+    return order.index(min(order))
+
+
+def _stalls(seconds: list[float]) -> bool:
+    usual = float(np.percentile(seconds, 25))
+    stalled = sum(each - usual for each in seconds if each > max(STALL_FACTOR * usual, usual + MIN_STALL_S))
+    return stalled > STALLED_SHARE * sum(seconds)
+
+
+def _waits(result: Result, phase: str) -> bool:
+    samples = result.samples[phase][0]
+    return phase != "latency" and sum(samples.wait_seconds[1:]) > WAITING_SHARE * samples.total_seconds
