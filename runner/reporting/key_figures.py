@@ -91,7 +91,9 @@ def _throughput(phase: str, result: Result) -> Iterator[KeyFigure]:
         yield _figure(f"{phase}/samples_per_s", result)._replace(label="  rate")
     batch = reduced_batch_remark(result.metrics, phase) or f"batch {own['batch_size']:.0f}"
     done = f"{own[unit]:,.0f} {unit} at {batch}, {number(own['step_ms'])} ms a step"
-    yield _subrow(f"{phase}/seconds", result, done)
+    seconds = _subrow(f"{phase}/seconds", result, done)
+    is_paired = result.first_pass and result.first_pass.metrics.get(f"{phase}/seconds") != own["seconds"]
+    yield seconds._replace(label="  at that rate") if is_paired else seconds
     if "projected_seconds" in own:
         whole = f"scaled up to {own[f'projected_{unit}']:,.0f} {unit}; not measured"
         yield _subrow(f"{phase}/projected_seconds", result, whole)

@@ -10,8 +10,8 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-BARS = 30
-"""The most bars in one chart."""
+BARS = 20
+"""The most bars in one chart. With more, it would not fit MLflow's pane in a window of 1280x800."""
 
 
 def titled_figure(result: Result, title: str, height: float) -> "tuple[Figure, Axes]":
