@@ -76,7 +76,8 @@ def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[
 
     # Leave out the wait for input: it has its own metrics, and the first wait includes filling the pipeline.
     steps = _full_steps(samples.without(wait=True))
-    change, usual_s = stats.drift(steps), float(np.percentile(steps, 25))
+    change = stats.drift(steps) if sum(steps) > MIN_STALLED_S else 0.0  # Less than that shows no trend.
+    usual_s = float(np.percentile(steps, 25))
     stalls = [step - usual_s for step in steps if step > STALL_FACTOR * usual_s]
     if len(samples.seconds) < stats.MIN_STEPS:
         message = f"fewer than {stats.MIN_STEPS} steps were timed, so there is no confidence interval."

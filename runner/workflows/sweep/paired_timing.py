@@ -28,7 +28,7 @@ from runner.workflows.sweep.demands import Demands, reference
 MAX_ROUNDS = 10
 NARROW_ENOUGH = 0.02
 """No further round runs once every job's time is known to within this, at 95% confidence."""
-BUSY_SHARE, BUSY_S = 0.05, 1.0
+BUSY_SHARE, BUSY_S = 0.25, 1.0
 """The machine counts as busy if waiting for it has taken this share of the time, and this long."""
 FILLED = 0.9
 """The share of its time that a round is planned to fill, which leaves room for a slow set-up."""

@@ -83,6 +83,11 @@ def test_a_quiet_machine_keeps_to_the_planned_time(timed):
     assert len(rounds) == 2 and machine.now <= 7
 
 
+def test_a_moment_of_other_work_now_and_then_does_not_lengthen_the_ranking(timed):
+    _, rounds, _ = timed([0.01] * 60, Allowance(7, 400), lambda now: now % 2 < 0.1)
+    assert len(rounds) == 1
+
+
 def test_jobs_that_do_not_fit_together_alternate_whole_for_three_rounds(timed):
     timing, rounds, machine = timed([0.01, 0.02, 0.03], Allowance(0, 0), fit_together=False)
     assert rounds == [pytest.approx([1, 2, 3])] * 3
