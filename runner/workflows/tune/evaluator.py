@@ -9,8 +9,6 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-import numpy as np
-
 from runner.config.plan import Job
 from runner.result import paired
 from runner.result.compare.verdicts import Estimate
@@ -24,13 +22,11 @@ from runner.workflows.executor import prepare_folder
 from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import LoneWorker, WorkerPair
-from runner.workflows.tune import checks
+from runner.workflows.tune import checks, tail
 from runner.workflows.tune.race import RACE_S, Race
 from runner.workflows.tune.trial import Limits, Trial
 
 FIRST_TRIAL_S = 1.5
-TAIL_REQUESTS, TAIL_S = 400, 15.0
-"""A trial's p99 comes from this many requests, or from as many as take this long."""
 WHOLE_PROCESS_STARTS = 3
 """The fewest processes that a trial starts when whole processes alternate: B, A A, B."""
 
@@ -129,54 +125,47 @@ class Evaluator:
         turns = alternate(LoneWorker(worker), metric, FIRST_TRIAL_S, self._patience)
         self._reference_s = turns.cost(0) * (declared(metric).seconds_per_unit or 1)
         self._record(trial, worker, 1.0, turns)
+        self._measure_tail(trial, worker, may_win=True)
         self._reference = worker
-        trial.verdict = "the start" if trial.limit_ratio(self.limits) == 1 else "the start; over a limit"
+        trial.verdict = "the start"
+        if trial.limit_ratio(self.limits) > 1:
+            trial.verdict += f"; {trial.why_over_limits}"
         return True
 
     def _time_against_first(self, trial: Trial, pair: WorkerPair) -> bool:
         assert self._best
         turns = alternate(pair, _metric(pair.workers[1]), RACE_S, self._patience, self._race.is_decided)
-        change = paired.across_pairs([turns.log_ratio()])
-        self._record(
-            trial, pair.ready(1) if self.limits.p99_ms else pair.workers[1], math.exp(-change.value), turns
-        )
-        trial.interval = (
-            math.exp(-change.value - change.half_width()),
-            math.exp(change.half_width() - change.value),
-        )
-        own, best = (each.limit_ratio(self.limits) for each in (trial, self._best))
+        log_ratio, best = turns.log_ratio(), self._best.limit_ratio(self.limits)
+        change, is_faster = paired.across_pairs([log_ratio]), self._race.is_won(turns)
+        self._record(trial, pair.workers[1], math.exp(-change.value), turns)
+        margin = change.half_width()
+        trial.interval = math.exp(-change.value - margin), math.exp(margin - change.value)
+        if self.limits.p99_ms:
+            self._measure_tail(trial, pair.ready(1), may_win=is_faster or best > 1)
+        own = trial.limit_ratio(self.limits)
         if max(own, best) > 1:
-            won, trial.verdict = own < best, "over a limit" if own > 1 else "within the limits"
+            won, trial.verdict = own < best, trial.why_over_limits if own > 1 else "within the limits"
         else:
-            won = self._race.is_won(turns)
-            trial.verdict = "best so far" if won else "no faster"
+            won, trial.verdict = is_faster, "best so far" if is_faster else "no faster"
         if pair.why_not_shared:
             self.reasons_not_shared.add(pair.why_not_shared)
             trial.verdict += "; whole processes alternated"
         if won:
-            self._race = Race(turns.log_ratio())
+            self._race = Race(log_ratio)
         return won
 
     def _record(self, trial: Trial, worker: WarmWorker, speedup: float, turns: Turns) -> None:
         """Record the trial's speed. Its step time follows from the first trial's, so that the two agree."""
-        trial.p99_ms = self._p99_ms(worker) if self.limits.p99_ms else None
         is_time_of_a_step = declared(turns.metric).seconds_per_unit is not None
         items = trial.batch_size * getattr(worker.job.spec.benchmark, "new_tokens", 1)
         trial.step_ms = 1000 * self._reference_s / speedup * (1 if is_time_of_a_step else items)
         trial.speedup, trial.is_contended = speedup, turns.is_contended
 
-    def _p99_ms(self, worker: WarmWorker) -> float:
-        def requests(turns: Turns) -> list[float]:
-            return [each for reply in turns.replies(0) for each in reply.requests]
-
-        turns = alternate(
-            LoneWorker(worker),
-            _metric(worker),
-            TAIL_S,
-            self._patience,
-            lambda so_far: len(requests(so_far)) >= TAIL_REQUESTS,
-        )
-        return 1000 * float(np.percentile(requests(turns), 99))
+    def _measure_tail(self, trial: Trial, worker: WarmWorker, may_win: bool) -> None:
+        if self.limits.p99_ms:
+            trial.p99_ms, trial.is_tail_unknown = tail.measure(
+                LoneWorker(worker), _metric(worker), self.limits.p99_ms, may_win, self._patience
+            )
 
 
 def _metric(worker: WarmWorker) -> str:

@@ -6,6 +6,7 @@ from runner.result import Result
 from runner.result.accuracy import DROP, describe_drop
 from runner.result.compare.verdicts import Comparison
 from runner.workers.messages import Ending
+from runner.workflows.tune import tail
 from runner.workflows.tune.trial import Limits, Trial
 
 LOWER_FIRST = (
@@ -54,6 +55,8 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
     """Return a failed ending if the search found no usable setting within the limits, or else None."""
     if best is None:
         return Ending("failed", f"No setting was usable. The last, {last.name}: {last.verdict.rstrip('.')}.")
+    if best.is_tail_unknown:
+        return Ending("failed", f"The budget ended before the {tail.REQUESTS} requests that a p99 needs.")
     if best.limit_ratio(limits) > 1:
         nearest = f"{best.name}, at {best.step_ms:.3g} ms a step and {best.peak_memory_mb:,.0f} MB"
         nearest += f", with a p99 of {best.p99_ms:.3g} ms" if best.p99_ms else ""

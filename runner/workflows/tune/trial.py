@@ -1,5 +1,6 @@
 """One setting that `tune` tried, and the limits that a setting must meet."""
 
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -38,6 +39,8 @@ class Trial:
     output_error: float | None = None
     setup_s: float = 0.0
     p99_ms: float | None = None
+    is_tail_unknown: bool = False
+    """Whether the budget left too few requests to tell whether its p99 is within the limit."""
     unit: str = "images"
     accuracy_drop: float | None = None
     model_mb: float | None = None
@@ -45,6 +48,10 @@ class Trial:
     @property
     def name(self) -> str:
         return " ".join(as_overrides(self.changes)) or "the default"
+
+    @property
+    def why_over_limits(self) -> str:
+        return "too few requests to judge its p99" if self.is_tail_unknown else "over a limit"
 
     def set_speedup(self, speedup: float, interval: tuple[float, float]) -> None:
         """Replace the search's speed-up, and the step time that follows from it."""
@@ -54,6 +61,8 @@ class Trial:
 
     def limit_ratio(self, limits: Limits) -> float:
         """Return the largest ratio of a figure to its limit, or 1 if all are within them."""
+        if self.is_tail_unknown:
+            return math.inf
         pairs = (
             (self.step_ms, limits.latency_ms),
             (self.peak_memory_mb, limits.memory_mb),
