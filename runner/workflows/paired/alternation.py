@@ -11,6 +11,8 @@ from runner.workflows.paired.turns import Turn, Turns
 
 MIN_TURNS = 4
 """A B B A, twice."""
+TARGET_TURNS = 24
+"""The machine's speed wanders within a turn too, so many short turns cancel more of that than a few long."""
 LONG_BLOCK_S = 0.1
 """Blocks are this long where there is time, because each one starts with cold caches."""
 MAX_WAIT_S = 10.0
@@ -76,7 +78,7 @@ def alternate(
         return so_far.seconds >= planned_s or bool(is_enough and is_enough(so_far))
 
     # Blocks of equal length meet the same share of any interruptions.
-    block_s = min(planned_s / (2 * MIN_TURNS), LONG_BLOCK_S)
+    block_s = min(planned_s / (2 * TARGET_TURNS), LONG_BLOCK_S)
     block = Block(metric, max(block_s, sides.step_seconds, least_block_s))
     every: list[Turn] = []
     quiet: list[Turn] = []

@@ -16,7 +16,7 @@ from runner.result.paired import Blocks
 from runner.workflows.ab import findings, series, stopping
 from runner.workflows.ab.pairs import Pair
 from runner.workflows.ab.stopping import Stopping
-from runner.workflows.paired.alternation import alternate
+from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import BUSY_MACHINE
 from tests.simulated_machine import Machine
 from tests.support import make_result
@@ -136,3 +136,9 @@ def test_a_converted_side_has_its_output_error_and_accuracy_mentioned():
     assert findings._conversion_notes([side(0.96), side(0.94, **{"engine/output_error": 0.0312})]) == [
         "B's output error is 0.031. top-1 is 0.9600 for A and 0.9400 for B, on 100 images."
     ]
+
+
+def test_a_short_pair_takes_many_short_turns():
+    machine = Machine(0, noise=0.01)
+    turns = alternate(machine.pair(0.01, 0.01), METRIC, 1.0, Patience(clock=machine.time))
+    assert len(turns) >= 16 and turns.seconds < 1.2
