@@ -2,13 +2,16 @@
 
 import numpy as np
 
-from runner.result import Caution, Samples, Section, drift, stats
+from runner.result import Caution, Samples, Section, stats
 from runner.result.metrics import PERCENTILES
 
 STALL_FACTOR, STALLED_SHARE, MIN_STALLED_S = 2.0, 0.2, 0.1
 """A phase is `noisy` if steps of over twice the usual time cost it this share of its time, and this long."""
-DRIFT_MULTIPLE = 2.0
-"""A phase gets the warning `drift` if its speed changes by this many times the allowance for drift."""
+CPU_SPEED_CHANGE, GPU_SPEED_CHANGE = 2.0, 1.1
+"""A phase gets the warning `drift` if its speed changes by this factor.
+
+Another guest on a shared core can slow it to nearly half, and nothing shows that. The interval covers it.
+"""
 SYMPTOMS = ("noisy", "drift", "unsteady", "rows_disagree", "stalled_rows", "short_pass")
 """The warnings that other work on the CPU brings about. `contended` then stands for them."""
 NOISE_WARNINGS = (*SYMPTOMS, "contended", "few_samples")
@@ -58,7 +61,7 @@ def throughput(phase: str, samples: Samples, planned: int, unit: str = "images",
         f"{phase}/{unit}": samples.total_items,
         f"{phase}/iterations": len(samples.seconds),
         f"{phase}/batch_size": samples.items[0],
-        f"{phase}/step_ms": 1000 * float(np.mean(_full_steps(samples))),
+        f"{phase}/step_ms": 1000 * float(np.mean(full_steps(samples))),
         f"{phase}/wall_seconds": samples.wall_seconds,
     }
     section = Section(metrics, samples={phase: samples})
@@ -75,14 +78,13 @@ def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[
         found.append(Caution(code, f"{phase}: {message}", remedy, phase))
 
     # Leave out the wait for input: it has its own metrics, and the first wait includes filling the pipeline.
-    steps = _full_steps(samples.without(wait=True))
-    change = stats.drift(steps) if sum(steps) > MIN_STALLED_S else 0.0  # Less than that shows no trend.
+    steps, change = full_steps(samples.without(wait=True)), speed_change(samples)
     usual_s = float(np.percentile(steps, 25))
     stalls = [step - usual_s for step in steps if step > STALL_FACTOR * usual_s]
     if len(samples.seconds) < stats.MIN_STEPS:
         message = f"fewer than {stats.MIN_STEPS} steps were timed, so there is no confidence interval."
         warn("few_samples", message, "Raise budget_s or the iterations, or lower batch_size.")
-    elif abs(np.log1p(change)) > np.log1p(DRIFT_MULTIPLE * (drift.GPU_DRIFT if on_gpu else drift.CPU_DRIFT)):
+    elif abs(np.log1p(change)) > np.log(GPU_SPEED_CHANGE if on_gpu else CPU_SPEED_CHANGE):
         message = (
             f"the last steps took {abs(change):.0%} {'more' if change > 0 else 'less'} time than the first."
         )
@@ -104,7 +106,13 @@ def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[
     return found
 
 
-def _full_steps(samples: Samples) -> list[float]:
+def speed_change(samples: Samples) -> float:
+    """Return the relative change in step time from the start of a phase to its end."""
+    steps = full_steps(samples.without(wait=True))
+    return stats.drift(steps) if sum(steps) > MIN_STALLED_S else 0.0  # Less than that shows no trend.
+
+
+def full_steps(samples: Samples) -> list[float]:
     return [s for s, items in zip(samples.seconds, samples.items, strict=True) if items == samples.items[0]]
 
 

@@ -56,7 +56,8 @@ def test_a_phase_cut_short_keeps_what_was_measured_and_labels_the_rest():
         (steps([1, 1, 1, 1, 9] * 4), ["noisy"]),
         (steps([1e-4, 1e-4, 1e-4, 9e-4] * 4), []),
         (steps(np.linspace(1, 1.2, 30)), []),
-        (steps(np.linspace(1, 1.9, 30)), ["drift"]),
+        (steps(np.linspace(1, 3, 30)), ["drift"]),
+        (steps([0.42] * 5 + [0.33] * 5 + [0.27] * 5), []),  # A shared CPU, as its neighbour leaves.
         (steps(np.linspace(1e-4, 2e-4, 30)), []),
         (steps([1, 1]), ["few_samples"]),
         (steps([1] * 5, wall=6), ["clock_mismatch"]),

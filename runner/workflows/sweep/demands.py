@@ -1,14 +1,17 @@
 """Read from a job's first pass what its paired timing must do to measure the same thing."""
 
+import math
 import statistics
 from typing import NamedTuple
 
 import numpy as np
 
-from runner.result import Result, paired_figure
+from runner.result import Result, paired_figure, summary
 
 STALL_FACTOR, MIN_STALL_S, STALLED_SHARE = 3.0, 0.05, 0.05
 """A job stalls if steps of this many times the usual time, and this much longer, take this share of it."""
+DRIFT_FACTOR = 1.4
+"""A job whose speed changed by this factor may do so by itself, even if it got no warning."""
 WAITING_SHARE, WAITING_BLOCK_S = 0.1, 1.0
 
 
@@ -27,9 +30,9 @@ class Demands(NamedTuple):
 
 def of(result: Result, phase: str) -> Demands:
     samples, codes = result.samples[phase][0], {w.code for w in result.warnings if w.phase == phase}
-    full = [s for s, items in zip(samples.seconds, samples.items, strict=True) if items == samples.items[0]]
+    full = summary.full_steps(samples)
     steps = len(full) + sum(min(last / statistics.fmean(full), 1) for last in samples.seconds[len(full) :])
-    drifts = "drift" in codes
+    drifts = "drift" in codes or abs(math.log1p(summary.speed_change(samples))) > math.log(DRIFT_FACTOR)
     stalls = phase != "latency" and ("noisy" in codes or _stalls(samples.without(wait=True).seconds))
     is_uneven = (drifts or stalls) and not paired_figure.was_contended(result, phase)
     return Demands(
