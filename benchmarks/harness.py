@@ -15,7 +15,7 @@ from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.phase import gc_frozen
 from runner.config import compose
 from runner.data.feed import FeedRequest
-from runner.data.synthetic import SyntheticFeed
+from runner.data.loaders.synthetic import SyntheticFeed
 from runner.runtime import settings
 from runner.runtime.devices import select
 from runner.runtime.engines.pytorch.steps import Training, inference

@@ -25,13 +25,13 @@ from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
 from benchmarks.common import SHARED, alternating, ratio_of, row
-from runner.data.datum import encoded_datum
-from runner.data.fast_loader import FastFeed
 from runner.data.feed import FeedRequest
-from runner.data.folders import read_tree
+from runner.data.loaders.fast_loader import FastFeed
 from runner.data.opening import open_split
-from runner.data.packing import Packing, pack
-from runner.data.source import Source
+from runner.data.sources.datum import encoded_datum
+from runner.data.sources.folders import read_tree
+from runner.data.sources.packing import Packing, pack
+from runner.data.sources.source import Source
 from runner.inputs import Preprocess, Task
 from runner.runtime.clocks import HostClock
 from runner.runtime.measure import Case, measure, time_once

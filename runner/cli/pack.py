@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from runner.errors import InputError
 
 if TYPE_CHECKING:
-    from runner.data.files import FileSource
+    from runner.data.sources.files import FileSource
 
 
 def main(argv: list[str]) -> int:
@@ -19,7 +19,7 @@ def main(argv: list[str]) -> int:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from runner.data.packing import Packing, check_destination, pack
+    from runner.data.sources.packing import Packing, check_destination, pack
 
     destination = arguments.dest.expanduser().absolute()
     check_destination(destination, arguments.overwrite)
@@ -50,7 +50,7 @@ def _override(destination: Path) -> str:
 
 
 def _source(path: Path, listing: Path | None, split: str | None) -> "FileSource":
-    from runner.data import folders, lists
+    from runner.data.sources import folders, lists
 
     if not path.is_dir():
         raise InputError(

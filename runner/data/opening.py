@@ -5,22 +5,22 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
-from runner.data import splits
-from runner.data.coco import open_coco
-from runner.data.custom import CustomFeed, has_one_split
-from runner.data.datum import read_mean
-from runner.data.decode import interleave
-from runner.data.fast_loader import FastFeed
 from runner.data.feed import Feed, FeedRequest
-from runner.data.folders import open_folder
-from runner.data.image_transform import ImageTransform
-from runner.data.lists import open_list
-from runner.data.lmdb_source import LmdbSource, locate
-from runner.data.opened_split import OpenedSplit
-from runner.data.source import Source
-from runner.data.synthetic import SyntheticFeed
-from runner.data.targets import Targets
-from runner.data.voc import open_voc
+from runner.data.images.decode import interleave
+from runner.data.images.image_transform import ImageTransform
+from runner.data.loaders.custom import CustomFeed, has_one_split
+from runner.data.loaders.fast_loader import FastFeed
+from runner.data.loaders.opened_split import OpenedSplit
+from runner.data.loaders.synthetic import SyntheticFeed
+from runner.data.loaders.targets import Targets
+from runner.data.sources import splits
+from runner.data.sources.coco import open_coco
+from runner.data.sources.datum import read_mean
+from runner.data.sources.folders import open_folder
+from runner.data.sources.lists import open_list
+from runner.data.sources.lmdb_source import LmdbSource, locate
+from runner.data.sources.source import Source
+from runner.data.sources.voc import open_voc
 from runner.errors import Unsupported
 from runner.inputs import Preprocess
 from runner.spec.dataset import (
@@ -35,7 +35,7 @@ from runner.spec.dataset import (
 )
 
 if TYPE_CHECKING:
-    from runner.data.torch_loader import TorchLoaderFeed
+    from runner.data.loaders.torch_loader import TorchLoaderFeed
 
 
 def open_feed(spec: DatasetSpec, request: FeedRequest) -> Feed:
@@ -59,7 +59,7 @@ def count_also_tested(spec: DatasetSpec, training: Feed, records: Collection[int
 def make_feed(split: OpenedSplit, loader: str) -> "FastFeed | TorchLoaderFeed":
     if loader == "fast":
         return FastFeed(split)
-    from runner.data.torch_loader import TorchLoaderFeed  # torchvision takes seconds to import.
+    from runner.data.loaders.torch_loader import TorchLoaderFeed  # torchvision takes seconds to import.
 
     return TorchLoaderFeed(split)
 

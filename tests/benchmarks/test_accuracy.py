@@ -6,7 +6,7 @@ import torch
 from PIL import Image
 from torch import nn
 
-from runner.data.datum import AnnotatedDatum
+from runner.data.sources.datum import AnnotatedDatum
 from runner.errors import InputError
 from runner.inputs import Detections, Preprocess, Task
 from runner.models.network import Network

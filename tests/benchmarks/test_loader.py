@@ -10,8 +10,8 @@ from PIL import Image
 from runner import models
 from runner.benchmarks import loader
 from runner.benchmarks.harness.context import Context
-from runner.data import page_cache
-from runner.data.datum import raw_datum
+from runner.data.sources import page_cache
+from runner.data.sources.datum import raw_datum
 from runner.models.network import Network
 from runner.runtime.devices import CpuDevice, CudaDevice
 from runner.spec.run import RunSpec

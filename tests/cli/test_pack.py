@@ -9,9 +9,9 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from PIL import Image
 
 from runner.cli.pack import main
-from runner.data import packing
-from runner.data.folders import read_tree
 from runner.data.opening import open_source
+from runner.data.sources import packing
+from runner.data.sources.folders import read_tree
 from runner.errors import InputError
 from tests.data.support import dataset, drain, encoded, feed, noise, plain, tree, write
 from tests.support import ROOT

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from runner.data import coco_annotations
-from runner.data.coco import open_coco
+from runner.data.sources import coco_annotations
+from runner.data.sources.coco import open_coco
 from runner.errors import InputError
 from runner.inputs import Detections, Task
 from tests.benchmarks.test_accuracy import detect, picture
@@ -166,7 +166,7 @@ def test_any_damage_gives_annotations_or_a_clear_error(tmp_path_factory, start, 
 @pytest.mark.slow
 @needs_shared
 def test_reference_detections_get_the_reference_ap(tmp_path):
-    from runner.data.coco_precision import CocoScorer
+    from runner.data.scoring.coco_precision import CocoScorer
 
     file = SHARED / "coco/instances_default.json"
     images = json.loads(file.read_text())["images"]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from runner.data.decode import open_image
-from runner.data.source import BadImage
+from runner.data.images.decode import open_image
+from runner.data.sources.source import BadImage
 from tests.data.support import encoded
 
 RAMP = np.arange(256).reshape(16, 16)

@@ -7,8 +7,8 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.data.files import FileSource
 from runner.data.order import sample_order
+from runner.data.sources.files import FileSource
 from runner.errors import InputError
 from runner.inputs import Preprocess, Task
 from runner.result.accuracy import wilson_interval

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
-from runner.data import files, lists
 from runner.data.opening import open_source
+from runner.data.sources import files, lists
 from runner.errors import InputError
 from runner.spec.dataset import DatasetSpec
 from tests.data.support import dataset, drain, encoded, feed, noise, seeded, tree, write

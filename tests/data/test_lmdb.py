@@ -7,9 +7,9 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.data import key_index, lmdb_source, page_cache
-from runner.data.datum import BlobProto, Datum, encoded_datum, parse_datum, raw_datum
-from runner.data.source import BadImage
+from runner.data.sources import key_index, lmdb_source, page_cache
+from runner.data.sources.datum import BlobProto, Datum, encoded_datum, parse_datum, raw_datum
+from runner.data.sources.source import BadImage
 from runner.errors import InputError
 from tests.data.support import database, dataset, drain, encoded, feed, noise, plain, seeded, write
 from tests.support import SHARED, needs_shared

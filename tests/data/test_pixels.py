@@ -8,9 +8,9 @@ from PIL import Image
 from safetensors.torch import load_file
 from torchvision.models import resnet18
 
-from runner.data import decode
-from runner.data.resample import crop_resized
-from runner.data.source import BadImage
+from runner.data.images import decode
+from runner.data.images.resample import crop_resized
+from runner.data.sources.source import BadImage
 from runner.errors import InputError
 from tests.data.support import dataset, drain, encoded, feed, noise, plain, seeded, write
 from tests.support import SHARED, needs_shared

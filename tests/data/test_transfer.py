@@ -6,9 +6,9 @@ from collections import deque
 import pytest
 import torch
 
-from runner.data import staging
-from runner.data.normalise import Normaliser
-from runner.data.transfer import CudaTransfer
+from runner.data.images.normalise import Normaliser
+from runner.data.loaders import staging
+from runner.data.loaders.transfer import CudaTransfer
 from tests.data.support import dataset, drain, feed, plain, tree
 
 

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from runner.data.average_precision import Scorer, scorer
-from runner.data.class_names import VOC_CLASSES
 from runner.data.opening import open_source
-from runner.data.voc_annotation import read_annotation
-from runner.data.voc_frame import fit_to_image
+from runner.data.scoring.average_precision import Scorer, scorer
+from runner.data.sources.class_names import VOC_CLASSES
+from runner.data.sources.voc_annotation import read_annotation
+from runner.data.sources.voc_frame import fit_to_image
 from runner.errors import InputError
 from runner.inputs import Detections, Task
 from tests.data.support import CLASSIFIER, dataset, encoded, feed, plain, seeded, write

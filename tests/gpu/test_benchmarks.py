@@ -3,7 +3,7 @@
 import pytest
 
 from runner import cli
-from runner.data.datum import raw_datum
+from runner.data.sources.datum import raw_datum
 from tests.data.support import database, noise, tree, voc_tree
 from tests.gpu.support import GPU
 from tests.models.builders import small

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import torch
 
-from runner.data.datum import raw_datum
+from runner.data.sources.datum import raw_datum
 from runner.errors import InputError
 from runner.models.caffe import load
 from tests.data.support import database, dataset, drain, encoded, feed, noise

@@ -12,8 +12,8 @@ import torch
 from scipy import stats as distributions
 from scipy.signal import lfilter
 
-from runner.data import average_precision
-from runner.data.boxes import AnnotatedObject, Annotation, Boxes
+from runner.data.scoring import average_precision
+from runner.data.sources.boxes import AnnotatedObject, Annotation, Boxes
 from runner.inputs import Detections
 from runner.result import Samples, Section, accuracy, aggregate, jackknife, stats, summary
 from runner.result.compare import percentiles

@@ -11,10 +11,10 @@ import torch
 
 from runner import models
 from runner.benchmarks.harness import weight_checks
-from runner.data import custom
 from runner.data.feed import Feed, FeedRequest
+from runner.data.loaders import custom
+from runner.data.loaders.synthetic import SyntheticFeed
 from runner.data.opening import open_feed
-from runner.data.synthetic import SyntheticFeed
 from runner.errors import Unsupported
 from runner.models.folding import fold_batch_norm
 from runner.models.network import BuildOptions, Network

@@ -1,10 +1,10 @@
 """Warn when a test's accuracy may say more about the labels than about the model."""
 
 from runner.benchmarks.harness.phase import Phase
-from runner.data.annotated_files import AnnotatedFiles
-from runner.data.class_names import ClassMatch
 from runner.data.feed import Feed
-from runner.data.opened_split import OpenedSplit
+from runner.data.loaders.opened_split import OpenedSplit
+from runner.data.sources.annotated_files import AnnotatedFiles
+from runner.data.sources.class_names import ClassMatch
 from runner.models.network import Network
 from runner.result.metric import Use
 from runner.result.metrics import declared, names

@@ -13,8 +13,8 @@ from torch import Tensor
 from runner.benchmarks.harness import label_checks
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import Workload
-from runner.data import average_precision
-from runner.data.coco import CocoSource
+from runner.data.scoring import average_precision
+from runner.data.sources.coco import CocoSource
 from runner.inputs import Detections
 from runner.inputs.batches import AnyBatch
 from runner.inputs.signature import IGNORED_LABEL
@@ -23,7 +23,7 @@ from runner.result.jackknife import Jackknife
 from runner.runtime.devices import Device
 
 if TYPE_CHECKING:
-    from runner.data.coco_precision import CocoScorer
+    from runner.data.scoring.coco_precision import CocoScorer
 
 
 class TopK:
@@ -166,7 +166,7 @@ def scorer(workload: Workload, device: Device) -> Scorer | None:
         return TopK(network.scores, feed.records, batch_size, device)
     split = getattr(feed, "split", None)
     if network.detect and split and isinstance(split.source, CocoSource):
-        from runner.data.coco_precision import CocoScorer  # pycocotools is slow to import.
+        from runner.data.scoring.coco_precision import CocoScorer  # pycocotools is slow to import.
 
         return MeanAveragePrecision(CocoScorer(split.source, split.targets.match.labels))
     evaluator = average_precision.scorer(feed) if network.detect else None

@@ -12,14 +12,14 @@ from runner.benchmarks.loader import storage
 from runner.benchmarks.loader.access import measure_access
 from runner.benchmarks.loader.split import LoaderSplit
 from runner.benchmarks.loader.stages import measure_stages
-from runner.data import page_cache
-from runner.data.contact_sheet import contact_sheet
 from runner.data.feed import Feed, FeedRequest
-from runner.data.image_transform import ImageTransform
-from runner.data.lmdb_source import locate
-from runner.data.opened_split import OpenedSplit
+from runner.data.images.image_transform import ImageTransform
+from runner.data.loaders.contact_sheet import contact_sheet
+from runner.data.loaders.opened_split import OpenedSplit
+from runner.data.loaders.synthetic import SyntheticFeed
 from runner.data.opening import make_feed, open_split
-from runner.data.synthetic import SyntheticFeed
+from runner.data.sources import page_cache
+from runner.data.sources.lmdb_source import locate
 from runner.inputs import Batch, Preprocess
 from runner.result import Section, stats
 from runner.spec.dataset import LmdbSpec, StoredSpec, SyntheticSpec

@@ -6,8 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from runner.benchmarks.loader.split import LoaderSplit
 from runner.benchmarks.loader.storage import make_cold
-from runner.data.opened_split import OpenedSplit
-from runner.data.source import Source
+from runner.data.loaders.opened_split import OpenedSplit
+from runner.data.sources.source import Source
 from runner.runtime.clocks import HostClock
 from runner.runtime.measure import Case
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from runner.benchmarks.harness.context import Context
 from runner.data.feed import Feed
-from runner.data.opened_split import OpenedSplit
+from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.order import draws
 from runner.result import Caution, Samples, Section
 from runner.runtime.clocks import Clock, HostClock

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from runner.benchmarks.loader.split import LoaderSplit
-from runner.data.fast_loader import FastFeed
+from runner.data.loaders.fast_loader import FastFeed
 from runner.data.order import Draw
 from runner.runtime.clocks import Clock, HostClock
 from runner.runtime.devices import Device
 from runner.runtime.measure import rounds, time_once
 
 if TYPE_CHECKING:
-    from runner.data.torch_loader import TorchLoaderFeed
+    from runner.data.loaders.torch_loader import TorchLoaderFeed
 
 FAST_STAGES = {
     "read": "the record's bytes",
@@ -90,7 +90,7 @@ def _fast_batch(feed: FastFeed, draws: list[Draw], timer: _StageTimer) -> None:
 
 
 def _torch_batch(feed: "TorchLoaderFeed", draws: list[Draw], timer: _StageTimer) -> None:
-    from runner.data.torch_loader import Sample
+    from runner.data.loaders.torch_loader import Sample
 
     samples = []
     for draw in draws:

@@ -7,10 +7,10 @@ from pathlib import Path
 import psutil
 
 from runner.benchmarks.loader.split import LoaderSplit
-from runner.data import page_cache
-from runner.data.files import FileSource
-from runner.data.lmdb_source import LmdbSource
-from runner.data.source import Source
+from runner.data.sources import page_cache
+from runner.data.sources.files import FileSource
+from runner.data.sources.lmdb_source import LmdbSource
+from runner.data.sources.source import Source
 
 SAMPLED_FILES = 2000
 WARM_SHARE = 0.9

@@ -15,7 +15,7 @@ from runner.benchmarks.memory import fake, rows
 from runner.benchmarks.memory.largest_batch import largest_batch
 from runner.benchmarks.memory.tracked_step import StepMemory, TrackedStep
 from runner.data.feed import Feed
-from runner.data.synthetic import SyntheticFeed
+from runner.data.loaders.synthetic import SyntheticFeed
 from runner.errors import Unsupported
 from runner.inputs.batches import AnyBatch
 from runner.models.network import Network

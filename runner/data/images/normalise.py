@@ -4,8 +4,8 @@ import torch
 from torch import Tensor
 
 from runner.data.feed import FeedRequest
-from runner.data.image_transform import ImageTransform
-from runner.data.resample import crop_resized
+from runner.data.images.image_transform import ImageTransform
+from runner.data.images.resample import crop_resized
 
 
 def resized_mean(transform: ImageTransform) -> Tensor | None:

@@ -6,15 +6,15 @@ import cv2
 import numpy as np
 import torch
 
-from runner.data.decode import decode
 from runner.data.feed import FeedRequest
-from runner.data.image_transform import ImageTransform
-from runner.data.normalise import Normaliser
+from runner.data.images.decode import decode
+from runner.data.images.image_transform import ImageTransform
+from runner.data.images.normalise import Normaliser
+from runner.data.images.resample import crop_resized
+from runner.data.loaders.targets import Targets
+from runner.data.loaders.transfer import transfer_for
 from runner.data.order import Draw, Size
-from runner.data.resample import crop_resized
-from runner.data.source import BadImage, Record, Source
-from runner.data.targets import Targets
-from runner.data.transfer import transfer_for
+from runner.data.sources.source import BadImage, Record, Source
 from runner.errors import InputError
 from runner.inputs import Batch
 

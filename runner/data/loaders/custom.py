@@ -10,10 +10,11 @@ from typing import Any
 import torch
 from torch.utils.data import DataLoader, IterableDataset
 
-from runner.data import custom_items, order
+from runner.data import order
 from runner.data.feed import FeedRequest
-from runner.data.opened_split import pluralise
-from runner.data.synthetic import synthetic_target
+from runner.data.loaders import custom_items
+from runner.data.loaders.opened_split import pluralise
+from runner.data.loaders.synthetic import synthetic_target
 from runner.errors import InputError, Unsupported
 from runner.inputs.batches import TreeBatch, first_targets
 from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, without_column_axis

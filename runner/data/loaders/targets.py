@@ -6,14 +6,14 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from runner.data.class_names import ClassMatch, match_categories, match_classes, match_numbers
-from runner.data.coco import CocoSource
 from runner.data.feed import FeedRequest
-from runner.data.files import FileSource
-from runner.data.folder_classes import match_folders
+from runner.data.loaders.folder_classes import match_folders
+from runner.data.loaders.synthetic import synthetic_target
 from runner.data.order import Draw
-from runner.data.source import Source
-from runner.data.synthetic import synthetic_target
+from runner.data.sources.class_names import ClassMatch, match_categories, match_classes, match_numbers
+from runner.data.sources.coco import CocoSource
+from runner.data.sources.files import FileSource
+from runner.data.sources.source import Source
 from runner.errors import InputError
 from runner.inputs import Target, Truth, counted
 from runner.inputs.batches import first_targets

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runner.data.class_names import canonical
+from runner.data.sources.class_names import canonical
 
 MIN_SIDE = 1e-6
 """The smallest side of a box to train on, as a fraction of the image. Less could round to 0 in float32."""

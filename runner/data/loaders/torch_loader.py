@@ -13,11 +13,11 @@ from torch import Tensor
 from torch.utils.data import DataLoader, Dataset, default_collate
 from torchvision.transforms import InterpolationMode, functional
 
-from runner.data.decode import interleave, open_image
-from runner.data.normalise import resized_mean
-from runner.data.opened_split import OpenedSplit, pluralise
+from runner.data.images.decode import interleave, open_image
+from runner.data.images.normalise import resized_mean
+from runner.data.loaders.opened_split import OpenedSplit, pluralise
 from runner.data.order import Draw, Size
-from runner.data.source import BadImage, Record
+from runner.data.sources.source import BadImage, Record
 from runner.errors import InputError
 from runner.inputs import Batch
 

@@ -10,7 +10,7 @@ import numpy as np
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
 
-from runner.data.coco import CocoSource
+from runner.data.sources.coco import CocoSource
 from runner.inputs import Detections
 from runner.result import Row
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from runner.data.feed import FeedRequest
-from runner.data.image_transform import ImageTransform
+from runner.data.images.image_transform import ImageTransform
+from runner.data.loaders.targets import Targets
 from runner.data.order import Draw, batched, draws
-from runner.data.source import Source
-from runner.data.targets import Targets
+from runner.data.sources.source import Source
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PIL import Image
 
-from runner.data.boxes import Annotation
-from runner.data.files import FileSource
-from runner.data.voc_frame import fit_to_image
+from runner.data.sources.boxes import Annotation
+from runner.data.sources.files import FileSource
+from runner.data.sources.voc_frame import fit_to_image
 from runner.errors import InputError
 
 

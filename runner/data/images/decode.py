@@ -10,7 +10,7 @@ import simplejpeg
 from PIL import Image
 
 from runner.data.order import Size
-from runner.data.source import BadImage
+from runner.data.sources.source import BadImage
 
 MAX_PIXELS = 80_000_000
 FORMATS = ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "PPM")

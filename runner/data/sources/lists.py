@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from runner.data.files import FileSource
+from runner.data.sources.files import FileSource
 from runner.errors import InputError
 
 MAX_LINE = 8192

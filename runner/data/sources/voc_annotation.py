@@ -4,7 +4,7 @@ import math
 from pathlib import Path
 from xml.etree import ElementTree
 
-from runner.data.boxes import AnnotatedObject, Annotation
+from runner.data.sources.boxes import AnnotatedObject, Annotation
 from runner.errors import InputError
 
 MAX_BYTES = 4 * 2**20

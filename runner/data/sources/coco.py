@@ -4,10 +4,10 @@ import string
 from collections import defaultdict
 from pathlib import Path
 
-from runner.data import coco_annotations, splits
-from runner.data.annotated_files import AnnotatedFiles
-from runner.data.boxes import AnnotatedObject, Annotation, Boxes
-from runner.data.coco_annotations import CocoFile, CocoObject, Id
+from runner.data.sources import coco_annotations, splits
+from runner.data.sources.annotated_files import AnnotatedFiles
+from runner.data.sources.boxes import AnnotatedObject, Annotation, Boxes
+from runner.data.sources.coco_annotations import CocoFile, CocoObject, Id
 from runner.errors import InputError
 from runner.spec.dataset import CocoSpec
 

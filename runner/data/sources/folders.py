@@ -4,8 +4,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.data import splits
-from runner.data.files import FileSource
+from runner.data.sources import splits
+from runner.data.sources.files import FileSource
 from runner.errors import InputError
 
 SUFFIXES = (

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from PIL import ExifTags, Image
 
-from runner.data.boxes import Annotation, Box
+from runner.data.sources.boxes import Annotation, Box
 
 TURNED = (5, 6, 7, 8)
 """The EXIF orientations that swap width and height."""

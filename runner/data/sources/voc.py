@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from runner.data import splits
-from runner.data.annotated_files import AnnotatedFiles
-from runner.data.boxes import Boxes
-from runner.data.lists import lines
-from runner.data.voc_annotation import read_annotation
+from runner.data.sources import splits
+from runner.data.sources.annotated_files import AnnotatedFiles
+from runner.data.sources.boxes import Boxes
+from runner.data.sources.lists import lines
+from runner.data.sources.voc_annotation import read_annotation
 from runner.errors import InputError
 
 _SUFFIXES = (".jpg", ".jpeg", ".png", ".JPG", ".JPEG", ".PNG")

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from runner.data.decode import Colours
+from runner.data.images.decode import Colours
 from runner.data.order import Draw, Size
-from runner.data.source import BadImage
+from runner.data.sources.source import BadImage
 from runner.errors import InputError
 from runner.inputs import Preprocess
 

@@ -12,11 +12,11 @@ from typing import TypeVar
 import lmdb
 import numpy as np
 
-from runner.data import page_cache, splits
-from runner.data.boxes import Boxes
-from runner.data.datum import is_annotated, parse_annotation, parse_datum
-from runner.data.key_index import cache_folder, key_index
-from runner.data.source import BadImage, Record
+from runner.data.sources import page_cache, splits
+from runner.data.sources.boxes import Boxes
+from runner.data.sources.datum import is_annotated, parse_annotation, parse_datum
+from runner.data.sources.key_index import cache_folder, key_index
+from runner.data.sources.source import BadImage, Record
 from runner.errors import InputError
 
 RELEASE_BYTES = 64 * 2**20

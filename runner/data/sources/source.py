@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from runner.data.boxes import Boxes
+from runner.data.sources.boxes import Boxes
 
 
 class Record(NamedTuple):

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runner.data.boxes import Boxes
 from runner.data.feed import Feed
-from runner.data.opened_split import OpenedSplit
+from runner.data.loaders.opened_split import OpenedSplit
+from runner.data.sources.boxes import Boxes
 from runner.inputs import Detections
 from runner.result import Row
 

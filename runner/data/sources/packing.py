@@ -15,10 +15,10 @@ import numpy as np
 import simplejpeg
 from PIL import Image
 
-from runner.data.datum import encoded_datum, raw_datum
-from runner.data.decode import check_size, open_image
-from runner.data.files import FileSource
-from runner.data.source import BadImage
+from runner.data.images.decode import check_size, open_image
+from runner.data.sources.datum import encoded_datum, raw_datum
+from runner.data.sources.files import FileSource
+from runner.data.sources.source import BadImage
 from runner.errors import InputError
 
 COMMIT_BYTES = 32 * 2**20

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runner.data.class_names import ClassMatch, labels_by_name
+from runner.data.sources.class_names import ClassMatch, labels_by_name
 from runner.inputs import Task
 
 IMAGENET_CLASSES = 1000

@@ -7,9 +7,9 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-from runner.data.opened_split import OpenedSplit, pluralise
+from runner.data.loaders.opened_split import OpenedSplit, pluralise
+from runner.data.loaders.staging import Staging
 from runner.data.order import Draw
-from runner.data.staging import Staging
 from runner.inputs import Batch
 
 TASK_IMAGES = 8

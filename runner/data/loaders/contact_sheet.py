@@ -5,7 +5,7 @@ import math
 import torch
 from PIL import Image, ImageDraw
 
-from runner.data.image_transform import ImageTransform
+from runner.data.images.image_transform import ImageTransform
 from runner.inputs import Batch, Truth
 
 MAX_IMAGES = 64

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from runner.data.boxes import Boxes
-from runner.data.source import Record
+from runner.data.sources.boxes import Boxes
+from runner.data.sources.source import Record
 from runner.errors import InputError
 
 MAX_FILE_BYTES = 512 * 2**20

@@ -8,9 +8,9 @@ import numpy as np
 from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
-from runner.data.boxes import AnnotatedObject, Annotation
-from runner.data.decode import check_size
-from runner.data.source import BadImage, Record
+from runner.data.images.decode import check_size
+from runner.data.sources.boxes import AnnotatedObject, Annotation
+from runner.data.sources.source import BadImage, Record
 from runner.errors import InputError
 
 MAX_MEAN_BYTES = 256 * 2**20

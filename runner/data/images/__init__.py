@@ -1,0 +1,1 @@
+"""Decode an image, and resize, crop and normalise it into a network's input."""

@@ -1,0 +1,1 @@
+"""Loaders, which turn records into batches on the device, with their targets."""

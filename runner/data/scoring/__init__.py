@@ -1,0 +1,1 @@
+"""Score a detector's boxes against a dataset's."""

@@ -1,0 +1,1 @@
+"""Stored datasets: the formats that records and their annotations are read from."""
