@@ -31,13 +31,13 @@ lint: $(READY)
 	$(BIN)/lint-imports
 
 bench: compiled
-	@$(BIN)/python -m benchmarks $(ARGS)
+	@$(BIN)/python -m bench $(ARGS)
 
 gpu: compiled
-	$(BIN)/python -m benchmarks.gpu $(ARGS)
+	$(BIN)/python -m bench.gpu $(ARGS)
 
 gpu-kit: $(READY)
-	$(BIN)/python -m benchmarks.gpu_kit gather $(ARGS)
+	$(BIN)/python -m bench.gpu_kit gather $(ARGS)
 
 # As pip does for a wheel. Where bytecode is not written, every process would compile the source again.
 compiled: $(READY)

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks import __main__ as bench
-from benchmarks import gpu
-from benchmarks.gpu_steps import Step, steps
-from benchmarks.gpu_summary import beside_the_k40, summary
+from bench import __main__ as bench
+from bench import gpu
+from bench.gpu_steps import Step, steps
+from bench.gpu_summary import beside_the_k40, summary
 from runner import cli
 from runner.config import compose
 from runner.result import store
@@ -52,7 +52,7 @@ def test_the_steps_keep_to_eight_minutes_however_long_they_take(tmp_path, monkey
 def test_it_goes_on_past_failures_and_leaves_a_folder_for_another_machine(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", os.environ.get("PYTHONPATH", ""))
     (folder := tmp_path / "there").mkdir()
-    slow = "from benchmarks.common import *; exit(exit_status([row('a ratio', '1.5x', '', '2x', False)]))"
+    slow = "from bench.common import *; exit(exit_status([row('a ratio', '1.5x', '', '2x', False)]))"
     run = ["-m", "runner", "-m", *TINY, "gpu=cpu", "benchmark=train", f"hydra.sweep.dir={folder}/main"]
     plan = {
         "hang": Step(0.25, ["-c", "import time; time.sleep(3600)"]),
@@ -79,7 +79,7 @@ def test_the_k40_s_figures_stand_beside_the_matching_run(tmp_path):
 def test_bench_runs_every_benchmark_and_reports_a_missing_peer_as_skipped(monkeypatch, capfd):
     helpers = {"__init__", "__main__", "common", "other_work", "workloads"}
     helpers |= {"gpu", "gpu_kit", "gpu_name", "gpu_steps", "gpu_summary"}
-    assert {file.stem for file in Path(ROOT, "benchmarks").glob("*.py")} - helpers == set(bench.NAMES)
+    assert {file.stem for file in Path(ROOT, "bench").glob("*.py")} - helpers == set(bench.NAMES)
     monkeypatch.setenv("CAFFE_PREFIX", "nowhere")
     monkeypatch.setattr(sys, "argv", ["bench", "caffe_time"])
     assert bench.main() == 0 and "| Caffe: skipped" in capfd.readouterr().out

@@ -10,7 +10,7 @@ from importlib import metadata
 
 import pytest
 
-from benchmarks import gpu_kit
+from bench import gpu_kit
 from tests.support import ROOT, child_environ
 
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
@@ -52,7 +52,7 @@ def test_a_gpu_host_can_import_every_test_file():
             elif isinstance(node, ast.ImportFrom):
                 imported.add(node.module.split(".")[0])
     packages = metadata.packages_distributions()
-    libraries = imported & packages.keys() - {"runner", "tests", "benchmarks"}
+    libraries = imported & packages.keys() - {"runner", "tests", "bench"}
     assert "torch" in libraries
     assert [name for name in libraries if there.isdisjoint(map(gpu_kit.name_of, packages[name]))] == []
 
@@ -72,11 +72,9 @@ def test_gathering_replaces_the_kit_and_leaves_out_what_the_host_has(kit, monkey
 @pytest.mark.slow
 def test_the_steps_run_with_the_kit_before_what_was_on_the_path(kit, tmp_path, monkeypatch, capfd):
     wheel(kit, "carried", "WHERE = 'kit'")
-    (tmp_path / "benchmarks").mkdir()
-    (tmp_path / "benchmarks/gpu.py").write_text(
-        "import sys, carried, own; print(carried.WHERE, sys.argv[1:])"
-    )
-    (tmp_path / "benchmarks/__init__.py").touch()
+    (tmp_path / "bench").mkdir()
+    (tmp_path / "bench/gpu.py").write_text("import sys, carried, own; print(carried.WHERE, sys.argv[1:])")
+    (tmp_path / "bench/__init__.py").touch()
     (mine := tmp_path / "mine").mkdir()
     for name in ("own.py", "carried.py"):
         (mine / name).write_text("WHERE = 'host'")
@@ -92,7 +90,7 @@ def test_an_empty_kit_is_refused(kit):
 
 
 def test_the_kit_s_command_needs_only_the_standard_library():
-    bare = [sys.executable, "-S", "-m", "benchmarks.gpu_kit", "--help"]
+    bare = [sys.executable, "-S", "-m", "bench.gpu_kit", "--help"]
     assert subprocess.run(bare, cwd=ROOT, env={}, capture_output=True).returncode == 0
 
 

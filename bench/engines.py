@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from benchmarks.common import (
+from bench.common import (
     SHARED,
     alternating,
     command,

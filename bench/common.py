@@ -32,7 +32,7 @@ def parser(description: str | None) -> argparse.ArgumentParser:
 
 
 def workload(name: str, size: str, **arguments: object) -> list[str]:
-    target = ["model=custom", f"model.target=benchmarks.workloads.{name}", f"model.input_size={size}"]
+    target = ["model=custom", f"model.target=bench.workloads.{name}", f"model.input_size={size}"]
     return target + [f"+model.args.{key}={value}" for key, value in arguments.items()]
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.common import ROOT
+from bench.common import ROOT
 from runner.config.overrides import quoted
 
 DETECTORS = "vgg16_ssd,vgg16_fssd,vgg16_refinedet,yolov2"
@@ -41,7 +41,7 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         # There is no time to compile ResNet-50 here; `make bench` tries that.
         overrides = ["compile=false", *small("model.input_size=[3,32,32]", "batch_size=2")]
         options = ["--gpu=0", f"--only={benchmark}", f"--budget={budget_s}"]
-        return ["-m", "benchmarks.tune", *options, *overrides, place("run", f"tune_{benchmark}")]
+        return ["-m", "bench.tune", *options, *overrides, place("run", f"tune_{benchmark}")]
 
     few_steps = small("batch_size=1", "benchmark.iterations=2", "warmup.iterations=1")
     few_images = [*few_steps, *small("benchmark.images=2")]
@@ -56,14 +56,14 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         "detectors": Step(
             25, sweep("detectors", f"model={DETECTORS}", "benchmark=latency", "budget_s=1.5", *few_steps)
         ),
-        "nms": Step(15, ["-m", "benchmarks.nms", "--gpu=0", *small("--rounds=1")]),
+        "nms": Step(15, ["-m", "bench.nms", "--gpu=0", *small("--rounds=1")]),
         "layers": Step(20, sweep("layers", *layers, *few_steps)),
         "memory": Step(10, sweep("memory", *memory, *small("batch_size=2", "model.input_size=[3,32,32]"))),
         "harness": Step(
             30,
             [
                 "-m",
-                "benchmarks.harness",
+                "bench.harness",
                 "--gpu=0",
                 "--seconds=1",
                 "--agreement-only",

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import tempfile
 
-from benchmarks.common import ROOT, ROWS
+from bench.common import ROOT, ROWS
 from runner.runtime.hardware import host, inventory
 
 NAMES = (
@@ -33,16 +33,16 @@ def findings(name: str) -> tuple[list[list[str]], bool]:
     """Run one benchmark. Return its rows, and whether it finished and met its targets."""
     with tempfile.NamedTemporaryFile("r", encoding="utf-8") as file:
         print(f"== {name}", file=sys.stderr, flush=True)
-        arguments = [sys.executable, "-m", f"benchmarks.{name}"]
+        arguments = [sys.executable, "-m", f"bench.{name}"]
         done = subprocess.run(arguments, cwd=ROOT, env=os.environ | {ROWS: file.name}, stdout=sys.stderr)
         rows = list(map(json.loads, file))
     if done.returncode and not any(row[-1].endswith("MISSED") for row in rows):
-        rows.append([f"benchmarks.{name}", f"FAILED with status {done.returncode}", "", ""])
+        rows.append([f"bench.{name}", f"FAILED with status {done.returncode}", "", ""])
     return rows, not done.returncode
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"only these, of {', '.join(NAMES)}")
     names = parser.parse_args().names or NAMES
     if unknown := set(names) - set(NAMES):

@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from benchmarks.common import SHARED, alternating, ratio_of, row, scratch, sweep
+from bench.common import SHARED, alternating, ratio_of, row, scratch, sweep
 from runner.reporting.heading import ENGINES
 from runner.spec import extras
 

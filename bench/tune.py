@@ -3,7 +3,7 @@
 import json
 import sys
 
-from benchmarks.common import command, exit_status, parser, row, scratch
+from bench.common import command, exit_status, parser, row, scratch
 from runner.runtime.hardware.inventory import installed_gpus
 
 ON_CPU = {"test": 1.25}

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from benchmarks.common import command, exit_status, parser, row, scratch, sweep, workload
-from benchmarks.other_work import load
-from benchmarks.workloads import working_ms
+from bench.common import command, exit_status, parser, row, scratch, sweep, workload
+from bench.other_work import load
+from bench.workloads import working_ms
 
 COSTS_MS = (20, 10, 40, 15)
 SPREAD = 0.3

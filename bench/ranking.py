@@ -10,8 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from benchmarks.common import alternating, command, exit_status, parser, row, scratch, workload
-from benchmarks.other_work import load
+from bench.common import alternating, command, exit_status, parser, row, scratch, workload
+from bench.other_work import load
 from runner.result import Result, store
 
 DEPTHS = (20, 10, 30, 15, 40, 24)

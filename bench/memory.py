@@ -15,8 +15,8 @@ from typing import Any
 
 from torch.distributed._tools.mem_tracker import MemTracker
 
-from benchmarks.common import exit_status, row, scratch, sweep, workload
-from benchmarks.language_models import ENCODER
+from bench.common import exit_status, row, scratch, sweep, workload
+from bench.language_models import ENCODER
 from runner.benchmarks.harness.context import Context
 from runner.config import compose
 from runner.inputs.batches import all_tensors

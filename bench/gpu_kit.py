@@ -82,7 +82,7 @@ def gather(python: str, machine: str) -> int:
             shutil.copy(wheel, KIT)
     megabytes = sum(wheel.stat().st_size for wheel in KIT.iterdir()) / 1e6
     print(f"{len(wheels)} wheels for Python {python} on {machine}, {megabytes:.0f} MB, are in {KIT.name}/.")
-    print("Copy this checkout with that folder to the host, and there run: python3 -m benchmarks.gpu_kit run")
+    print("Copy this checkout with that folder to the host, and there run: python3 -m bench.gpu_kit run")
     return 0
 
 
@@ -93,17 +93,17 @@ def run(arguments: list[str]) -> int:
     with tempfile.TemporaryDirectory(prefix="runner-kit-") as site:
         pip("install", "--no-index", "--no-deps", "--no-cache-dir", "--target", site, *wheels)
         search_path = os.pathsep.join(filter(None, [site, str(ROOT), os.environ.get("PYTHONPATH")]))
-        command = [sys.executable, "-m", "benchmarks.gpu", *arguments]
+        command = [sys.executable, "-m", "bench.gpu", *arguments]
         return subprocess.run(command, env=os.environ | {"PYTHONPATH": search_path}).returncode
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu_kit", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m bench.gpu_kit", description=__doc__)
     actions = parser.add_subparsers(dest="action", required=True)
     gathering = actions.add_parser("gather", help=f"download and build the wheels into {KIT.name}/")
     gathering.add_argument("--python", default="3.12", help="the host's version (default: 3.12)")
     gathering.add_argument("--machine", default="x86_64", help="the host's processor (default: x86_64)")
-    actions.add_parser("run", add_help=False, help="install them, and run benchmarks.gpu with any arguments")
+    actions.add_parser("run", add_help=False, help="install them, and run bench.gpu with any arguments")
     options, rest = parser.parse_known_args()
     if options.action == "run":
         return run(rest)

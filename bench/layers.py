@@ -8,8 +8,8 @@ import torch
 import torchvision
 from torch import profiler
 
-from benchmarks.common import alternating, median_and_margin, parser, row, scratch, sweep
-from benchmarks.workloads import Delayed
+from bench.common import alternating, median_and_margin, parser, row, scratch, sweep
+from bench.workloads import Delayed
 from runner.benchmarks.layers import rows
 from runner.benchmarks.layers.passes import Passes
 from runner.benchmarks.layers.probe import Probe

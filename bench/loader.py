@@ -1,6 +1,6 @@
 """Compare the fast loader with a DataLoader using PIL and torchvision, and measure it on large datasets.
 
-Run `python -m benchmarks.loader [PHOTOS]`. The exit status is 1 if a target is missed.
+Run `python -m bench.loader [PHOTOS]`. The exit status is 1 if a target is missed.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from PIL import Image
 from torch.utils.data import DataLoader, Dataset
 from torchvision import transforms
 
-from benchmarks.common import SHARED, alternating, ratio_of, row
+from bench.common import SHARED, alternating, ratio_of, row
 from runner.data.feed import FeedRequest
 from runner.data.loaders.fast_loader import FastFeed
 from runner.data.opening import open_split
@@ -66,7 +66,7 @@ class Stock(Dataset[tuple[torch.Tensor, int]]):
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.loader", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m bench.loader", description=__doc__)
     parser.add_argument("photos", type=Path, nargs="?", default=SHARED / "imagenet")
     parser.add_argument("--workers", type=int, default=len(os.sched_getaffinity(0)))
     parser.add_argument("--images", type=int, default=1024, help="in each timed pass")

@@ -14,9 +14,9 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.common import MISSED_A_TARGET, ROOT, ROWS, scratch
-from benchmarks.gpu_steps import ONLY_ON_REQUEST, Step, steps
-from benchmarks.gpu_summary import ROWS_FILE, summary
+from bench.common import MISSED_A_TARGET, ROOT, ROWS, scratch
+from bench.gpu_steps import ONLY_ON_REQUEST, Step, steps
+from bench.gpu_summary import ROWS_FILE, summary
 from runner.reporting.mlflow import receipts
 from runner.result import store
 
@@ -71,7 +71,7 @@ def chosen(plan: dict[str, Step], only: list[str] | None) -> dict[str, Step]:
 
 
 def main() -> int:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks.gpu", description=__doc__)
+    parser = argparse.ArgumentParser(prog="python -m bench.gpu", description=__doc__)
     default = ROOT / "outputs" / time.strftime("gpu-%Y-%m-%d-%H-%M-%S")
     parser.add_argument("folder", type=Path, nargs="?", default=default, help="a new or empty one")
     parser.add_argument("--only", action="append", choices=steps(default), help="this step; may be repeated")
@@ -80,7 +80,7 @@ def main() -> int:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         parser.error(f"{folder} is not an empty folder, and its files would pass for this run's")
     card = subprocess.run(
-        [sys.executable, "-m", "benchmarks.gpu_name"], cwd=ROOT, stdout=subprocess.PIPE, text=True
+        [sys.executable, "-m", "bench.gpu_name"], cwd=ROOT, stdout=subprocess.PIPE, text=True
     )
     if card.returncode:
         return 2

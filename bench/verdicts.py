@@ -11,8 +11,8 @@ import torch
 from scipy import stats
 from torch.utils import benchmark
 
-from benchmarks.common import command, parser, row, scratch, workload
-from benchmarks.workloads import stack
+from bench.common import command, parser, row, scratch, workload
+from bench.workloads import stack
 
 DEPTH = 20
 POWER_BUDGET_S = 60

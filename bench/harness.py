@@ -9,7 +9,7 @@ import torch
 from torch.nn import functional
 from torch.utils import benchmark
 
-from benchmarks.common import exit_status, median_and_margin, parser, row, scratch, sweep, workload
+from bench.common import exit_status, median_and_margin, parser, row, scratch, sweep, workload
 from runner import models
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.phase import gc_frozen

@@ -13,8 +13,8 @@ import time
 from datetime import datetime
 from pathlib import Path
 
-from benchmarks.common import command, parser, row, scratch, workload
-from benchmarks.workloads import planted_fault
+from bench.common import command, parser, row, scratch, workload
+from bench.workloads import planted_fault
 from runner.reporting.mlflow.tracker import Tracker
 from runner.result import store
 

@@ -6,7 +6,7 @@ import sys
 import uuid
 from pathlib import Path
 
-from benchmarks.common import command, parser, row, scratch, sweep
+from bench.common import command, parser, row, scratch, sweep
 
 RUNS = 1000
 MODEL = ("model=torchvision", "model.name=resnet18", "model.input_size=[3,32,32]")

@@ -10,7 +10,7 @@ from torch import Tensor
 from torchvision.models.detection import ssd300_vgg16
 from torchvision.models.detection.image_list import ImageList
 
-from benchmarks.common import alternating, exit_status, parser, ratio_of, row
+from bench.common import alternating, exit_status, parser, ratio_of, row
 from runner.inputs import Detections
 from runner.models.detection.boxes import iou
 from runner.models.detection.torchvision_decoding import decoder

@@ -17,8 +17,8 @@ from typing import Any
 
 import torch
 
-from benchmarks.commands import SKIPPED, seconds
-from benchmarks.common import (
+from bench.commands import SKIPPED, seconds
+from bench.common import (
     alternating,
     command,
     exit_status,

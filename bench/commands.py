@@ -13,7 +13,7 @@ import time
 from functools import partial
 from pathlib import Path
 
-from benchmarks.common import alternating, command, parser, ratio_of, row, scratch, workload
+from bench.common import alternating, command, parser, ratio_of, row, scratch, workload
 
 JOBS = 4
 ROUNDS = 3

@@ -1,1 +1,0 @@
-"""Benchmarks of Runner itself, against its targets. Run each as `python -m benchmarks.NAME`."""
