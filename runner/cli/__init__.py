@@ -5,7 +5,7 @@ import sys
 
 from runner.config import credentials
 from runner.errors import InputError, suggest
-from runner.reporting.formats import fitted
+from runner.formats import fitted
 
 COMMANDS = {
     "list": ("listing", "show the models, datasets, benchmarks, shape sets and experiments"),

@@ -37,7 +37,7 @@ def main(argv: list[str]) -> int:
     if options.budget is not None and not 0 < options.budget < math.inf:
         raise InputError(f"--budget {options.budget:g}: give a number of seconds above 0.")
 
-    from runner.reporting.formats import printable
+    from runner.formats import printable
     from runner.reporting.terminal import Terminal
     from runner.workflows.ab import run
 

@@ -26,8 +26,8 @@ def main(argv: list[str]) -> int:
     if len(tracking.rest) != 2:
         raise InputError(f"compare takes two things to compare, A and B, not {len(tracking.rest)}.")
 
+    from runner.analysis.compare import stored
     from runner.reporting import sources
-    from runner.result.compare import stored
 
     a, b = (sources.load(source, tracking.uri) for source in tracking.rest)
     return verdict_options.print_findings(

@@ -7,7 +7,7 @@ from pathlib import Path
 from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError
-from runner.reporting.formats import terminal_width, wrapped
+from runner.formats import terminal_width, wrapped
 
 NAME_WIDTH = 20
 GROUPS = {

@@ -73,7 +73,7 @@ def main(argv: list[str]) -> int:
     if file := options.output:
         _prepare_output(file)
 
-    from runner.reporting.formats import short_path
+    from runner.formats import short_path
     from runner.reporting.terminal import Terminal
     from runner.workflows.tune import run
     from runner.workflows.tune.trial import Limits

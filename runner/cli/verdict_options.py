@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from runner.errors import suggest
 
 if TYPE_CHECKING:
-    from runner.result.compare.findings import Findings
+    from runner.analysis.compare.findings import Findings
 
 UNDECIDED = {"skip": 125, "pass": 0, "fail": 1}
 
@@ -67,9 +67,9 @@ def add(parser: argparse.ArgumentParser) -> None:
 
 def print_findings(findings: "Findings", options: argparse.Namespace) -> int:
     """Print the findings, and return the exit status."""
+    from runner.analysis.compare.gate import Gate
     from runner.reporting import verdicts
     from runner.reporting.terminal import Terminal
-    from runner.result.compare.gate import Gate
 
     if options.json:
         print(verdicts.as_json(findings, options.fail_above))

@@ -5,13 +5,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from runner.analysis import standings
+from runner.analysis.compare.timings import grouped_by_scope
+from runner.analysis.ranking import Ranking
+from runner.analysis.trend import Trend
+from runner.formats import ITEMS_LISTED, listed
 from runner.reporting import ranking_finding, run_finding, sweep_table
-from runner.reporting.formats import ITEMS_LISTED, listed
-from runner.result import FAULTS, Result, standings
-from runner.result.compare.timings import grouped_by_scope
+from runner.result import FAULTS, Result
 from runner.result.metrics import declared
-from runner.result.ranking import Ranking
-from runner.result.trend import Trend
 
 
 class Conclusion(NamedTuple):

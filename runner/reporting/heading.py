@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runner.reporting.formats import cell
+from runner.formats import cell
 from runner.result import Result
 
 ENGINES = {"onnxruntime": "ONNX Runtime", "openvino": "OpenVINO"}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runner.reporting.formats import interval, number
+from runner.formats import interval, number
 from runner.result import Result, accuracy, memory
 from runner.result.metric import Use
 from runner.result.metrics import MEMORY_KINDS, PERCENTILES, batch_unit, declared, names, shown

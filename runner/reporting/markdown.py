@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from runner.reporting.formats import printable
+from runner.formats import printable
 
 
 def text(value: str) -> str:

@@ -2,12 +2,12 @@
 
 from html import escape
 
+from runner.analysis.compare.verdicts import Comparison
 from runner.reporting import key_figures, tables, verdicts
 from runner.reporting.causes import each_cause_once
 from runner.reporting.heading import heading
 from runner.reporting.tables import TextTable
 from runner.result import Result
-from runner.result.compare.verdicts import Comparison
 
 
 def as_html(result: Result) -> str:

@@ -4,7 +4,7 @@ import shutil
 import sys
 import time
 
-from runner.reporting.formats import fitted, printable
+from runner.formats import fitted, printable
 
 LOG_PERIOD_S = 15.0
 

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from runner.analysis.compare.timings import describe_work
+from runner.analysis.ranking import Ranking
+from runner.formats import cell, listed, number
 from runner.reporting.causes import each_cause_once
-from runner.reporting.formats import cell, listed, number
 from runner.reporting.heading import input_text
 from runner.result import Result, accuracy
-from runner.result.compare.timings import describe_work
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
-from runner.result.ranking import Ranking
 
 
 def text(found: Ranking, results: Sequence[Result]) -> str:

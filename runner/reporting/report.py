@@ -3,11 +3,12 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from runner.analysis import trend
+from runner.analysis.ranking import Ranking
 from runner.reporting import conclusions, markdown, report_tables, sweep_table
 from runner.reporting.conclusions import RankedSweep
 from runner.reporting.tables import TextTable
-from runner.result import Result, Row, trend
-from runner.result.ranking import Ranking
+from runner.result import Result, Row
 
 
 class Report:

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from runner.formats import cell, number
 from runner.reporting import sweep_table
-from runner.reporting.formats import cell, number
 from runner.reporting.heading import engine_and_precision, input_text, memory_savings
 from runner.reporting.tables import TextTable
 from runner.result import FAULTS, Result, Row, accuracy

@@ -2,11 +2,12 @@
 
 from pathlib import PurePath
 
+from runner.analysis import ranking, standings
+from runner.analysis.compare.verdicts import Comparison
+from runner.formats import number
 from runner.reporting import report_tables, verdicts
 from runner.reporting.causes import each_cause_once
-from runner.reporting.formats import number
-from runner.result import Result, layer_label, memory, ranking, standings
-from runner.result.compare.verdicts import Comparison
+from runner.result import Result, layer_label, memory
 from runner.result.metrics import MEMORY_KINDS, declared
 
 LAYERS_NAMED = 3

@@ -5,10 +5,11 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
+from runner.analysis import ranking
+from runner.analysis.compare import caffe_log
+from runner.analysis.ranking import Ranking
 from runner.errors import InputError
-from runner.result import Result, ranking, store
-from runner.result.compare import caffe_log
-from runner.result.ranking import Ranking
+from runner.result import Result, store
 
 
 def load(source: str, tracking_uri: str | None, skip_damaged: bool = False) -> list[Result]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
-from runner.reporting.formats import interval, number
+from runner.analysis.compare.timings import LENGTHS
+from runner.analysis.ranking import RankedJob, Ranking
+from runner.formats import interval, number
 from runner.reporting.tables import TextTable
 from runner.result import Result, Row, accuracy
-from runner.result.compare.timings import LENGTHS
 from runner.result.metric import Use
 from runner.result.metrics import UNITS, declared, names, shown
-from runner.result.ranking import RankedJob, Ranking
 from runner.result.summary import reduced_batch_remark, with_interval
 
 FILE = "comparison.csv"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runner.reporting.formats import cell, interval
+from runner.formats import cell, interval
 from runner.result import Result, Row, layer_label, memory
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 from rich.console import Console
 
+from runner.analysis.compare.findings import Findings
+from runner.analysis.ranking import Ranking
+from runner.formats import fitted, printable, short_path, terminal_width, wrapped
 from runner.reporting import key_figures, ranking_finding, sweep_table, tables, text_layout, verdicts
 from runner.reporting.causes import each_cause_once
 from runner.reporting.conclusions import unranked_ranges
-from runner.reporting.formats import fitted, printable, short_path, terminal_width, wrapped
 from runner.reporting.heading import heading
 from runner.reporting.tables import TextTable
 from runner.result import Caution, Result, Sweep
-from runner.result.compare.findings import Findings
-from runner.result.ranking import Ranking
 
 PIPED_WIDTH = 140
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from rich.cells import cell_len
 
-from runner.reporting.formats import printable, wrapped
+from runner.formats import printable, wrapped
 from runner.reporting.tables import TextTable
 
 GAP = 2

@@ -4,7 +4,7 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from runner.reporting.formats import short_path
+from runner.formats import short_path
 
 
 class Unsaved:

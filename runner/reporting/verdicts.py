@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
+from runner.analysis.compare.findings import Findings
+from runner.analysis.compare.gate import Gate
+from runner.analysis.compare.verdicts import Comparison
+from runner.formats import cell, number
 from runner.reporting import markdown
-from runner.reporting.formats import cell, number
 from runner.reporting.tables import TextTable
-from runner.result.compare.findings import Findings
-from runner.result.compare.gate import Gate
-from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import declared, find
 
 CONTRIBUTIONS_SHOWN = 10

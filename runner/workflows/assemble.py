@@ -3,11 +3,11 @@
 import uuid
 from datetime import UTC, datetime
 
+from runner.analysis.aggregate import merge
 from runner.config import credentials, unused_keys
 from runner.config.plan import Job
 from runner.reporting import charts
 from runner.result import SCHEMA, Process, Result, Sweep, drift
-from runner.result.aggregate import merge
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import LOG
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from runner.config.plan import Job
-from runner.reporting.formats import number
+from runner.formats import number
 from runner.result import Section, layer_label, memory
 from runner.result.metrics import MEMORY_KINDS, declared
 from runner.spec.benchmark import MemorySpec

@@ -5,12 +5,13 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+from runner.analysis import paired_figure
 from runner.config.plan import Job, Plan
-from runner.reporting.formats import duration
+from runner.formats import duration
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
 from runner.reporting.terminal import Terminal
-from runner.result import FAULTS, Result, paired_figure
+from runner.result import FAULTS, Result
 from runner.workflows.publish import is_saved, note_missing_files, save_and_upload
 from runner.workflows.sweep import rank_jobs
 

@@ -6,13 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from runner.analysis.ranking import Ranking
 from runner.config.plan import Job, Plan
 from runner.errors import InputError
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
 from runner.reporting.terminal import Terminal
 from runner.result import Result, store
-from runner.result.ranking import Ranking
 from runner.spec import rank_info
 from runner.workers import signals
 from runner.workflows.executor import Executor

@@ -2,7 +2,7 @@
 
 import pytest
 
-from runner.result.compare.timings import describe_work
+from runner.analysis.compare.timings import describe_work
 from tests.engines.toys import SMALL
 from tests.support import make_result
 

@@ -5,10 +5,10 @@ from dataclasses import asdict
 import pytest
 from matplotlib.text import Text
 
+from runner.analysis.compare.stored import compare
 from runner.reporting import key_figures, report_tables, sweep_table, verdicts
 from runner.reporting.html import page, plots
 from runner.reporting.report import Report
-from runner.result.compare.stored import compare
 from tests.gpu.support import toy
 from tests.support import codes, make_result
 

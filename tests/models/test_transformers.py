@@ -11,11 +11,11 @@ import torch
 
 import runner
 from runner import models
+from runner.analysis import ranking
 from runner.errors import InputError, Unsupported
 from runner.models.network import BuildOptions
 from runner.reporting.html import sweep_plots
 from runner.reporting.report import Report
-from runner.result import ranking
 from tests.data.support import tree
 from tests.models.tiny_transformers import tiny
 from tests.support import codes, command, make_result, measured, results_in, run_spec

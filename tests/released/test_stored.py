@@ -9,9 +9,9 @@ import pytest
 from PIL import Image
 
 from runner import cli
+from runner.analysis.compare import explain
 from runner.config import compose
 from runner.result import SCHEMA, store
-from runner.result.compare import explain
 from runner.spec.run import RunSpec
 from runner.spec.validation import parse
 from runner.workflows.sweep import fingerprint, resume

@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 import pytest
 
+from runner.analysis.compare.verdicts import Comparison
 from runner.reporting.html import page
 from runner.reporting.mlflow import descriptions
 from runner.reporting.report import Report
 from runner.result import Caution, Sweep, store
-from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import MEMORY_KINDS
 from tests.support import make_result
 

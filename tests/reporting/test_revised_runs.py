@@ -5,8 +5,9 @@ from dataclasses import replace
 import pytest
 
 from runner import cli
+from runner.analysis import paired_figure
 from runner.reporting.mlflow.uploader import Uploader
-from runner.result import Sweep, paired_figure, store
+from runner.result import Sweep, store
 from tests.servers import local_uri, runs_at
 from tests.support import make_result
 

@@ -3,9 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binomtest
 
+from runner.analysis import aggregate
+from runner.analysis.compare import explain
 from runner.reporting import report_tables, sweep_table
-from runner.result import Section, accuracy, aggregate, summary
-from runner.result.compare import explain
+from runner.result import Section, accuracy, summary
 from tests.support import make_result
 
 

@@ -7,11 +7,12 @@ from fnmatch import fnmatchcase
 
 import pytest
 
+from runner.analysis import aggregate
+from runner.analysis.compare.timings import timings
+from runner.analysis.compare.verdicts import Estimate, make_comparison
 from runner.benchmarks.harness import multi_rank
 from runner.reporting import key_figures
-from runner.result import Section, aggregate, metrics
-from runner.result.compare.timings import timings
-from runner.result.compare.verdicts import Estimate, make_comparison
+from runner.result import Section, metrics
 from runner.result.metric import Metric, Use
 from tests.released.cases import RELEASES
 from tests.support import ROOT, make_result

@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.signal import lfilter
 
-from runner.result import Caution, Samples, Section, aggregate, stats, summary
+from runner.analysis import aggregate
+from runner.result import Caution, Samples, Section, stats, summary
 
 times = st.lists(st.floats(1e-6, 1e3), min_size=3, max_size=200)
 

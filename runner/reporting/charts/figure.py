@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from runner.reporting.formats import printable
+from runner.formats import printable
 from runner.reporting.heading import heading
 from runner.result import Result
 

@@ -4,8 +4,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from runner.formats import printable
 from runner.reporting.charts.figure import BARS, titled_figure
-from runner.reporting.formats import printable
 from runner.result import Result, layer_label
 
 if TYPE_CHECKING:

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from runner.formats import number, printable
 from runner.reporting.charts.figure import titled_figure
-from runner.reporting.formats import number, printable
 from runner.result import Result, memory
 from runner.result.metrics import declared
 

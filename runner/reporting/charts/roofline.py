@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from runner.formats import number, printable
 from runner.reporting.charts.figure import titled_figure
-from runner.reporting.formats import number, printable
 from runner.result import Result, Row, layer_label
 
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 import textwrap
 from typing import TYPE_CHECKING
 
+from runner.formats import number, printable
 from runner.reporting.charts.figure import titled_figure
-from runner.reporting.formats import number, printable
 from runner.result import Result, Row
 
 if TYPE_CHECKING:

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
+from runner.analysis.compare.verdicts import Comparison
+from runner.analysis.ranking import RankedJob, Ranking
 from runner.reporting import charts, conclusions, key_figures, report_tables, sweep_table, tables, verdicts
 from runner.reporting.conclusions import RankedSweep
 from runner.reporting.heading import heading
@@ -17,8 +19,6 @@ from runner.reporting.html import plots, sweep_plots
 from runner.reporting.report import Report, ranked_table
 from runner.reporting.tables import TextTable
 from runner.result import Result
-from runner.result.compare.verdicts import Comparison
-from runner.result.ranking import RankedJob, Ranking
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

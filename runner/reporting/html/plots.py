@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from runner.reporting.formats import printable
+from runner.formats import printable
 from runner.reporting.report_tables import NumberedRuns, device
 from runner.result import Result, flattened, metrics
 from runner.result.metric import Use

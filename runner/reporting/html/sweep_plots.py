@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from runner.analysis.compare.timings import LENGTHS
+from runner.analysis.ranking import Ranking
+from runner.analysis.trend import Trend
+from runner.formats import printable
 from runner.reporting import sweep_table
-from runner.reporting.formats import printable
 from runner.reporting.html.plots import MAX_LINES, finish, panels
 from runner.result import Result, accuracy
-from runner.result.compare.timings import LENGTHS
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
-from runner.result.ranking import Ranking
-from runner.result.trend import Trend
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -9,8 +9,9 @@ from typing import Any
 
 from mlflow.entities import Metric, Param
 
+from runner.analysis import paired_figure, standings
 from runner.reporting.mlflow import descriptions
-from runner.result import Result, flattened, paired_figure, standings
+from runner.result import Result, flattened
 
 MAX_NAME = 250
 MAX_VALUE = 5000

@@ -10,10 +10,11 @@ from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
+from runner.analysis import ranking
+from runner.analysis.ranking import Ranking
 from runner.errors import InputError
 from runner.reporting.mlflow import addresses, failures, schema, sqlite_store
-from runner.result import Result, ranking, store
-from runner.result.ranking import Ranking
+from runner.result import Result, store
 
 Fetched = tuple[list[Result], list[Ranking]]
 

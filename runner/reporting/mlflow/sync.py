@@ -7,12 +7,13 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from runner.analysis import ranking, standings
 from runner.config import credentials
 from runner.errors import InputError
-from runner.reporting.formats import printable
+from runner.formats import printable
 from runner.reporting.mlflow import addresses, receipts, sqlite_store
 from runner.reporting.mlflow.uploader import Uploader, default_experiment
-from runner.result import Result, Sweep, ranking, standings, store
+from runner.result import Result, Sweep, store
 
 Found = tuple[Result, Path]
 """A result and its folder."""

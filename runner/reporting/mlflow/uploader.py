@@ -11,6 +11,8 @@ from pathlib import Path
 
 from omegaconf import OmegaConf
 
+from runner.analysis import ranking, standings
+from runner.analysis.ranking import Ranking
 from runner.config.locations import CONF
 from runner.reporting import sweep_table
 from runner.reporting.conclusions import RankedSweep
@@ -19,8 +21,7 @@ from runner.reporting.mlflow import addresses, failures, receipts, sqlite_store
 from runner.reporting.mlflow.failures import Failure
 from runner.reporting.report import Report
 from runner.reporting.unsaved import Unsaved
-from runner.result import Result, Sweep, ranking, standings, store
-from runner.result.ranking import Ranking
+from runner.result import Result, Sweep, store
 
 CONNECT_S = 8.0
 UI_PORT = 5000

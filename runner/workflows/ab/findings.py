@@ -2,11 +2,11 @@
 
 from dataclasses import replace
 
+from runner.analysis.compare import accuracies, explain, watched
+from runner.analysis.compare.findings import Findings
+from runner.analysis.compare.timings import batch_remark, describe_work, mismatch, scope_of
+from runner.analysis.compare.verdicts import ALPHA, Comparison
 from runner.result import Caution, Result, accuracy
-from runner.result.compare import accuracies, explain, watched
-from runner.result.compare.findings import Findings
-from runner.result.compare.timings import batch_remark, describe_work, mismatch, scope_of
-from runner.result.compare.verdicts import ALPHA, Comparison
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
 from runner.result.summary import NOISE_WARNINGS

@@ -6,12 +6,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from runner.analysis.compare import watched
+from runner.analysis.compare.timings import SMALLEST, timings
+from runner.analysis.paired import Blocks, typical_cost
 from runner.config.plan import Job
 from runner.result import accuracy
-from runner.result.compare import watched
-from runner.result.compare.timings import SMALLEST, timings
 from runner.result.metrics import declared, timed_in_blocks
-from runner.result.paired import Blocks, typical_cost
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Measure, Progress

@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from runner.analysis.compare.findings import Findings
 from runner.config import compose, credentials
 from runner.config.overrides import quoted
 from runner.config.plan import Job
@@ -15,7 +16,6 @@ from runner.errors import InputError
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
 from runner.result import Result, Section, Sweep, accuracy
-from runner.result.compare.findings import Findings
 from runner.result.metrics import timed_in_blocks
 from runner.result.summary import with_interval
 from runner.spec.benchmark import phases

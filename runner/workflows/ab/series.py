@@ -8,10 +8,11 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from runner.result import accuracy, paired
-from runner.result.compare import percentiles, watched
-from runner.result.compare.gate import Gate
-from runner.result.compare.verdicts import Comparison, Estimate, make_comparison
+from runner.analysis import paired
+from runner.analysis.compare import percentiles, watched
+from runner.analysis.compare.gate import Gate
+from runner.analysis.compare.verdicts import Comparison, Estimate, make_comparison
+from runner.result import accuracy
 from runner.result.metric import Use
 from runner.result.metrics import PERCENTILES, declared, names, shown, timed_in_blocks
 from runner.workflows.ab.pairs import Pair, PairRunner, SideEnded

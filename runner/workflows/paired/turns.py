@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runner.result import paired
-from runner.result.compare.verdicts import Estimate
+from runner.analysis import paired
+from runner.analysis.compare.verdicts import Estimate
 from runner.result.metrics import declared
 from runner.runtime.hardware.contention import CONTENDED_SHARE
 from runner.workers.messages import Reply

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runner.result import Result, paired_figure, summary
+from runner.analysis import paired_figure
+from runner.result import Result, summary
 
 STALL_FACTOR, MIN_STALL_S, STALLED_SHARE = 3.0, 0.05, 0.05
 """A job stalls if steps of this many times the usual time, and this much longer, take this share of it."""

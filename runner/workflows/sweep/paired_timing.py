@@ -11,12 +11,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from runner.analysis.compare.verdicts import Estimate
+from runner.analysis.paired import MIN_PAIRS
+from runner.analysis.paired_figure import PairedFigure
+from runner.analysis.ranking import Round
 from runner.config.plan import Job
-from runner.result.compare.verdicts import Estimate
 from runner.result.metrics import declared
-from runner.result.paired import MIN_PAIRS
-from runner.result.paired_figure import PairedFigure
-from runner.result.ranking import Round
 from runner.result.stats import Z_95
 from runner.workers.launcher import Launcher
 from runner.workers.warm_worker import WarmWorker

@@ -8,13 +8,14 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from runner.analysis import paired_figure, ranking, standings
+from runner.analysis.paired import MIN_PAIRS
+from runner.analysis.ranking import Ranking
 from runner.config.plan import Job, Plan
 from runner.reporting.progress import ProgressLine
-from runner.result import Caution, Result, paired_figure, ranking, standings
+from runner.result import Caution, Result
 from runner.result.metric import Use
 from runner.result.metrics import declared, timed_in_blocks
-from runner.result.paired import MIN_PAIRS
-from runner.result.ranking import Ranking
 from runner.runtime.hardware import contention
 from runner.workers.launcher import Launcher, preload
 from runner.workers.warm_worker import WorkerEnded

@@ -9,9 +9,9 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from runner.analysis import paired
+from runner.analysis.compare.verdicts import Estimate
 from runner.config.plan import Job
-from runner.result import paired
-from runner.result.compare.verdicts import Estimate
 from runner.result.metrics import declared, timed_in_blocks
 from runner.result.paired_accuracy import Fp32Scores
 from runner.workers.handle import WorkerReport

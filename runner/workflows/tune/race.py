@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from runner.result.compare.verdicts import NEGLIGIBLE, Estimate
+from runner.analysis.compare.verdicts import NEGLIGIBLE, Estimate
 from runner.workflows.paired.turns import Turns
 
 RACE_S = 5.0

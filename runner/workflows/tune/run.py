@@ -6,6 +6,7 @@ import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from runner.analysis.compare.verdicts import Comparison
 from runner.config import compose, credentials
 from runner.config.overrides import quoted
 from runner.config.plan import Job
@@ -14,7 +15,6 @@ from runner.reporting.mlflow import receipts
 from runner.reporting.progress import ProgressLine
 from runner.reporting.unsaved import Unsaved
 from runner.result import Result, Section, Sweep, store
-from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import timed_in_blocks
 from runner.workers import signals
 from runner.workers.handle import INTERRUPTED, WorkerReport

@@ -9,7 +9,7 @@ from omegaconf import OmegaConf
 
 from runner.config.plan import Job
 from runner.errors import InputError
-from runner.reporting.formats import number
+from runner.formats import number
 from runner.reporting.mlflow.uploader import Uploader
 from runner.result import Caution, Result, Row, Sweep
 from runner.result.summary import with_interval

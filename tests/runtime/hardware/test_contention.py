@@ -7,7 +7,8 @@ import time
 
 import pytest
 
-from runner.result import Caution, Section, aggregate
+from runner.analysis import aggregate
+from runner.result import Caution, Section
 from runner.runtime import roofline
 from runner.runtime.cost import Cost
 from runner.runtime.devices import CpuDevice

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from runner import cli
+from runner.analysis.paired import Blocks
 from runner.result import accuracy, store
-from runner.result.paired import Blocks
 from runner.workflows.ab.pairs import Pair
 from runner.workflows.ab.series import Series
 from tests.data.support import encoded, write

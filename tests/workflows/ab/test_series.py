@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.result import paired
-from runner.result.compare.gate import Gate
-from runner.result.compare.verdicts import verdict
-from runner.result.paired import Blocks
+from runner.analysis import paired
+from runner.analysis.compare.gate import Gate
+from runner.analysis.compare.verdicts import verdict
+from runner.analysis.paired import Blocks
 from runner.workflows.ab import findings, series, stopping
 from runner.workflows.ab.pairs import Pair
 from runner.workflows.ab.stopping import Stopping

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from runner.result import paired
+from runner.analysis import paired
 from runner.workflows.paired.alternation import MIN_TURNS, Patience, alternate
 from runner.workflows.tune.race import RACE_S, Race
 from runner.workflows.tune.search import OutOfTime, Search

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from runner.result import Result, Standing, ranking
-from runner.result.ranking import RankedJob, Ranking
+from runner.analysis import ranking
+from runner.analysis.ranking import RankedJob, Ranking
+from runner.result import Result, Standing
 from runner.result.summary import with_interval
 
 PAIRED = "sweep/paired"

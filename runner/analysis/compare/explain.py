@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from runner.analysis.compare.timings import operator_rows
 from runner.result import Result, Row, accuracy, flattened, layer_label, metrics
-from runner.result.compare.timings import operator_rows
 from runner.spec.run import measured_settings
 
 UNINFORMATIVE = re.compile(

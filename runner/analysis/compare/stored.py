@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
+from runner.analysis.compare import accuracies, caffe_log, explain, percentiles, watched
+from runner.analysis.compare.findings import Findings
+from runner.analysis.compare.timings import Timing, batch_remark, mismatch, timings
+from runner.analysis.compare.verdicts import ALPHA, Comparison, Estimate, make_comparison
 from runner.errors import InputError
 from runner.result import Result, accuracy, flattened
-from runner.result.compare import accuracies, caffe_log, explain, percentiles, watched
-from runner.result.compare.findings import Findings
-from runner.result.compare.timings import Timing, batch_remark, mismatch, timings
-from runner.result.compare.verdicts import ALPHA, Comparison, Estimate, make_comparison
 from runner.result.drift import CPU_MEMORY_VARIATION, between_runs
 from runner.result.metrics import declared
 from runner.spec.run import measured_settings

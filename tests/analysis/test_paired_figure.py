@@ -2,8 +2,9 @@
 
 import pytest
 
-from runner.result import Caution, paired_figure
-from runner.result.paired_figure import PairedFigure
+from runner.analysis import paired_figure
+from runner.analysis.paired_figure import PairedFigure
+from runner.result import Caution
 from tests.support import make_result
 
 RATE = "test/images_per_s"

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from runner.analysis.compare.timings import timings
+from runner.analysis.compare.verdicts import Estimate
 from runner.result import Result, metrics
-from runner.result.compare.timings import timings
-from runner.result.compare.verdicts import Estimate
 from runner.result.drift import between_runs
 from runner.result.metric import Use
 from runner.spec.run import measured_settings

@@ -4,8 +4,9 @@ import math
 import numpy as np
 import pytest
 
-from runner.result import Caution, Process, ranking, standings, trend
-from runner.result.compare.verdicts import Estimate
+from runner.analysis import ranking, standings, trend
+from runner.analysis.compare.verdicts import Estimate
+from runner.result import Caution, Process
 from tests.support import make_result
 
 RATE = "test/images_per_s"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from runner.analysis.compare.verdicts import Comparison
 from runner.result import Result
 from runner.result.accuracy import DROP, describe_drop
-from runner.result.compare.verdicts import Comparison
 from runner.result.metrics import METRICS, declared, shown
 
 

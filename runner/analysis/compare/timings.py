@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from runner.analysis.compare import caffe_log
+from runner.analysis.compare.verdicts import Estimate
 from runner.result import Result, Row, metrics, stats, summary
-from runner.result.compare import caffe_log
-from runner.result.compare.verdicts import Estimate
 from runner.result.metric import Combine, Use
 
 SMALLEST = 1e-9

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from runner import cli
+from runner.analysis.compare.gate import Gate
+from runner.analysis.compare.verdicts import bounded_comparison
 from runner.result import store
-from runner.result.compare.gate import Gate
-from runner.result.compare.verdicts import bounded_comparison
 from tests.support import make_result
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from runner.result.compare.verdicts import Estimate
+from runner.analysis.compare.verdicts import Estimate
 from runner.result.metrics import declared
 
 MIN_PAIRS = 3

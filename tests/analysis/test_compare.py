@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner import cli
+from runner.analysis.compare import caffe_log, stored
 from runner.errors import InputError
 from runner.result import Samples, store, summary
-from runner.result.compare import caffe_log, stored
 from runner.result.drift import CPU_DRIFT
 from tests.support import SHARED, make_result, needs_shared
 

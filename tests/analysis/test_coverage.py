@@ -12,11 +12,12 @@ import torch
 from scipy import stats as distributions
 from scipy.signal import lfilter
 
+from runner.analysis import aggregate
+from runner.analysis.compare import percentiles
 from runner.data.scoring import average_precision
 from runner.data.sources.boxes import AnnotatedObject, Annotation, Boxes
 from runner.inputs import Detections
-from runner.result import Samples, Section, accuracy, aggregate, jackknife, stats, summary
-from runner.result.compare import percentiles
+from runner.result import Samples, Section, accuracy, jackknife, stats, summary
 
 RUNS = 400
 NOISE = distributions.lognorm(0.2)

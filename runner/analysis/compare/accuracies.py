@@ -3,8 +3,8 @@
 import math
 from dataclasses import replace
 
+from runner.analysis.compare.verdicts import Comparison, Estimate, make_comparison
 from runner.result import Result, accuracy
-from runner.result.compare.verdicts import Comparison, Estimate, make_comparison
 
 FLOOR = 1e-4
 """An accuracy of 0 counts as this, so that there is a ratio."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from runner.result.compare.verdicts import Comparison
+from runner.analysis.compare.verdicts import Comparison
 from runner.result.metrics import find
 
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from runner.analysis.compare.verdicts import Comparison, bounded_comparison
 from runner.result import stats
-from runner.result.compare.verdicts import Comparison, bounded_comparison
 from runner.result.metrics import declared
 
 

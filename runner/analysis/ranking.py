@@ -10,11 +10,12 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
-from runner.result import Result, drift, metrics, paired_figure, store
-from runner.result.compare.timings import grouped_by_scope, timings
-from runner.result.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
+from runner.analysis import paired_figure
+from runner.analysis.compare.timings import grouped_by_scope, timings
+from runner.analysis.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
+from runner.analysis.paired import MIN_PAIRS, across_pairs
+from runner.result import Result, drift, metrics, store
 from runner.result.metric import Use
-from runner.result.paired import MIN_PAIRS, across_pairs
 
 FILE = "summary.json"
 CONTENDED = "Other work took the CPU from some jobs, which that does not cover, so none is named the fastest."
