@@ -55,6 +55,8 @@ STORED = {
         "--budget=1",
     ),
     "tune": ("tune", "gpu=cpu", *MINE, *FIXED, "--budget=60"),
+    "ranked": ("-m", "gpu=cpu", *MINE, *SHORT, "channels_last=false,true"),
+    "memory": ("gpu=cpu", *MINE, "benchmark=memory"),
 }
 """Kept whole, with their MLflow store."""
 

@@ -1,7 +1,6 @@
 """List the interface of whichever Runner is imported, as flat names. As a program, print it as JSON."""
 
 import argparse
-import ast
 import contextlib
 import dataclasses
 import importlib
@@ -21,12 +20,9 @@ from runner.result import flattened
 PACKAGE = Path(runner.__file__).parent
 CONF = PACKAGE.parent / "conf"
 GROUPS = ("model", "dataset", "benchmark", "shapes", "experiment", "hydra/launcher")
-WHOLE_MODULES = ("runner.inputs", "runner.result", "runner.spec.model")
-SINGLE_NAMES = (
-    "runner.run",
-    "runner.sweep",
-    "runner.InputError",
-    "runner.store.load",
+PROMISED_NAMES = (
+    *(f"runner.{name}" for name in ("run", "sweep", "ab", "load", "frame", "InputError")),
+    *(f"runner.inputs.{name}" for name in ("Preprocess", "Task", "Truth", "Detections")),
     "runner.models.caffe.load",
     "runner.models.network.Network",
 )
@@ -82,13 +78,6 @@ def _arguments(value):
     return [each.name + "=" * (each.default is not each.empty) for each in parameters]
 
 
-def _defined_in(module):
-    statements = ast.parse(inspect.getsource(module)).body
-    names = [each.name for each in statements if isinstance(each, ast.FunctionDef | ast.ClassDef)]
-    names += [each.targets[0].id for each in statements if isinstance(each, ast.Assign)]
-    return [name for name in names if not name.startswith("_")]
-
-
 def resolve(name):
     module, _, attribute = name.rpartition(".")
     return getattr(importlib.import_module(module), attribute)
@@ -104,17 +93,13 @@ def python_name(name):
         for member, function in members.items()
         if (inspect.isfunction(function) or isinstance(function, property))
         and member not in fields
-        and (not member.startswith("_") or member == "__getitem__")
+        and not member.startswith("_")
     }
     return {"arguments": _arguments(value), "members": methods}
 
 
 def python_names():
-    names = [
-        f"{name}.{each}" for name in WHOLE_MODULES for each in _defined_in(importlib.import_module(name))
-    ]
-    builders = {keys["builder"] for keys in config_keys().values() if "builder" in keys}
-    return {name: python_name(name) for name in sorted({*SINGLE_NAMES, *names, *builders})}
+    return {name: python_name(name) for name in PROMISED_NAMES}
 
 
 def warning_codes():

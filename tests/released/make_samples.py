@@ -16,6 +16,7 @@ from tests.released import cases
 from tests.support import ROOT
 
 BY_PRODUCTS = ("*.lock", "__pycache__", "mlflow.db", "lock.mdb", "worker.log", "report.html", ".hydra")
+CHARTS = ("memory.png", "trade-off.png")
 
 
 def python(folder, checkout, *arguments):
@@ -40,9 +41,9 @@ def run_cases(folder, checkout):
     """Return the names in each case's result."""
     names = {}
     for name, arguments in cases.STORED.items():
-        place = f"hydra.{'sweep' if name == 'sweep' else 'run'}.dir=outputs/{name}"
+        place = f"hydra.{'sweep' if '-m' in arguments else 'run'}.dir=outputs/{name}"
         python(folder, checkout, "-m", "runner", *arguments, place)
-        names[name] = read_names(folder / "outputs" / name / ("1" if name == "sweep" else ""))
+        names[name] = read_names(folder / "outputs" / name / ("1" if "-m" in arguments else ""))
     aside = folder.with_name("aside")
     for name, arguments in cases.NAMED.items():
         simulator = ["-m", "tests.simulated_gpu"] if "gpu=0" in arguments else []
@@ -56,7 +57,7 @@ def keep(folder, checkout, destination):
     """Copy the samples, with MLflow's database as SQL, and with no trace of this machine."""
     with contextlib.closing(sqlite3.connect(folder / "outputs/mlflow.db")) as database:
         (folder / "outputs/mlflow.sql").write_text("\n".join(database.iterdump()) + "\n")
-    shutil.copytree(folder, destination, ignore=shutil.ignore_patterns(*BY_PRODUCTS))
+    shutil.copytree(folder, destination, ignore=shutil.ignore_patterns(*BY_PRODUCTS, *CHARTS))
     host, system = platform.node(), platform.platform()
     changes = {str(folder): cases.PLACE, f'"{host}"': '"example"', f"'{host}'": "'example'"}
     changes |= {f",{host},": ",example,", system: "Linux", str(checkout): f"{cases.PLACE}/checkout"}

@@ -57,14 +57,14 @@ def test_only_an_added_optional_argument_is_no_break(today, suits):
     assert takes(today, ["a", "b="]) == suits
 
 
-def test_every_function_class_and_builder_takes_the_same_calls(released):
+def test_every_promised_function_and_class_takes_the_same_calls(released):
     for name, then in released["python_names"].items():
         today = interface.python_name(name)
-        if hasattr(interface.resolve(name), "model_fields"):  # pydantic takes only keywords, in any order.
-            earlier = {argument.removesuffix("="): at for at, argument in enumerate(then["arguments"])}
-            today["arguments"].sort(
-                key=lambda argument: earlier.get(argument.removesuffix("="), len(earlier))
-            )
         assert takes(today["arguments"], then["arguments"]), name
         for member, arguments in then["members"].items():
             assert takes(today["members"][member], arguments), f"{name}.{member}"
+
+
+def test_every_builder_string_still_names_a_function(released):
+    builders = {keys["builder"] for keys in released["config_keys"].values() if "builder" in keys}
+    assert len(builders) > 5 and all(callable(interface.resolve(name)) for name in builders)

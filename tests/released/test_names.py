@@ -23,7 +23,7 @@ pytestmark = pytest.mark.slow
 @pytest.fixture
 def inputs(tmp_path, monkeypatch):
     """The working directory holds the user's model and datasets, and no results."""
-    cases.restore(cases.RELEASES[-1], tmp_path)
+    cases.restore(cases.RELEASES[0], tmp_path)
     (tmp_path / "outputs").rename(tmp_path / "earlier")
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend(tmp_path)
