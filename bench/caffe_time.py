@@ -64,7 +64,8 @@ def find_caffe() -> str | None:
 def rewritten(source: Path, race: Race) -> Path:
     """Copy the prototxt with the batch size and force_backward set, as `caffe time` has no such options."""
     text = re.sub(r"(dim:\s*)\d+", rf"\g<1>{race.batch}", source.read_text(), count=1)
-    (copy := Path(source.name)).write_text("force_backward: true\n" * race.backward + text)
+    copy = Path(source.name)
+    copy.write_text(f"force_backward: true\n{text}" if race.backward else text)
     return copy
 
 

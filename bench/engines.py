@@ -109,7 +109,7 @@ def agreement(engine: str, quantize: str, rounds: int) -> bool:
     step = warm_step(*RESNET, f"engine={engine}", f"quantize={quantize}", "calibration_samples=8")
     ours, bare = alternating({"ours": step.timer, "bare": bare_loop(engine, step)}, rounds).values()
     ratio, margin = median_and_margin(np.divide(ours, bare))
-    what = f"{ENGINES[engine]}{' in int8' * (quantize == 'int8')}"
+    what = f"{ENGINES[engine]} in int8" if quantize == "int8" else ENGINES[engine]
     subject = f"ResNet-50 in {what}, over a bare loop's {1000 * statistics.median(bare):.0f} ms"
     return row(subject, f"{ratio:.3f} ± {margin:.3f}", "", "within 2%", abs(ratio - 1) <= 0.02)
 

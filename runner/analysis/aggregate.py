@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from runner.result import Caution, Row, Section, drift, metrics, stats, summary
+from runner.result import Row, RunWarning, Section, drift, metrics, stats, summary
 from runner.result.metric import Combine
 
 UNSTEADY_VARIATION = 0.10
@@ -52,13 +52,13 @@ def _with_drift_allowance(process: Section) -> Section:
     return replace(process, metrics=found, tables=tables)
 
 
-def _without_symptoms(warnings: list[Caution]) -> list[Caution]:
+def _without_symptoms(warnings: list[RunWarning]) -> list[RunWarning]:
     """Where other work took the CPU, drop the warnings that only say what followed from that."""
     contended = {warning.phase for warning in warnings if warning.code == "contended"}
     return [each for each in warnings if each.code not in summary.SYMPTOMS or each.phase not in contended]
 
 
-def _code_and_phase(warning: Caution) -> tuple[str, str]:
+def _code_and_phase(warning: RunWarning) -> tuple[str, str]:
     return warning.code, warning.message.partition(":")[0]
 
 
@@ -66,7 +66,9 @@ def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
     values = [process.metrics[name] for process in processes if name in process.metrics]
     if not all(map(math.isfinite, values)):
         remedy = "See the raw samples in result.json."
-        merged.warnings.append(Caution("nonfinite_metric", f"{name} is not finite and was left out.", remedy))
+        merged.warnings.append(
+            RunWarning("nonfinite_metric", f"{name} is not finite and was left out.", remedy)
+        )
         return
     if len(processes) == 1:
         merged.metrics[name] = values[0]
@@ -86,7 +88,7 @@ def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
         is_watched = metric.warn_if_unsteady and metrics.shown([name], processes[0].metrics)
         if is_watched and stats.coefficient_of_variation(values) > UNSTEADY_VARIATION:
             message = f"{name} ranges from {min(values):.4g} to {max(values):.4g} across processes."
-            merged.warnings.append(Caution("unsteady", message, "Raise repeats.", name.partition("/")[0]))
+            merged.warnings.append(RunWarning("unsteady", message, "Raise repeats.", name.partition("/")[0]))
 
 
 def _combined(name: str, values: list[float], combine: Combine, has_interval: bool) -> dict[str, float]:

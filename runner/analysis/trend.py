@@ -63,7 +63,9 @@ def trends(results: Sequence[Result]) -> list[Trend]:
 def _commit(result: Result) -> str | None:
     code = result.environment.get("model_code") or {}
     source = code if "commit" in code else result.environment.get("git") or {}
-    return f"{source['commit'][:8]}{'+' * bool(source.get('dirty'))}" if source.get("commit") else None
+    if not source.get("commit"):
+        return None
+    return source["commit"][:8] + ("+" if source.get("dirty") else "")
 
 
 def _setup(result: Result) -> str:

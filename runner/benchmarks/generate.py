@@ -111,9 +111,11 @@ def run(context: Context) -> Iterator[Section]:
     context.progress("generate: counting FLOPs and bytes", 0, None)
     logits, cache_bytes = generation.inspect(batch)
     cache = f"{'no' if not cache_bytes else 'static' if generation.static_cache else 'dynamic'} KV cache"
+    if spec.compile:
+        cache += ", decoding compiled"
     section.scopes["generate"] = (
         f"new tokens over the whole request: {asked.prompt_tokens:,} in, {asked.new_tokens:,} out, greedy, "
-        f"{cache}{', decoding compiled' * bool(spec.compile)}{context.engine.scope_suffix(inference=False)}"
+        f"{cache}{context.engine.scope_suffix(inference=False)}"
     )
     output_checks.check_values(phase, logits)
     if (in_force := section.environment.get("precision", precision)) != precision and in_force in HALF_TYPES:

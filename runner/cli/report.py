@@ -6,6 +6,7 @@ from pathlib import Path
 from runner.cli import tracking_options
 from runner.config.locations import OUTPUTS
 from runner.errors import InputError
+from runner.formats import counted
 
 SUFFIXES = (".html", ".csv", ".md")
 
@@ -64,5 +65,5 @@ def main(argv: list[str]) -> int:
             raise InputError(
                 f"Cannot write {file}: {error.strerror}. Choose another place with --output."
             ) from error
-        print(f"Wrote {file} ({len(results):,} run{'s' * (len(results) > 1)})")
+        print(f"Wrote {file} ({counted(len(results), 'run')})")
     return 0

@@ -7,7 +7,7 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
-from runner.result import Caution, Sweep
+from runner.result import RunWarning, Sweep
 from runner.spec.run import RunSpec
 
 
@@ -33,7 +33,7 @@ class Job:
     """The ids of the results of earlier attempts, which this job's result replaces."""
     env_set: dict[str, str] = field(default_factory=dict, repr=False)
     """All of `hydra.job.env_set`, for a job that runs on another host."""
-    warnings: tuple[Caution, ...] = ()
+    warnings: tuple[RunWarning, ...] = ()
     """Warnings about how the job was configured, for its result."""
     given_keys: frozenset[str] = frozenset()
     """The keys that the user has set: on the command line, in an experiment or in their primary config."""

@@ -14,7 +14,7 @@ from omegaconf import OmegaConf
 from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError
-from runner.result import Caution, store
+from runner.result import RunWarning, store
 from runner.spec.run import RunSpec
 
 BUILT_IN = "config"
@@ -30,7 +30,7 @@ class Primary:
     file: Path | None = None
     generated: dict[str, Any] = field(default_factory=dict)
     """Configs by name."""
-    warnings: tuple[Caution, ...] = ()
+    warnings: tuple[RunWarning, ...] = ()
 
     @property
     def options(self) -> list[str]:
@@ -56,7 +56,7 @@ def choose(options: list[str]) -> Primary:
     if foreign and not name:  # The folder may also serve another program that uses Hydra.
         message = f"{file} was not applied, because Runner has no key {', '.join(foreign[:5])}."
         remedy = "If the file is meant for Runner, correct or remove that key."
-        return Primary(warnings=(Caution("no_effect", message, remedy),))
+        return Primary(warnings=(RunWarning("no_effect", message, remedy),))
     return Primary(file, {COMBINED: _combined(choices), OWN_SETTINGS: own})
 
 

@@ -11,7 +11,7 @@ from omegaconf import OmegaConf
 
 from runner.config.locations import CONF
 from runner.config.plan import Job
-from runner.result import Caution, flattened
+from runner.result import RunWarning, flattened
 from runner.spec.model import OwnModelSpec
 from runner.spec.run import RunSpec
 
@@ -20,7 +20,7 @@ Unused = tuple[tuple[str, ...], str]
 """Keys, each of which also stands for the keys below it, and why they are not read."""
 
 
-def warnings(job: Job, model: dict[str, Any]) -> list[Caution]:
+def warnings(job: Job, model: dict[str, Any]) -> list[RunWarning]:
     """`model` is the result's description of the network that was built, if any was."""
     typed = {item.partition("=")[0].lstrip("+") for item in job.overrides}
     left, found = sorted(typed | _changed_from_defaults(job.spec)), []
@@ -28,7 +28,7 @@ def warnings(job: Job, model: dict[str, Any]) -> list[Caution]:
         if unused := [key for key in left if any(f"{key}.".startswith(f"{each}.") for each in keys)]:
             left = [key for key in left if key not in unused]
             message = f"No effect here: {', '.join(unused)}, because {reason}."
-            found.append(Caution("no_effect", message, "Remove it, or compare it where it applies."))
+            found.append(RunWarning("no_effect", message, "Remove it, or compare it where it applies."))
     return found
 
 
@@ -89,7 +89,7 @@ def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unused]:
         yield ("warmup", "budget_s", "model.protocol.train_iterations"), "benchmark=memory times nothing"
     if not spec.quantize:
         yield ("calibration_samples",), "quantize is not set"
-    if kind == "layers" and spec.converts:
+    if kind == "layers" and spec.needs_export:
         yield ("benchmark.force_backward", "roofline.refresh"), f"engine={spec.engine} times only its nodes"
     if benchmark.kind == "layers" and not benchmark.backward:
         yield ("benchmark.force_backward",), "benchmark.backward is false"
@@ -143,7 +143,9 @@ def _changed_from_defaults(spec: RunSpec) -> set[str]:
     found = flattened(spec.model_dump(mode="json"))
     defaults = _defaults("config.yaml")
     if spec.model.kind in ("custom", "exported", "onnx", "transformers"):
-        files = ["_base", *["_own"] * isinstance(spec.model, OwnModelSpec), spec.model.kind]
+        files = ["_base", "_own", spec.model.kind]
+        if not isinstance(spec.model, OwnModelSpec):
+            files.remove("_own")
         own = {
             f"model.{key}": value for file in files for key, value in _defaults(f"model/{file}.yaml").items()
         }

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 
-from runner.result import Caution
+from runner.result import RunWarning
 
 
-def each_cause_once(warnings: Iterable[Caution]) -> list[Caution]:
+def each_cause_once(warnings: Iterable[RunWarning]) -> list[RunWarning]:
     """Fold a warning that several phases gave into the first of them."""
-    by_cause: dict[tuple[str, str], list[Caution]] = defaultdict(list)
+    by_cause: dict[tuple[str, str], list[RunWarning]] = defaultdict(list)
     for warning in warnings:
         by_cause[warning.code, warning.remedy if warning.phase else warning.message].append(warning)
     found = []

@@ -115,7 +115,7 @@ def _of_trend(trend: Trend) -> Iterator[Conclusion]:
             trend.name, f"At commit {point.commit}, {what} became {change}.", point.result, point.step > 1
         )
     if not steps:
-        limit = f"{trend.drift:.0%}{' of drift' * declared(trend.metric).is_speed}"
+        limit = f"{trend.drift:.0%} of drift" if declared(trend.metric).is_speed else f"{trend.drift:.0%}"
         text = f"Over {len(trend.points)} commits, {what} shows no step beyond {limit}."
         yield Conclusion(trend.name, text, trend.points[-1].result)
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runner.formats import cell
+from runner.formats import cell, counted
 from runner.result import Result
 
 ENGINES = {"onnxruntime": "ONNX Runtime", "openvino": "OpenVINO"}
@@ -48,7 +48,7 @@ def heading(result: Result) -> str:
         ecc = {True: ", ECC on", False: ", ECC off", None: ""}[gpu.get("ecc")]
         parts.append(f"{gpu['name']} ({environment.get('device', 'cuda')}{ecc})")
     elif "threads" in environment:
-        parts.append(f"CPU: {environment['cpu']['model']}, {environment['threads']} thread(s)")
+        parts.append(f"CPU: {environment['cpu']['model']}, {counted(environment['threads'], 'thread')}")
     if "world_size" in environment:
         parts.append(f"{environment['world_size']} ranks like this, over {environment['backend']}")
     settings = engine_and_precision(environment)

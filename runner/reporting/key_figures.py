@@ -230,7 +230,9 @@ def _engine(result: Result) -> Iterator[KeyFigure]:
     parts = ", ".join(
         f"{declared(f'engine/{name}_seconds').label} {number(s)} s" for name, s in stages.items()
     )
-    cached = f"; {'partly ' * bool(own['cache_misses'])}from the cache" if own.get("cache_hits") else ""
+    cached = ""
+    if own.get("cache_hits"):
+        cached = "; partly from the cache" if own["cache_misses"] else "; from the cache"
     yield KeyFigure("  preparing", f"{number(sum(stages.values()))} s", "", f"not timed: {parts}{cached}")
 
 

@@ -53,7 +53,7 @@ def _html_table(table: TextTable) -> str:
         )
         return f"<tr>{''.join(tagged)}</tr>"
 
-    title = f"<p>{escape(table.title)}</p>" * bool(table.title)
+    title = f"<p>{escape(table.title)}</p>" if table.title else ""
     body = "".join(row(cells, "td") for cells in table.rows)
-    note = f"<p>{escape(table.note)}</p>" * bool(table.note)
+    note = f"<p>{escape(table.note)}</p>" if table.note else ""
     return f"{title}<table><thead>{row(table.headings, 'th')}</thead><tbody>{body}</tbody></table>{note}"

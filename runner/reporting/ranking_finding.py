@@ -92,14 +92,10 @@ def _different_work(metric: str, jobs: Sequence[Result]) -> Iterator[str]:
     for job in jobs:
         for aspect, value in describe_work(metric, job).items():
             if value is not None and aspect != "set of cases":
-                is_input = aspect == "input size" and not metric.startswith("loader/")
-                shown = (
-                    input_text(job.model)
-                    if is_input
-                    else f"{value:,.0f}"
-                    if type(value) is float
-                    else cell("", value)
-                )
+                if aspect == "input size" and not metric.startswith("loader/"):
+                    shown = input_text(job.model)
+                else:
+                    shown = f"{value:,.0f}" if type(value) is float else cell("", value)
                 by_aspect[aspect].setdefault(shown, job.name)
     if len(models := by_aspect.pop("model", {})) > 1:
         by_aspect.pop("number of parameters", None)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from runner.formats import cell, number
 from runner.reporting import sweep_table
@@ -90,8 +91,18 @@ def settings(result: Result) -> str:
     )
 
 
-def protocol_seconds(result: Result, phase: str) -> tuple[float, bool, int] | None:
-    """Return the seconds for the model's protocol, whether they are projected, and its number of images."""
+class ProtocolSeconds(NamedTuple):
+    """The time that a phase of the model's protocol takes."""
+
+    seconds: float
+    is_projected: bool
+    images: int
+
+    def __str__(self) -> str:
+        return f"{PROJECTED} {number(self.seconds)}" if self.is_projected else number(self.seconds)
+
+
+def protocol_seconds(result: Result, phase: str) -> ProtocolSeconds | None:
     metrics = result.metrics
     unit = batch_unit(metrics, phase)
     if f"{phase}/{unit}_per_s" not in metrics:
@@ -103,7 +114,7 @@ def protocol_seconds(result: Result, phase: str) -> tuple[float, bool, int] | No
     as_written = metrics[f"{phase}/{unit}"] == images and (
         phase == "test" or metrics["train/batch_size"] == protocol["batch_size"]
     )
-    return images / metrics[f"{phase}/{unit}_per_s"], not as_written, images
+    return ProtocolSeconds(images / metrics[f"{phase}/{unit}_per_s"], not as_written, images)
 
 
 def _card(result: Result) -> Row:
@@ -167,7 +178,7 @@ def _hardware_cells(result: Result) -> list[str]:
         cell("", card["clock_mhz"]) + limit,
         ", ".join([settings(result), *swept]),
         " / ".join(dict.fromkeys(batches)),
-        *(f"{PROJECTED} " * found[1] + number(found[0]) if found else "-" for found in phases.values()),
+        *(str(seconds or "-") for seconds in phases.values()),
     ]
 
 
@@ -220,10 +231,9 @@ def csv_rows(runs: NumberedRuns) -> list[Row]:
         } | _card(result)
         for phase in PHASES:
             if found := protocol_seconds(result, phase):
-                row |= {
-                    f"{phase}/protocol_{'projected_' * found[1]}seconds": found[0],
-                    f"{phase}/protocol_{batch_unit(result.metrics, phase)}": found[2],
-                }
+                name = "protocol_projected_seconds" if found.is_projected else "protocol_seconds"
+                row[f"{phase}/{name}"] = found.seconds
+                row[f"{phase}/protocol_{batch_unit(result.metrics, phase)}"] = found.images
         row |= {name: value for name, value in result.metrics.items() if name.count("/") == 1}
         codes = " ".join(dict.fromkeys(warning.code for warning in result.warnings))
         rows.append(row | {"warnings": codes, "error": result.error, "command": result.command})

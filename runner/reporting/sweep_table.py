@@ -30,7 +30,9 @@ def headline(result: Result, name: str, show_interval: bool = False) -> str:
     if name == "ab/ratio":
         remarks += [row.get("remark", "") for row in result.tables.get("comparisons", [])[:1]]
     brackets = f" ({'; '.join(filter(None, remarks))})" if any(remarks) else ""
-    return f"{number(result.metrics[name])} {declared(name).heading}{brackets}"
+    metric = declared(name)
+    what = f"{metric.unit} {metric.label}" if metric.unit in ("ms", "MB") else metric.heading
+    return f"{number(result.metrics[name])} {what}{brackets}"
 
 
 def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:

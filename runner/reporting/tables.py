@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from runner.formats import cell, interval
+from runner.formats import cell, counted, interval
 from runner.result import Result, Row, layer_label, memory
 
 
@@ -98,7 +98,7 @@ def text_tables(result: Result) -> Iterator[TextTable]:
             yield text_table("Trials", rows, TRIAL_COLUMNS)
         elif name == "nodes_on_cpu":
             columns = {"name": "node", "operator": "operator"}
-            yield text_table(f"{len(rows)} node(s) left on the CPU", rows[:ROWS_SHOWN], columns)
+            yield text_table(f"{counted(len(rows), 'node')} left on the CPU", rows[:ROWS_SHOWN], columns)
         elif name not in IN_FILES_ONLY and rows:
             columns = {
                 column: column.replace("mb_per_", "MB/")

@@ -9,13 +9,13 @@ from rich.console import Console
 
 from runner.analysis.compare.findings import Findings
 from runner.analysis.ranking import Ranking
-from runner.formats import fitted, printable, short_path, terminal_width, wrapped
+from runner.formats import first_few, fitted, printable, short_path, terminal_width, wrapped
 from runner.reporting import key_figures, ranking_finding, sweep_table, tables, text_layout, verdicts
 from runner.reporting.causes import each_cause_once
 from runner.reporting.conclusions import unranked_ranges
 from runner.reporting.heading import heading
 from runner.reporting.tables import TextTable
-from runner.result import Caution, Result, Sweep
+from runner.result import Result, RunWarning, Sweep
 
 PIPED_WIDTH = 140
 
@@ -102,20 +102,16 @@ class Terminal:
 
     def _sweep_warnings(self, results: list[Result]) -> None:
         """Print each kind of warning once, with the jobs that gave it."""
-        by_code: dict[str, dict[int, Caution]] = defaultdict(dict)
+        by_code: dict[str, dict[int, RunWarning]] = defaultdict(dict)
         for index, result in enumerate(results, 1):
             for warning in result.warnings:
                 by_code[warning.code].setdefault(index, warning)
         for jobs in by_code.values():
             first, *others = jobs
-            also = (
-                f" Also job {', '.join(map(str, others[:12]))}{' and more' * (len(others) > 12)}."
-                if others
-                else ""
-            )
+            also = f" Also job {first_few(list(map(str, others)), 12)}." if others else ""
             self._warning(jobs[first], f"job {first}, ", also)
 
-    def _warning(self, warning: Caution, before: str = "", after: str = "") -> None:
+    def _warning(self, warning: RunWarning, before: str = "", after: str = "") -> None:
         self.line(f"warning ({warning.code}): {before}{warning.message}{after} {warning.remedy}", "yellow")
 
     def line(self, text: str, style: str = "") -> None:

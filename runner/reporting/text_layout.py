@@ -22,8 +22,9 @@ def table_lines(table: TextTable, width: int) -> Iterator[tuple[str, int | None]
     """Yield each line with the index of its row, if any. Columns that do not fit go on in a further table."""
     columns = [list(map(printable, column)) for column in zip(table.headings, *table.rows, strict=True)]
     full = [max(map(cell_len, column)) for column in columns]
+    indents = [INDENT if at == 0 else 0 for at in range(len(columns))]
     least = [
-        min(_least_width(column, at in table.numeric) + INDENT * (at == 0), full[at])
+        min(_least_width(column, at in table.numeric) + indents[at], full[at])
         for at, column in enumerate(columns)
     ]
     parts = [[0]]
@@ -35,18 +36,20 @@ def table_lines(table: TextTable, width: int) -> Iterator[tuple[str, int | None]
         widths = {at: least[at] for at in part}
         spare = width - sum(widths.values()) - GAP * (len(part) - 1)
         for at in sorted(part, key=lambda at: full[at] - least[at]):
-            widths[at] += (more := max(min(full[at] - least[at], spare), 0))
+            more = max(min(full[at] - least[at], spare), 0)
+            widths[at] += more
             spare -= more
-        yield from [("", None)] * bool(number)
+        if number:
+            yield "", None
         for row in range(len(table.rows) + 1):
             cells = [
-                _cell_lines(columns[at][row], widths[at], at in table.numeric, INDENT * (at == 0))
-                for at in part
+                _cell_lines(columns[at][row], widths[at], at in table.numeric, indents[at]) for at in part
             ]
             for line in itertools.zip_longest(*cells):
                 padded = (text or " " * widths[at] for at, text in zip(part, line, strict=True))
                 yield (" " * GAP).join(padded).rstrip(), row - 1 if row else None
-            yield from [("─" * min(sum(widths.values()) + GAP * (len(part) - 1), width), None)] * (not row)
+            if row == 0:
+                yield "─" * min(sum(widths.values()) + GAP * (len(part) - 1), width), None
 
 
 def _least_width(column: list[str], is_numeric: bool) -> int:
@@ -54,7 +57,7 @@ def _least_width(column: list[str], is_numeric: bool) -> int:
     whole = [cell for cell in cells if len(cell) <= (WHOLE_CELL if is_numeric else MIN_TEXT)]
     words = " ".join([heading, *cells]).split()
     longest_word = max((cell_len(word) for word in words if len(word) <= MAX_WORD), default=MAX_WORD)
-    return max(longest_word, *map(cell_len, whole), MIN_TEXT * (len(whole) < len(cells)))
+    return max(longest_word, *map(cell_len, whole), MIN_TEXT if len(whole) < len(cells) else 0)
 
 
 def _cell_lines(text: str, width: int, to_right: bool, indent: int) -> list[str]:

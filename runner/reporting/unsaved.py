@@ -4,7 +4,7 @@ import shlex
 import tempfile
 from pathlib import Path
 
-from runner.formats import short_path
+from runner.formats import first_few, short_path
 
 
 class Unsaved:
@@ -38,8 +38,7 @@ class Unsaved:
             return None
         parts = [f"Cannot write in {short_path(folder)}: {why}." for folder, why in self._errors.items()]
         if lost := list(dict.fromkeys(self._lost)):
-            more = f" and {len(lost) - 5} more" if len(lost) > 5 else ""
-            parts.append(f"Not saved: {', '.join(lost[:5])}{more}.")
+            parts.append(f"Not saved: {first_few(lost, 5)}.")
         parts.append("Free some space, or choose another place with hydra.run.dir or hydra.sweep.dir.")
         for folder in sorted(self._rescued):
             copy = shlex.join(["cp", "-r", f"{self._spares[folder]}/.", short_path(folder)])

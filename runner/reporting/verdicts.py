@@ -9,7 +9,7 @@ from typing import Any
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.gate import Gate
 from runner.analysis.compare.verdicts import Comparison
-from runner.formats import cell, number
+from runner.formats import cell, first_few, number
 from runner.reporting import markdown
 from runner.reporting.tables import TextTable
 from runner.result.metrics import declared, find
@@ -83,20 +83,16 @@ def gate_lines(findings: Findings, limit: float | None) -> Iterator[str]:
     gate = Gate(limit, findings.comparisons)
     opening = f"Gate at {100 * limit:g}%"
     if gate.failures:
-        named = _first_few([f"{_label(each)} ({each.verdict})" for each in gate.failures])
+        named = first_few([f"{_label(each)} ({each.verdict})" for each in gate.failures], 5)
         yield f"{opening} failed: {named}."
     elif gate.undecided:
-        named = _first_few([_label(each) for each in gate.undecided])
+        named = first_few([_label(each) for each in gate.undecided], 5)
         yield f"{opening} is undecided: for {named}, a change above the limit is neither shown nor ruled out."
         yield "To decide, use `ab` with no --budget or a larger one, or raise the limit."
     elif (applied := max(map(gate.limit_of, gate.comparisons), default=limit)) > limit:
         yield f"Gate passed at {100 * applied:g}%, as a smaller change than that counts as none."
     else:
         yield f"{opening} passed."
-
-
-def _first_few(items: list[str]) -> str:
-    return ", ".join(items[:5]) + (f" and {len(items) - 5} more" if len(items) > 5 else "")
 
 
 def comparison_table(comparisons: list[Comparison]) -> TextTable:
@@ -135,7 +131,7 @@ def tables_of(findings: Findings) -> Iterator[TextTable]:
                 f"{row['case']}: {row['name']}" if "case" in row else row["name"],
                 cell("", row["a_ms"]),
                 cell("", row["b_ms"]),
-                "+" * (row["change_ms"] > 0) + number(row["change_ms"]),
+                ("+" if row["change_ms"] > 0 else "") + number(row["change_ms"]),
                 "-" if row["ratio"] is None else f"{row['ratio']:.2f}",
                 cell("share", row["share"]),
             ]

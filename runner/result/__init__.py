@@ -14,7 +14,7 @@ Row = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Caution:
+class RunWarning:
     """A warning: a reason to doubt a figure, and what to do about it. It is an entry of `warnings`."""
 
     code: str
@@ -68,7 +68,7 @@ class Section:
     """What each time includes, keyed by a metric's name or by a prefix that several metrics share."""
     samples: dict[str, Samples] = field(default_factory=dict)
     tables: dict[str, list[Row]] = field(default_factory=dict)
-    warnings: list[Caution] = field(default_factory=list)
+    warnings: list[RunWarning] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     artifacts: list[str] = field(default_factory=list)
     """Files written in the run's folder."""
@@ -130,7 +130,7 @@ class FirstPass:
     """What a sweep's job measured on its own, before paired timing replaced its speeds."""
 
     metrics: dict[str, float]
-    warnings: list[Caution]
+    warnings: list[RunWarning]
     notes: list[str]
 
 
@@ -153,7 +153,7 @@ class Result:
     metrics: dict[str, float]
     scopes: dict[str, str]
     tables: dict[str, list[Row]]
-    warnings: list[Caution]
+    warnings: list[RunWarning]
     notes: list[str]
     artifacts: list[str]
     samples: dict[str, list[Samples]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from runner.result import Caution, Samples, Section, stats
+from runner.result import RunWarning, Samples, Section, stats
 from runner.result.metrics import PERCENTILES
 
 STALL_FACTOR, STALLED_SHARE, MIN_STALLED_S = 2.0, 0.2, 0.1
@@ -71,11 +71,11 @@ def throughput(phase: str, samples: Samples, planned: int, unit: str = "images",
     return section
 
 
-def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[Caution]:
+def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[RunWarning]:
     found = []
 
     def warn(code: str, message: str, remedy: str) -> None:
-        found.append(Caution(code, f"{phase}: {message}", remedy, phase))
+        found.append(RunWarning(code, f"{phase}: {message}", remedy, phase))
 
     # Leave out the wait for input: it has its own metrics, and the first wait includes filling the pipeline.
     steps, change = full_steps(samples.without(wait=True)), speed_change(samples)

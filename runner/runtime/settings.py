@@ -11,7 +11,7 @@ import numpy as np
 import torch
 
 from runner.errors import Unsupported
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.devices import Device
 from runner.runtime.hardware.host import thread_share
 from runner.runtime.torch_flags import allow_tf32
@@ -55,10 +55,10 @@ def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
         section.environment["freeze"] = spec.freeze_applies
         if not spec.freeze_applies:
             remedy = "It applies to inference with compile=true."
-            section.warnings.append(Caution("no_effect", "No effect here: freeze=true.", remedy))
+            section.warnings.append(RunWarning("no_effect", "No effect here: freeze=true.", remedy))
     if (threads := local_ranks * torch.get_num_threads()) > (cores := len(os.sched_getaffinity(0))):
         message = f"{threads} threads share {cores} CPUs."
-        section.warnings.append(Caution("oversubscribed", message, "Pass threads=auto."))
+        section.warnings.append(RunWarning("oversubscribed", message, "Pass threads=auto."))
     return section
 
 

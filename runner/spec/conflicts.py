@@ -46,7 +46,7 @@ def _engine_conflict(spec: RunSpec) -> str | None:
         return "PyTorch cannot run an ONNX file. Pass engine=onnxruntime or engine=openvino."
     if spec.provider != "auto" and (spec.engine != "onnxruntime" or spec.gpu == "cpu"):
         return f"provider={spec.provider} is for engine=onnxruntime on a GPU. Remove it."
-    if not spec.converts:
+    if not spec.needs_export:
         return None
     benchmark, in_pytorch = spec.benchmark, spec.engine == "torch"
     setting = "quantize=int8" if in_pytorch else f"engine={spec.engine}"

@@ -154,7 +154,7 @@ class RunSpec(Spec):
         return benchmark.backward if benchmark.kind == "memory" else benchmark.kind in ("standard", "train")
 
     @property
-    def converts(self) -> bool:
+    def needs_export(self) -> bool:
         """Whether the network is exported or quantized before it runs."""
         return self.engine != "torch" or self.quantize is not None
 

@@ -21,6 +21,9 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
     ending, merged, log = reports[-1].ending, merge(sections), job.folder / LOG
     names = dict.fromkeys(name for section in sections for name in section.samples)
     variables = credentials.masked_variables(job.env_set)
+    artifacts = merged.artifacts + charts.names(merged.tables)
+    if log.is_file() and log.stat().st_size > 0:
+        artifacts.append(LOG)
     return Result(
         schema=SCHEMA,
         id=uuid.uuid4().hex,
@@ -41,9 +44,7 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
             dict.fromkeys([*job.warnings, *unused_keys.warnings(job, merged.model), *merged.warnings])
         ),
         notes=merged.notes,
-        artifacts=merged.artifacts
-        + charts.names(merged.tables)
-        + [LOG] * (log.is_file() and log.stat().st_size > 0),
+        artifacts=artifacts,
         samples={
             name: [section.samples[name] for section in sections if name in section.samples] for name in names
         },

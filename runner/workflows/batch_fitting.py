@@ -9,7 +9,7 @@ from typing import Literal
 
 from runner.config.plan import Job
 from runner.errors import shortened
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.spec import rank_info
 from runner.spec.attempt import BUILDING, Attempt
 from runner.spec.benchmark import phases
@@ -162,7 +162,8 @@ class BatchFitter:
         )
         remedy = "Quote the figure with its batch. To fail instead, pass batch_size=reference."
         return Section(
-            {f"{phase}/reference_batch_size": reference}, warnings=[Caution("batch_reduced", message, remedy)]
+            {f"{phase}/reference_batch_size": reference},
+            warnings=[RunWarning("batch_reduced", message, remedy)],
         )
 
     def _with_errors(self, last: Ending) -> Ending:

@@ -1,5 +1,6 @@
 """Find the largest batch that really runs, to within a tenth, in few tries."""
 
+import math
 from collections.abc import Callable
 
 CLOSE_ENOUGH = 1.1
@@ -26,9 +27,8 @@ def largest_that_fits(run: Callable[[int], int | None], guess: int, smallest: in
             size = min(max(round((fits * too_big) ** 0.5), fits + 1), too_big - 1)
             continue
         # Each miss in the same direction makes the guess less credible, so the next stride is longer.
-        size = (
-            max(min(-int(-size // factor), size - 1), smallest)
-            if too_big
-            else max(int(size * factor), size + 1)
-        )
+        if too_big:
+            size = max(min(math.ceil(size / factor), size - 1), smallest)
+        else:
+            size = max(int(size * factor), size + 1)
         factor = min(factor**2, 4.0) if factor > CLOSE_ENOUGH else 1.4

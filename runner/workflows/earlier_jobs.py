@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from runner.errors import InputError
+from runner.formats import counted
 from runner.result import store
 
 
@@ -40,6 +41,6 @@ def move_aside(folder: Path, say: Callable[[str], object], sweep_id: str | None 
             "Choose another folder."
         ) from None
     say(
-        f"{os.path.relpath(folder)} held {len(jobs)} earlier job(s). "
+        f"{os.path.relpath(folder)} held {counted(len(jobs), 'earlier job')}. "
         f"They are now in {os.path.relpath(target)}."
     )

@@ -34,7 +34,7 @@ def predict(
     progress: Callable[[Progress], object],
 ) -> Prediction | None:
     """Predict one rank's share of a global batch, in eager PyTorch. Return None if that is not possible."""
-    if spec.converts or (trains and spec.sharding):
+    if spec.needs_export or (trains and spec.sharding):
         return None
     benchmark = MemorySpec(kind="memory", backward=trains, predict=True, limit_gb="auto", top=1)
     changes = {"benchmark": benchmark, "batch_size": max(batch // spec.ranks, 1), "world_size": 1}
@@ -72,12 +72,9 @@ def advice(found: Prediction, spec: RunSpec, batch: int, trains: bool) -> str:
     if found.largest < batch:
         return f"{text} batch_size={smaller} should fit{_untried(', or try', ways)}."
     rest = "The allocator's slack, a kernel's workspace, the data loader or another process took the rest."
-    return f"{text} {rest}" + f" Try batch_size={smaller}." * (smaller < batch)
+    return f"{text} {rest} Try batch_size={smaller}." if smaller < batch else f"{text} {rest}"
 
 
 def _untried(opening: str, ways: dict[str, bool]) -> str:
-    return (
-        f"{opening} {' or '.join(left)}"
-        if (left := [way for way, applies in ways.items() if applies])
-        else ""
-    )
+    left = [way for way, applies in ways.items() if applies]
+    return f"{opening} {' or '.join(left)}" if left else ""

@@ -91,7 +91,8 @@ def _sweep(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> O
         assert plan.sweep
         pending = [job for job in plan.jobs if job.folder not in finished]
         executor = stack.enter_context(Executor(plan.jobs, interrupted, line))
-        if local := [] if plan.cluster else pending:
+        local = [] if plan.cluster else pending
+        if local:
             executor.prepare(local[0])
         uploader = Uploader(plan.jobs[0].tracking_uri, plan.jobs[0].spec.tracking.experiment)
         if local:

@@ -4,7 +4,7 @@ import pytest
 
 from runner.analysis import paired_figure
 from runner.analysis.paired_figure import PairedFigure
-from runner.result import Caution
+from runner.result import RunWarning
 from tests.support import make_result
 
 RATE = "test/images_per_s"
@@ -37,7 +37,7 @@ def first_pass(phase, metrics, contended=False):
     return make_result(
         metrics={f"{phase}/{name}": value for name, value in metrics.items()} | {"train/images_per_s": 3.0},
         environment={"device": "cpu"},
-        warnings=[Caution("contended", "", "", phase)] if contended else [],
+        warnings=[RunWarning("contended", "", "", phase)] if contended else [],
         notes=[f"{phase} is input-bound: the loader alone gives 9 images/s."],
     )
 

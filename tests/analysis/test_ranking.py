@@ -6,7 +6,7 @@ import pytest
 
 from runner.analysis import ranking, standings, trend
 from runner.analysis.compare.verdicts import Estimate
-from runner.result import Caution, Process
+from runner.result import Process, RunWarning
 from tests.support import make_result
 
 RATE = "test/images_per_s"
@@ -51,7 +51,7 @@ def test_unpaired_jobs_get_no_winner_within_the_drift_or_after_contention():
         return ranking.unpaired(RATE, [job("a"), job("b", rate, **fields)], "ranking=false").fastest
 
     assert fastest(115) == ["b", "a"] and fastest(150) == ["b"]
-    assert len(fastest(150, warnings=[Caution("contended", "", "")])) == 2
+    assert len(fastest(150, warnings=[RunWarning("contended", "", "")])) == 2
 
 
 def test_repeats_that_took_turns_resolve_less_than_the_drift():
@@ -80,7 +80,11 @@ def test_a_ranking_goes_with_its_jobs_and_a_part_of_it_keeps_the_speeds_and_rank
 
 
 def test_jobs_that_were_not_paired_say_so_and_get_no_speed_after_contention():
-    jobs = [job("a"), job("b", warnings=[Caution("contended", "", "", "test")]), job("c", dataset="folder")]
+    jobs = [
+        job("a"),
+        job("b", warnings=[RunWarning("contended", "", "", "test")]),
+        job("c", dataset="folder"),
+    ]
     for each in standings.settled(jobs, [ranking.unpaired(RATE, jobs[:2], "ranking=false")], []):
         assert {k: v for k, v in each.metrics.items() if k.startswith("sweep/")} == {"sweep/paired": 0}
 
@@ -124,7 +128,7 @@ def test_a_lasting_step_is_marked_and_an_outlier_or_a_slow_slide_is_not():
     assert steps([100, 104, 97, 60, 58, 61]) == {"c4": pytest.approx(100 / 60)}
     assert steps([100, 104, 60, 97, 101]) == steps([100 * 0.95**n for n in range(12)]) == {}
     assert list(steps([100, 117, 95, 38, 46, 50])) == ["c4"]
-    assert steps([100, 50], warnings=[Caution("contended", "", "")]) == {}
+    assert steps([100, 50], warnings=[RunWarning("contended", "", "")]) == {}
 
 
 def test_drift_is_rarely_marked():

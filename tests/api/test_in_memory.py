@@ -11,7 +11,7 @@ from torch import nn
 import runner
 from runner.api import in_memory
 from runner.errors import InputError
-from runner.result import Caution, Sweep, store
+from runner.result import RunWarning, Sweep, store
 from tests.models.own_models import TwoInputs
 from tests.support import HANG_S, ROOT, child_environ, make_result, measured
 
@@ -158,7 +158,7 @@ def test_a_sweeps_folder_loads_as_a_frame_with_what_differs_first(tmp_path):
 
 def test_a_result_shows_its_figures_and_keeps_text_as_text():
     result = runner.load(ROOT / "tests/released/result-1.json")
-    result.warnings.append(Caution("noisy", "<script>", ""))
+    result.warnings.append(RunWarning("noisy", "<script>", ""))
     page = result._repr_html_()
     assert "images/s</td>" in page and "&lt;script&gt;" in page and "<script>" not in page
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from runner.benchmarks.harness import multi_rank
 from runner.errors import InputError, Unsupported
-from runner.result import Caution, Samples, Section
+from runner.result import RunWarning, Samples, Section
 from runner.runtime.process_group import RankGroup
 from runner.spec.rank_info import RankInfo
 from tests.support import run_spec
@@ -41,7 +41,7 @@ def test_after_a_budget_a_fast_rank_s_lead_does_not_count():
 def test_power_adds_up_memory_is_the_largest_and_another_rank_s_warning_is_kept():
     theirs = (
         {"train/peak_memory_mb": 9, "train/gpu_power_w": 200},
-        [Caution("throttled", "t: hot.", "Cool it.")],
+        [RunWarning("throttled", "t: hot.", "Cool it.")],
     )
 
     class Two:

@@ -30,7 +30,7 @@ def counted(function, **options):
 
 
 def codes(counts):
-    return [caution.code for caution in compilation.cautions("test", counts)]
+    return [caution.code for caution in compilation.warnings_of("test", counts)]
 
 
 def test_a_graph_is_counted_once():
@@ -62,7 +62,7 @@ def test_a_torch_that_lacks_a_counter_is_warned_of(tmp_path, monkeypatch, rename
         (tmp_path / package).mkdir(exist_ok=True)
         (tmp_path / package / f"{number}.py").write_text(code.upper() if name == renamed else code)
     monkeypatch.setattr(torch, "__file__", str(tmp_path / "__init__.py"))
-    (warning,) = compilation.cautions("test", Counts(1, 0, 0, 0))
+    (warning,) = compilation.warnings_of("test", Counts(1, 0, 0, 0))
     assert warning.code == "compile_unchecked" and f"does not count {renamed} where" in warning.message
 
 

@@ -105,7 +105,7 @@ def python_names():
 def warning_codes():
     """The first argument of every `Caution(...)` and `warn(...)` in the source."""
     source = "".join(file.read_text("utf-8") for file in PACKAGE.rglob("*.py"))
-    return sorted(set(re.findall(r'(?:Caution|\bwarn)\(\s*"(\w+)"', source)))
+    return sorted(set(re.findall(r'(?:Caution|RunWarning|\bwarn)\(\s*"(\w+)"', source)))
 
 
 if __name__ == "__main__":

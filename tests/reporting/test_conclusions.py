@@ -8,7 +8,7 @@ from runner.analysis.compare.verdicts import Comparison
 from runner.reporting.html import page
 from runner.reporting.mlflow import descriptions
 from runner.reporting.report import Report
-from runner.result import Caution, Sweep, store
+from runner.result import RunWarning, Sweep, store
 from runner.result.metrics import MEMORY_KINDS
 from tests.support import make_result
 
@@ -72,7 +72,7 @@ def test_a_sweep_of_memory_has_a_finding_beside_other_findings():
 
 
 def test_jobs_far_apart_under_contention_are_not_called_alike():
-    busy = [Caution("contended", "Other work took the CPU.", "Stop it.")]
+    busy = [RunWarning("contended", "Other work took the CPU.", "Stop it.")]
     (found,) = Report([job("0", "a", 1.0, warnings=busy), job("0", "b", 9.0)], "A report").conclusions
     assert "other work took the CPU" in found.text and "told apart" not in found.text
 
@@ -119,7 +119,7 @@ def test_a_finding_names_the_model_and_what_differs_in_the_work():
 
 def test_a_finding_gives_int8_s_output_error_and_the_winner_s_warning_whole():
     remedy = "Give a dataset with a training split. " * 8
-    warnings = [Caution("synthetic_calibration", "It was calibrated on noise.", remedy)]
+    warnings = [RunWarning("synthetic_calibration", "It was calibrated on noise.", remedy)]
     jobs = [
         resnet(f"engine={n}", ms, config={"quantize": "int8"}, warnings=warnings)
         for n, ms in enumerate([4.0, 4.1])
@@ -198,7 +198,7 @@ def test_layers_memory_and_generate_have_a_finding_in_the_report_and_the_descrip
 
 
 def test_a_cause_that_both_phases_give_is_shown_once():
-    warnings = [Caution("contended", f"{phase}: busy.", "Wait.", phase) for phase in ("train", "test")]
+    warnings = [RunWarning("contended", f"{phase}: busy.", "Wait.", phase) for phase in ("train", "test")]
     assert (
         descriptions.of_result(make_result(warnings=warnings)) == "Warning: train: busy. Also in test. Wait."
     )

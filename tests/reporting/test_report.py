@@ -10,7 +10,7 @@ import pytest
 from runner import cli
 from runner.reporting import charts, report_tables
 from runner.reporting.html import plots
-from runner.result import Caution, Samples, store, summary
+from runner.result import RunWarning, Samples, store, summary
 from tests.support import SHARED, TINY, make_result, measured, needs_shared, run_spec
 
 HOSTILE = "=<script>alert(1)</script>$x^|"
@@ -116,7 +116,7 @@ def test_the_page_is_self_contained_and_names_stay_text(tmp_path, monkeypatch, f
     found = measured(tmp_path, *TINY, "benchmark=layers", "benchmark.iterations=3")
     found.tables["layers"][0]["name"] = HOSTILE
     parts = {key: getattr(found, key) for key in ("metrics", "tables", "scopes", "environment", "model")}
-    failed = make_result(status="oom", error=HOSTILE, warnings=[Caution("noisy", HOSTILE, "wait")])
+    failed = make_result(status="oom", error=HOSTILE, warnings=[RunWarning("noisy", HOSTILE, "wait")])
     for number, result in enumerate([on_k40(8, name=HOSTILE), on_k40(16), make_result(**parts), failed]):
         store.save(result, tmp_path / "outputs" / str(number))
     assert cli.main(["report", "--title", HOSTILE]) == 0

@@ -51,7 +51,7 @@ def test_sync_fills_another_store_and_a_rebuilt_one(here, empty_store, capsys):
     (here / "outputs/mlflow.db").unlink()
     assert cli.main(["sync"]) == 0
     assert names_at(other) == names_at(local_uri(here)) == ["a run"]
-    assert capsys.readouterr().out.count("Uploaded 1 result(s)") == 2
+    assert capsys.readouterr().out.count("Uploaded 1 result") == 2
 
 
 def test_one_refused_result_does_not_block_the_later_ones(here, monkeypatch, capsys):
@@ -68,7 +68,7 @@ def test_one_refused_result_does_not_block_the_later_ones(here, monkeypatch, cap
         patch.setattr("mlflow.MlflowClient.log_artifact", log_artifact)
         assert cli.main(["sync"]) == 1
     printed = capsys.readouterr()
-    assert "Uploaded 1 result(s); 1 left" in printed.out and "did not get all of large" in printed.err
+    assert "Uploaded 1 result; 1 left" in printed.out and "did not get all of large" in printed.err
     assert cli.main(["sync"]) == 0 and names_at(local_uri(here)) == ["large", "small"]
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.signal import lfilter
 
 from runner.analysis import aggregate
-from runner.result import Caution, Samples, Section, stats, summary
+from runner.result import RunWarning, Samples, Section, stats, summary
 
 times = st.lists(st.floats(1e-6, 1e3), min_size=3, max_size=200)
 
@@ -83,7 +83,8 @@ def test_repeats_take_their_interval_from_the_processes():
 def test_merging_averages_tables_and_gives_each_warning_once():
     processes = [
         Section(
-            tables={"t": [{"name": "a", "ms": ms, "n": 3}]}, warnings=[Caution("noisy", f"train: {ms}", "")]
+            tables={"t": [{"name": "a", "ms": ms, "n": 3}]},
+            warnings=[RunWarning("noisy", f"train: {ms}", "")],
         )
         for ms in (1.0, 3.0)
     ]
@@ -118,5 +119,5 @@ def test_a_gpu_is_held_to_a_smaller_drift():
 
 def test_other_work_on_the_cpu_stands_for_its_symptoms_in_that_phase_alone():
     given = [("noisy", "train"), ("contended", "train"), ("drift", "train"), ("noisy", "test")]
-    section = Section(warnings=[Caution(code, f"{phase}: text", "", phase) for code, phase in given])
+    section = Section(warnings=[RunWarning(code, f"{phase}: text", "", phase) for code, phase in given])
     assert [(each.code, each.phase) for each in aggregate.merge([section]).warnings] == [given[1], given[3]]

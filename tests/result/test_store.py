@@ -5,7 +5,7 @@ import json
 import pytest
 
 from runner.errors import InputError
-from runner.result import Caution, Samples, store
+from runner.result import RunWarning, Samples, store
 from tests.support import make_result
 
 
@@ -13,7 +13,7 @@ def test_a_result_comes_back_whole(tmp_path):
     result = make_result(
         metrics={"train/seconds": 1.5},
         samples={"train": [Samples([0.5, 1.0], [2, 2], [], 1.5)]},
-        warnings=[Caution("noisy", "é", "wait")],
+        warnings=[RunWarning("noisy", "é", "wait")],
         tables={"layers": [{"name": "a", "output_shape": [1, 2], "backward_ms": None}]},
     )
     store.save(result, tmp_path)

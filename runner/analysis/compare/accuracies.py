@@ -34,6 +34,7 @@ def compare(metric: str, a: Result, b: Result, alpha: float, case: str = "") -> 
         error = Estimate.from_half_width(0, math.hypot(*widths) / 2).standard_error
     change = Estimate(math.log(max(first.value, FLOOR) / max(second.value, FLOOR)), error)
     found = make_comparison(metric, change, alpha, first.value, second.value, case)
-    remarks = [f"on {first.amount}"] * first.cut
-    remarks += [f"0 counts as {FLOOR:g}"] * (min(first.value, second.value) == 0)
+    remarks = [f"on {first.amount}"] if first.cut else []
+    if min(first.value, second.value) == 0:
+        remarks.append(f"0 counts as {FLOOR:g}")
     return replace(found, remark="; ".join(remarks))

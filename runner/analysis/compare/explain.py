@@ -45,7 +45,8 @@ def _accuracy_difference(a: Result, b: Result, name: str) -> list[Row]:
         first, second = (f"on {accuracy.of(side, name).amount}" for side in (a, b))
         return [{"key": f"{name}, not comparable", "a": first, "b": second}]
     key = f"{name}, on the {common[0].amount} that both reached" if common[0].cut else name
-    return [{"key": key, "a": common[0].value, "b": common[1].value}] * (common[0].value != common[1].value)
+    in_a, in_b = (each.value for each in common)
+    return [{"key": key, "a": in_a, "b": in_b}] if in_a != in_b else []
 
 
 def _settings(result: Result) -> dict[str, Any]:
@@ -58,10 +59,14 @@ def _row_times(result: Result, backward: bool, unit: str = "ms") -> dict[str, fl
     times = {}
     for row in result.tables.get("layers", []):
         label = layer_label(row)
-        times[label] = row[f"forward_{unit}"] + (row.get(f"backward_{unit}") or 0.0) * backward
+        times[label] = row[f"forward_{unit}"]
+        if backward:
+            times[label] += row.get(f"backward_{unit}") or 0.0
     for label, row in operator_rows(result):
         if row.get("status") == "ok" and row.get("median_ms"):
-            times[label] = row["median_ms"] + (row.get("backward_median_ms") or 0.0) * backward
+            times[label] = row["median_ms"]
+            if backward:
+                times[label] += row.get("backward_median_ms") or 0.0
     return times
 
 

@@ -275,7 +275,7 @@ def _add_explanations(findings: Findings, case: str, a: Result, b: Result, found
     findings.differences += [row for row in explain.differences(a, b) if tuple(row.values()) not in known]
     comparable = [each.metric for each in found if each.verdict != "incomparable"]
     backward = any(declared(metric).of_backward_pass for metric in comparable)
-    if rows := explain.contributions(a, b, backward) if comparable else []:
+    if comparable and (rows := explain.contributions(a, b, backward)):
         findings.contributions += [({"case": case} if case else {}) | row for row in rows]
         what = "forward and backward" if backward else "forward"
         findings.notes.append(

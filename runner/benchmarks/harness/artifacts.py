@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 
 
 @contextlib.contextmanager
@@ -20,6 +20,6 @@ def artifact(section: Section, folder: Path, name: str) -> Iterator[Path]:
         section.artifacts.append(name)
 
 
-def not_saved(name: str, error: OSError) -> Caution:
+def not_saved(name: str, error: OSError) -> RunWarning:
     message = f"{name} could not be written: {error.strerror or error}. The figures are not affected."
-    return Caution("not_saved", message, "Free some space, and run it again if you need the file.")
+    return RunWarning("not_saved", message, "Free some space, and run it again if you need the file.")

@@ -160,7 +160,7 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> BlockTim
     context, benchmark = phase.context, benchmarks.module(phase.name)
     network, feed, batch_size = workload = benchmark.load(phase)
     batch = phase.first_batch(network, feed, batch_size)
-    expected = output_checks.fp32_outputs(context, batch) if trial and not context.spec.converts else None
+    expected = output_checks.fp32_outputs(context, batch) if trial and not context.spec.needs_export else None
     if expected and phase.name == "train":  # Compare now, before any step has changed the weights.
         output_checks.record_error(phase, inference.prepare(phase, network, [batch]).step(batch), expected)
         context.device.reset_peak_memory()

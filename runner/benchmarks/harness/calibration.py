@@ -9,7 +9,7 @@ from runner.benchmarks.harness.phase import Phase
 from runner.data.opening import count_also_tested, open_feed
 from runner.inputs.trees import map_tensors
 from runner.models.network import Network
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 
 
 def inputs(phase: Phase, network: Network, batch_size: int) -> list[Any]:
@@ -23,7 +23,7 @@ def inputs(phase: Phase, network: Network, batch_size: int) -> list[Any]:
         found = [_copied(next(each.batches(batch_size)).inputs) for each in feeds]
         source = "synthetic data"
         message = "int8 was calibrated on synthetic data. Its speed holds, but it is not fit to deploy."
-        warning = Caution("synthetic_calibration", message, "Give a dataset with a training split.")
+        warning = RunWarning("synthetic_calibration", message, "Give a dataset with a training split.")
     else:
         count, found, records = min(count, math.ceil(feed.records / batch_size)), [], set[int]()
         with contextlib.closing(feed.batches(count * batch_size)) as batches:
@@ -34,7 +34,7 @@ def inputs(phase: Phase, network: Network, batch_size: int) -> list[Any]:
         source = "the test set" if tested else "the training split"
         message = f"int8 was calibrated on {tested:,} of the test {unit}, so its accuracy may be too high."
         remedy = "Give a dataset with a training split, or dataset.train_list."
-        warning = Caution("calibrated_on_test_set", message, remedy)
+        warning = RunWarning("calibrated_on_test_set", message, remedy)
     phase.section.add(
         Section(
             metrics={"engine/calibration_samples": count * batch_size},

@@ -16,9 +16,10 @@ from runner.data.loaders import custom
 from runner.data.loaders.synthetic import SyntheticFeed
 from runner.data.opening import open_feed
 from runner.errors import Unsupported
+from runner.formats import counted
 from runner.models.folding import fold_batch_norm
 from runner.models.network import BuildOptions, Network
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.result.paired_accuracy import Fp32Scores
 from runner.runtime import engines, model_code, switches
 from runner.runtime.clocks import HostClock
@@ -52,6 +53,7 @@ class Context:
     wanted_switches: switches.Switches = field(default_factory=switches.read)
     """PyTorch's switches as the settings left them, before any of the model's code ran."""
     fp32_scores: Fp32Scores = field(default_factory=dict)
+    _notes_on_undoing: set[str] = field(default_factory=set)
 
     @cached_property
     def engine(self) -> Engine:
@@ -59,7 +61,7 @@ class Context:
 
     @cached_property
     def _compiled_so_far(self) -> Callable[[], Compilation]:
-        """It counts from its first use, which is before any of the model's code runs."""
+        """Return a function that reports what has been compiled since the first call."""
         return self.engine.watch_compiler("model")
 
     def network(self, section: Section, inference: bool = False) -> Network:
@@ -120,29 +122,32 @@ class Context:
 
     def enforce_settings(self, section: Section) -> None:
         """Undo any change that the model's code has made to the run's settings, and say so in a note."""
-        if found := switches.changed(self.wanted_switches):
+        if changed_switches := switches.changed(self.wanted_switches):
             switches.restore(self.wanted_switches)
-            note = (
-                f"The model's code set {switches.as_text(found)}. Runner set that back to the run's settings."
-            )
+            changes = switches.as_text(changed_switches)
+            note = f"The model's code set {changes}. Runner set that back to the run's settings."
+            self._notes_on_undoing.add(note)
             section.add(Section(notes=[note]))
 
     def read_back_settings(self, section: Section) -> None:
         """Call after timed steps. If they changed the settings, record those that were in force, and warn."""
-        if not (self.spec.compile or self.spec.converts) and self._compiled_so_far().happened:
+        if not (self.spec.compile or self.spec.needs_export) and self._compiled_so_far().happened:
             section.environment["compiled_by_model"] = True
-        if found := switches.changed(self.wanted_switches):
-            message = f"The model sets {switches.as_text(found)} as it runs, so that is what was timed."
-            warning = Caution("settings_changed", message, "Remove that from its forward pass.")
-            environment = switches.as_environment(found, self.device.is_gpu)
+        if changed_switches := switches.changed(self.wanted_switches):
+            changes = switches.as_text(changed_switches)
+            message = f"The model sets {changes} as it runs, so that is what was timed."
+            warning = RunWarning("settings_changed", message, "Remove that from its forward pass.")
+            environment = switches.as_environment(changed_switches, self.device.is_gpu)
             section.add(Section(environment=environment, warnings=[warning]))
-            section.notes[:] = [note for note in section.notes if not note.startswith("The model's code set")]
+            section.notes[:] = [note for note in section.notes if note not in self._notes_on_undoing]
 
     def _fold(self, network: Network, section: Section, inference: bool) -> None:
         if not inference:
             if self.spec.benchmark.kind != "standard":
                 remedy = "It applies to test, latency, and layers with benchmark.backward=false."
-                section.warnings.append(Caution("no_effect", "No effect here: fold_batch_norm=true.", remedy))
+                section.warnings.append(
+                    RunWarning("no_effect", "No effect here: fold_batch_norm=true.", remedy)
+                )
             return
         with cudnn_off():
             folded = fold_batch_norm(network.module, self.sample_inputs(network))
@@ -150,7 +155,7 @@ class Context:
         section.environment["fold_batch_norm"] = bool(folded)
         if not folded:
             message = f"No effect: {network.name} has no batch norm that is a convolution's only consumer."
-            section.warnings.append(Caution("no_effect", message, "Pass fold_batch_norm=false."))
+            section.warnings.append(RunWarning("no_effect", message, "Pass fold_batch_norm=false."))
 
     def batch_size(self, use: Literal["train", "test", "single"], network: Network) -> int:
         """Return the batch size over all ranks. Unless it is a number, it is one that the network takes."""
@@ -172,7 +177,8 @@ class Context:
     def rank_share(self, items: int, what: str = "batch_size") -> int:
         """Return this rank's share of `items`. `what` is the config key to name if there are too few."""
         if items < self.group.size:
-            raise Unsupported(f"{items} image(s) cannot be shared by {self.group.size} ranks. Raise {what}.")
+            images = counted(items, "image")
+            raise Unsupported(f"{images} cannot be shared by {self.group.size} ranks. Raise {what}.")
         return self.group.share(items)
 
     def request(self, network: Network, batch_size: int, training: bool) -> FeedRequest:

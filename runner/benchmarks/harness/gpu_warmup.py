@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from runner.benchmarks.harness.context import Context
-from runner.result import Caution
+from runner.formats import counted
+from runner.result import RunWarning
 from runner.runtime.convolution_shapes import ConvolutionWatcher
 from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.devices.out_of_memory import is_out_of_memory
@@ -27,13 +28,13 @@ class Autotuning:
     releases_mean_autotuning: bool = True
     """Whether autotuning can be detected by counting how often the allocator's cache is emptied."""
 
-    def warnings(self, phase: str, timed: AllocatorCounts) -> list[Caution]:
+    def warnings(self, phase: str, timed: AllocatorCounts) -> list[RunWarning]:
         """Return a warning if autotuning did, or may, fall inside the timed steps.
 
         `timed` is the allocator's activity during those steps.
         """
         if self.releases_mean_autotuning and timed.cache_releases > 0:
-            found = f"cuDNN autotuned {timed.cache_releases} time(s) inside the timed steps"
+            found = f"cuDNN autotuned {counted(timed.cache_releases, 'time')} inside the timed steps"
         elif not self.stable:
             found = (
                 f"convolution shapes can change, and had not settled after {self.steps} steps of warm-up "
@@ -42,7 +43,7 @@ class Autotuning:
         else:
             return []
         remedy = "Pass cudnn.benchmark=false, as is usual for a model whose shapes change from step to step."
-        return [Caution("autotuned", f"{phase}: {found}.", remedy, phase)]
+        return [RunWarning("autotuned", f"{phase}: {found}.", remedy, phase)]
 
 
 def autotune_all_shapes(context: Context, step: Callable[[], object], compiled: bool) -> Autotuning:

@@ -35,7 +35,7 @@ def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> Prep
     If the engine has its own copy of the weights, `network.module` is replaced by an empty module.
     """
     context = phase.context
-    if not context.spec.converts:
+    if not context.spec.needs_export:
         return PreparedStep(
             context.engine.inference(network, request(phase, network, batches)).step, lambda: None
         )

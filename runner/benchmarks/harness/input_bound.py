@@ -70,9 +70,9 @@ def _advice(phase: Phase, input_bound: bool) -> str:
         untried = {
             "precision=bf16": phase.context.device.is_gpu
             and spec.precision in ("fp32", "tf32")
-            and not spec.converts,
-            "channels_last=true": not (spec.channels_last or spec.converts) and phase.unit == "images",
-            "compile=true": not (spec.compile or spec.converts),
+            and not spec.needs_export,
+            "channels_last=true": not (spec.channels_last or spec.needs_export) and phase.unit == "images",
+            "compile=true": not (spec.compile or spec.needs_export),
             "benchmark=layers to see where the time goes": spec.engine != "torch" or not spec.quantize,
         }
     else:

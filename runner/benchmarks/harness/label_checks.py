@@ -5,6 +5,7 @@ from runner.data.feed import Feed
 from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.sources.annotated_files import AnnotatedFiles
 from runner.data.sources.class_names import ClassMatch
+from runner.formats import counted
 from runner.models.network import Network
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
@@ -28,7 +29,8 @@ def _class_match(feed: Feed) -> ClassMatch:
 def warn_of_doubts(phase: Phase, network: Network, feed: Feed) -> None:
     split, match = getattr(feed, "split", None), _class_match(feed)
     if split and isinstance(split.source, AnnotatedFiles) and (assumed := split.source.assumptions):
-        more = f" {len(assumed) - 1:,} more image(s) do not fit their annotations." * (len(assumed) > 1)
+        others = len(assumed) - 1
+        more = f" The same goes for {counted(others, 'more image')}." if others else ""
         phase.warn(
             "annotation_size",
             f"{assumed[0]}.{more}",

@@ -16,7 +16,7 @@ from runner.inputs.batches import AnyBatch
 from runner.inputs.signature import has_text, sequence_length
 from runner.inputs.trees import sample_shapes
 from runner.models.network import Network
-from runner.result import Caution, Samples, Section, summary
+from runner.result import RunWarning, Samples, Section, summary
 from runner.runtime.clocks import Clock
 from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.hardware.contention import ContentionMeter
@@ -87,7 +87,7 @@ class Phase:
         self.section.metrics.update({f"{self.name}/{key}": value for key, value in metrics.items()})
 
     def warn(self, code: str, message: str, remedy: str) -> None:
-        self.section.warnings.append(Caution(code, f"{self.name}: {message}", remedy, self.name))
+        self.section.warnings.append(RunWarning(code, f"{self.name}: {message}", remedy, self.name))
 
     def check_timing(self, samples: Samples) -> None:
         """Warn if the timed steps were too few, stalled, or changed their speed."""
@@ -245,8 +245,10 @@ class Phase:
         found = meter.read(sum(on_this_host) - used)
         self.record(cpu_wait_share=found.wait_share, cpu_steal_share=found.steal_share)
         if found.is_notable:
-            on_gpu = " That slows a GPU step only if it waits for the host." * self.context.device.is_gpu
-            self.section.warnings.append(found.warning(self.name, on_gpu))
+            on_gpu = " That slows a GPU step only if it waits for the host."
+            self.section.warnings.append(
+                found.warning(self.name, on_gpu if self.context.device.is_gpu else "")
+            )
 
     @contextlib.contextmanager
     def monitor_gpu(self, items: Callable[[], int] | None = None, expected_others: int = 0) -> Iterator[None]:

@@ -6,8 +6,9 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
+from runner.formats import counted
 from runner.models import packed_weights
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.devices import Device
 from runner.runtime.settings import HALF_TYPES
 from runner.spec.run import RunSpec
@@ -32,9 +33,9 @@ def check(module: nn.Module, spec: RunSpec, device: Device) -> Section:
         buffers = (each for each in module.named_buffers() if not each[0].endswith(RUNNING_STATISTICS))
         tensors = (*module.named_parameters(), *buffers)
         if names := [name for name, tensor in tensors if _denormal_share(tensor) > DENORMAL_SHARE]:
-            more = f" and {len(names) - 1} more tensor(s)" if len(names) > 1 else ""
+            more = f" and {counted(len(names) - 1, 'more tensor')}" if len(names) > 1 else ""
             message = f"There are denormal numbers in {names[0]}{more}. They can make a CPU 100 times slower."
-            section.warnings.append(Caution("denormals", message, "Pass flush_denormals=true."))
+            section.warnings.append(RunWarning("denormals", message, "Pass flush_denormals=true."))
     return section
 
 
@@ -56,8 +57,9 @@ def _check_types(module: nn.Module, spec: RunSpec) -> Section:
             return section
         message = f"The model's weights are {types}, and precision={spec.precision} does not convert them."
         can_convert = spec.model.kind == "custom" and (is_converted_by_autocast or "fp64" in types)
-        remedy = f"Quote the figures as {types}{', or have the factory return module.float()' * can_convert}."
-        section.warnings.append(Caution("weight_type", message, remedy))
+        alternative = ", or have the factory return module.float()" if can_convert else ""
+        remedy = f"Quote the figures as {types}{alternative}."
+        section.warnings.append(RunWarning("weight_type", message, remedy))
     return section
 
 

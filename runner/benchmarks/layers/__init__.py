@@ -31,7 +31,7 @@ TRACE = "trace.json"
 def run(context: Context) -> Iterator[Section]:
     spec, device = context.spec, context.device
     assert isinstance(spec.benchmark, LayersSpec)
-    if spec.converts:
+    if spec.needs_export:
         from runner.benchmarks.layers import engine_nodes  # It needs an optional extra.
 
         yield engine_nodes.run(context, spec.benchmark)

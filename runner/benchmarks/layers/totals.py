@@ -7,6 +7,7 @@ from runner.benchmarks.harness.phase import Phase, gc_frozen
 from runner.benchmarks.layers.passes import Passes, roots_and_gradients, roots_of
 from runner.benchmarks.layers.rows import DIRECTIONS, ProbedPass
 from runner.benchmarks.layers.survey import Survey
+from runner.formats import first_few
 from runner.inputs.batches import AnyBatch
 from runner.inputs.trees import call
 from runner.models.network import Network
@@ -82,7 +83,7 @@ def add_scopes_and_warnings(
     autograd = "autograd recording" if benchmark.backward else "autograd off"
     section.scopes["layers"] = f"network only, uninstrumented, eager, {benchmark.mode} mode, {autograd}"
     if "layers/backward_ms" in section.metrics:
-        ends = "every learnable parameter" + " and the input" * benchmark.force_backward
+        ends = "every learnable parameter" + (" and the input" if benchmark.force_backward else "")
         section.scopes["layers/backward_ms"] = f"from every output to {ends}; no loss or optimizer"
     elif benchmark.backward:
         section.notes.append(
@@ -108,8 +109,8 @@ def add_scopes_and_warnings(
 
 def warn_of_stalls(phase: Phase) -> None:
     if stalled := [row for row in phase.section.tables["layers"] if row["stalls"]]:
-        names = ", ".join(map(layer_label, stalled[:3])) + ", ..." * (len(stalled) > 3)
-        message = f"some passes stalled in row(s) {names}. The rows leave that time out; the totals do not."
+        names = first_few(list(map(layer_label, stalled)), 3)
+        message = f"some passes stalled in {names}. The rows leave that time out; the totals do not."
         phase.warn("stalled_rows", message, "Close other work. If it recurs, the stall is the layer's own.")
 
 

@@ -8,6 +8,7 @@ from runner.benchmarks.loader.split import LoaderSplit
 from runner.benchmarks.loader.storage import make_cold
 from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.sources.source import Source
+from runner.formats import counted
 from runner.runtime.clocks import HostClock
 from runner.runtime.measure import Case
 
@@ -16,7 +17,7 @@ IN_FLIGHT = 256
 
 SCOPE = (
     "fetching records into memory, with no decoding. sync: one at a time; async: all submitted to "
-    "{threads} thread(s), then awaited. submit_ms and complete_ms are for all the records together"
+    "{threads}, then awaited. submit_ms and complete_ms are for all the records together"
 )
 
 
@@ -31,7 +32,7 @@ def measure_access(split: LoaderSplit, opened: OpenedSplit, cold: bool) -> None:
             once_each = min(split.items, len(opened.source))
             if cold and make_cold(split, opened.source, split.record_indices(opened, shuffled, once_each)):
                 _measure(split, opened, shuffled, readers, "cold", once_each)
-    split.section.scopes[f"loader/{split.name}/access"] = SCOPE.format(threads=threads)
+    split.section.scopes[f"loader/{split.name}/access"] = SCOPE.format(threads=counted(threads, "thread"))
 
 
 def _measure(

@@ -1,6 +1,7 @@
 """The timing and recording that all the loader benchmark's measurements share."""
 
 import itertools
+import math
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from runner.benchmarks.harness.context import Context
 from runner.data.feed import Feed
 from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.order import draws
-from runner.result import Caution, Samples, Section
+from runner.result import RunWarning, Samples, Section
 from runner.runtime.clocks import Clock, HostClock
 from runner.runtime.measure import Case, measure
 
@@ -30,7 +31,7 @@ class LoaderSplit:
     @property
     def images(self) -> int:
         """The images in a pass through the whole loader: `items` in full batches, `min_batches` at least."""
-        return self.batch_size * max(-(-self.items // self.batch_size), self.min_batches)
+        return self.batch_size * max(math.ceil(self.items / self.batch_size), self.min_batches)
 
     def record(self, **metrics: float) -> None:
         self.section.metrics.update({f"loader/{self.name}/{key}": value for key, value in metrics.items()})
@@ -39,7 +40,7 @@ class LoaderSplit:
         self.section.tables.setdefault(f"loader_{table}", []).append({"split": self.name, **cells})
 
     def warn(self, code: str, message: str, remedy: str) -> None:
-        if (caution := Caution(code, f"loader: {message}", remedy, "loader")) not in self.section.warnings:
+        if (caution := RunWarning(code, f"loader: {message}", remedy, "loader")) not in self.section.warnings:
             self.section.warnings.append(caution)
 
     def time(self, what: str, case: Case, clock: Clock, planned: int) -> Samples:

@@ -1,6 +1,7 @@
 """Compare a split's size with the memory, and evict it from the page cache for cold reads."""
 
 import contextlib
+import math
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -21,7 +22,7 @@ def sampled_files(source: Source) -> tuple[list[Path], int]:
     """Return an evenly spaced sample of the source's files, and the total number of its files."""
     if not isinstance(source, FileSource):
         return (files := list(source.files())), len(files)
-    stride = -(-len(source) // SAMPLED_FILES)
+    stride = math.ceil(len(source) / SAMPLED_FILES)
     return [Path(source.name(index)) for index in range(0, len(source), stride)], len(source)
 
 

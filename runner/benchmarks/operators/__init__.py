@@ -12,6 +12,7 @@ from runner.benchmarks.harness.phase import Phase, gc_frozen
 from runner.benchmarks.operators.derive import derive
 from runner.benchmarks.operators.trial import OperatorTimer, Variant, why_cannot_run
 from runner.errors import InputError, Unsupported
+from runner.formats import counted
 from runner.result import Row, Section
 from runner.runtime import roofline
 from runner.runtime.torch_flags import fused_attention_off
@@ -112,14 +113,13 @@ def _summarise(phase: Phase, benchmark: OperatorsSpec, rows: list[Row]) -> None:
                 phase.record(**{total + end: sum(row[column + end] for row in rows)})
     if wrong:
         message = (
-            f"{len(wrong)} case(s) differ from the float64 reference, "
+            f"the float64 reference disagrees with {counted(len(wrong), 'case')}, "
             f"such as {wrong[0]['name']} in {wrong[0]['precision']}: {wrong[0]['reason']}."
         )
         phase.warn("wrong_result", message, "Do not use those times; see the error columns.")
     for reason in list(dict.fromkeys(row["reason"] for row in not_run))[:5]:
-        phase.section.notes.append(
-            f"operators: {sum(row['reason'] == reason for row in not_run)} case(s) did not run: {reason}."
-        )
+        cases = counted(sum(row["reason"] == reason for row in not_run), "case")
+        phase.section.notes.append(f"operators: {cases} did not run: {reason}.")
     counts = [count for row in rows for name, count in row.items() if name.endswith("iterations")]
     if counts:
         phase.note_if_cut_short(min(counts), benchmark.iterations, "iterations of the slowest case")

@@ -125,7 +125,9 @@ def _convolution(transposed: bool, given: dict[str, Any]) -> dict[str, Any] | No
     pad, dilation = given.get("padding", 0), _pair(given.get("dilation", 1))
     if isinstance(pad, str):
         steps = (dilation, dilation) if isinstance(dilation, int) else dilation
-        reach = [step * (k - 1) * (pad == "same") for step, k in zip(steps, weight.shape[2:], strict=True)]
+        reach = [
+            step * (k - 1) if pad == "same" else 0 for step, k in zip(steps, weight.shape[2:], strict=True)
+        ]
         if any(total % 2 for total in reach):
             return None
         pad = [total // 2 for total in reach]

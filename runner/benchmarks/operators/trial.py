@@ -91,7 +91,11 @@ class OperatorTimer:
             if isinstance(error, torch.AcceleratorError):  # Every later case would fail too.
                 raise
             status = "oom" if is_out_of_memory(error) else "unsupported"
-            doubt = "probably out of memory: " * (status == "oom" and not is_certainly_out_of_memory(error))
+            doubt = (
+                "probably out of memory: "
+                if status == "oom" and not is_certainly_out_of_memory(error)
+                else ""
+            )
             return row | {"status": status, "reason": doubt + first_line(error, 200)}, {}
         return row | measured, samples
 

@@ -1,6 +1,7 @@
 """Decode a record into pixels, with libjpeg-turbo for ordinary JPEGs and Pillow for every other file."""
 
 import io
+import math
 from collections.abc import Callable
 from typing import Literal
 
@@ -103,7 +104,7 @@ def _jpeg(data: bytes, colours: Colours, fit: Callable[[Size], Size]) -> tuple[n
     max_factor = min(height // rows, width // columns)
     # Only these scales have fast inverse DCTs; 3/4 and the like are slower than full size.
     factor = 8 if max_factor >= 8 else 4 if max_factor >= 4 else 2 if max_factor >= 2 else 1
-    least = (-(-height // factor), -(-width // factor)) if factor > 1 else (0, 0)
+    least = (math.ceil(height / factor), math.ceil(width / factor)) if factor > 1 else (0, 0)
     try:
         pixels = simplejpeg.decode_jpeg(data, colours, min_height=least[0], min_width=least[1])
     except ValueError:

@@ -1,6 +1,7 @@
 """`dataset.loader=fast`: threads prefetch images, decoding them straight into reused batch buffers."""
 
 import itertools
+import math
 from collections import deque
 from collections.abc import Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -40,7 +41,7 @@ class FastFeed:
         threads = pluralise(split.workers, "thread", "threads") if split.workers else "no worker threads"
         self.description = split.describe(f"fast loader with {threads}")
         # If a batch has fewer images than there are threads, prefetch more batches to keep them all busy.
-        self._prefetch = max(split.prefetch, -(-split.workers // split.request.batch_size))
+        self._prefetch = max(split.prefetch, math.ceil(split.workers / split.request.batch_size))
         self._slots = self._prefetch + 1
         # Pinning memory is slow, so allocate the buffers before anything is timed.
         self._free_staging = [self._new_staging()]
@@ -112,6 +113,6 @@ class FastFeed:
         if not self.split.workers:
             staging.fill(slot, 0, draws)
             return []
-        images_per_task = min(TASK_IMAGES, -(-len(draws) // self.split.workers))
+        images_per_task = min(TASK_IMAGES, math.ceil(len(draws) / self.split.workers))
         rows = range(0, len(draws), images_per_task)
         return [pool.submit(staging.fill, slot, row, draws[row : row + images_per_task]) for row in rows]

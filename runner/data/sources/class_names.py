@@ -46,7 +46,7 @@ def match_classes(classes: Sequence[str], task: "Task") -> ClassMatch:
         return ClassMatch(labels_by_name(classes, VOC_CLASSES), note)
     if task.classes == len(classes):
         doubt = f"the model's classes have no names, so they are taken to be {', '.join(classes[:3])}"
-        doubt += f"{', ...' * (len(classes) > 3)}, in order of name"
+        doubt += f"{', ...' if len(classes) > 3 else ''}, in order of name"
         note = "the model's classes taken to be the set's in order of name"
         return ClassMatch(np.arange(len(classes)), note, doubt if len(classes) > 1 else "")
     reason = f"the model's {task.classes} classes have no names to match the set's {len(classes)}"
@@ -59,7 +59,7 @@ def match_categories(classes: Sequence[str], categories: Mapping[int, str], task
     if task.names is not None or task.classes != len(names):
         return match_classes(classes, task)
     doubt = f"the model's classes have no names, so they are taken to be {', '.join(names[:3])}"
-    doubt += f"{', ...' * (len(names) > 3)}, in order of category id"
+    doubt += f"{', ...' if len(names) > 3 else ''}, in order of category id"
     note = "the model's classes taken to be the set's in order of id"
     return ClassMatch(labels_by_name(classes, names), note, doubt if len(names) > 1 else "")
 

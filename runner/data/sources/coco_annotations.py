@@ -54,8 +54,9 @@ def read(path: Path) -> CocoFile:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         where = ".".join(map(str, first["loc"]))
+        problem = f"{where}: {first['msg']}" if where else first["msg"]
         raise InputError(
-            f"{path} is not in COCO's format: {where}{': ' * bool(where)}{first['msg']}. "
+            f"{path} is not in COCO's format: {problem}. "
             "It needs images, annotations and categories, as instances_val2017.json has."
         ) from error
     _check_ids(

@@ -1,5 +1,6 @@
 """A set of image files with a label each."""
 
+import math
 import os
 from array import array
 from collections.abc import Iterable, Iterator
@@ -77,7 +78,7 @@ class FileSource:
         return Record(data, self._labels[index], len(data))
 
     def first_missing(self) -> int | None:
-        stride = -(-len(self) // CHECKED_FILES)
+        stride = math.ceil(len(self) / CHECKED_FILES)
         paths = ((index, self._path(index)) for index in range(0, len(self), stride))
         return next((index for index, path in paths if not os.path.isfile(path)), None)  # noqa: PTH113
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import math
 import mmap
 import os
 import resource
@@ -40,12 +41,12 @@ def _share_by_mincore(descriptor: int, size: int) -> float:
     resident_pages = 0
     for offset in range(0, size, _WINDOW):
         length = min(_WINDOW, size - offset)
-        flags = np.zeros(-(-length // mmap.PAGESIZE), np.uint8)
+        flags = np.zeros(math.ceil(length / mmap.PAGESIZE), np.uint8)
         with mmap.mmap(descriptor, length, access=mmap.ACCESS_READ, offset=offset) as mapping:
             if _libc.mincore(np.frombuffer(mapping, np.uint8).ctypes.data, length, flags.ctypes.data):
                 raise OSError(ctypes.get_errno(), "mincore failed")
         resident_pages += int(np.count_nonzero(flags & 1))
-    return resident_pages / -(-size // mmap.PAGESIZE)
+    return resident_pages / math.ceil(size / mmap.PAGESIZE)
 
 
 def _share_by_probing(descriptor: int, size: int) -> float:

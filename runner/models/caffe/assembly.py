@@ -56,7 +56,7 @@ def assemble(
 def _add_layer(layer: Layer, phase_name: str, phase: PhaseGraph, factory: "_ModuleFactory") -> None:
     message, graph_builder, converter = layer.message, phase.graph_builder, CONVERTERS[layer.type]
     is_loss = layer.type in TARGET_BOTTOM and layer.type != "Accuracy"
-    bottoms, tops = list(message.bottom), list(message.top) or [layer.name] * is_loss
+    bottoms, tops = list(message.bottom), list(message.top) or ([layer.name] if is_loss else [])
     for bottom in bottoms:
         if bottom not in graph_builder.numbers:
             near = suggest(bottom, graph_builder.numbers)
@@ -89,7 +89,7 @@ def _add_layer(layer: Layer, phase_name: str, phase: PhaseGraph, factory: "_Modu
         raise layer.error(
             f"{cause}. Its bottoms: {given or 'none'}. Check the layer, and model.input_size."
         ) from error
-    for top, weight in zip(tops, message.loss_weight or [1.0] * is_loss, strict=False):
+    for top, weight in zip(tops, message.loss_weight or ([1.0] if is_loss else []), strict=False):
         if weight:
             phase.loss_weights[graph_builder.numbers[top]] = weight
 

@@ -122,7 +122,8 @@ def _declared_shape(layer: Layer, index: int) -> Shape | None:
     message = layer.message
     if layer.type not in _DATA_PARAMS:
         dummy = message.dummy_data_param
-        if shapes := (message.input_param.shape if layer.type == "Input" else dummy.shape):
+        shapes = message.input_param.shape if layer.type == "Input" else dummy.shape
+        if shapes:
             return tuple(_value_for_top(shapes, index, layer).dim)
         legacy = (dummy.num, dummy.channels, dummy.height, dummy.width)
         return tuple(_value_for_top(axis, index, layer) for axis in legacy) if any(legacy) else None

@@ -5,6 +5,7 @@ from dataclasses import replace
 import torch
 import transformers
 
+from runner.formats import counted
 from runner.inputs.signature import Signature
 from runner.models.classifier import logits
 from runner.models.network import BuildOptions, Network
@@ -37,7 +38,7 @@ def build(spec: TransformersSpec, options: BuildOptions | None = None) -> Networ
     notes = [] if has_loss or options.generates else [STAND_IN_NOTE]
     if missing:
         notes.append(
-            f"The checkpoint lacks {len(missing)} tensor(s), such as {missing[0]}. Those are random."
+            f"The checkpoint lacks {counted(len(missing), 'tensor')}, such as {missing[0]}. Those are random."
         )
     details = {"architecture": model_class.__name__, "attention": module.config._attn_implementation}
     if seconds := inputs.audio_seconds(module, options.example.inputs if options.example else example):

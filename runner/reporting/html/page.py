@@ -140,10 +140,9 @@ def _machines(results: list[Result]) -> list[str]:
     """Describe each machine once, with its commit or with the number of commits that ran on it."""
     commits: dict[str, set[str]] = defaultdict(set)
     for result in filter(_machine, results):
-        git = result.environment.get("git")
-        commits[_machine(result)] |= (
-            {f"commit {git['commit'][:10]}{' with changes' * bool(git['dirty'])}"} if git else set()
-        )
+        of_machine = commits[_machine(result)]
+        if git := result.environment.get("git"):
+            of_machine.add(f"commit {git['commit'][:10]}" + (" with changes" if git["dirty"] else ""))
     return [
         " · ".join([name, *(found if len(found) < 2 else [f"{len(found)} commits"])])
         for name, found in commits.items()

@@ -4,6 +4,7 @@ import itertools
 import shlex
 from collections.abc import Sequence
 
+from runner.formats import counted
 from runner.reporting import conclusions, markdown, run_finding, sweep_table
 from runner.reporting.conclusions import RankedSweep
 from runner.result import Result
@@ -25,7 +26,7 @@ def of_sweep(sweep: RankedSweep, command: str) -> str:
     parts = [_paragraph(each.text) for each in conclusions.of_sweep(sweep)]
     parts += [_paragraph(f"{each.subject}. {each.text}") for each in conclusions.failures(sweep.results)]
     if skipped := sum(result.status == "skipped" for result in sweep.results):
-        parts.append(f"{skipped} job(s) cannot run here, and were skipped.")
+        parts.append(f"Skipped: {counted(skipped, 'job')} that cannot run here.")
     for ranking in (each for each in sweep.rankings if each.has_speeds):
         jobs = ranking.by_speed()
         rows = [

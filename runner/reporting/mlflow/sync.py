@@ -10,7 +10,7 @@ from filelock import Timeout
 from runner.analysis import ranking, standings
 from runner.config import credentials
 from runner.errors import InputError
-from runner.formats import printable
+from runner.formats import counted, printable
 from runner.reporting.mlflow import addresses, receipts, sqlite_store
 from runner.reporting.mlflow.uploader import Uploader, default_experiment
 from runner.result import Result, Sweep, store
@@ -34,7 +34,9 @@ def upload_pending(paths: list[Path], uri: str | None, experiment: str | None) -
         each.run(results)
 
     uploaded, left = sum(each.uploaded for each in syncs), len(unreadable) + sum(each.left for each in syncs)
-    print(f"Uploaded {uploaded} result(s); {left} left." if uploaded or left else "Nothing to upload.")
+    print(
+        f"Uploaded {counted(uploaded, 'result')}; {left} left." if uploaded or left else "Nothing to upload."
+    )
     for each in syncs:
         each.print_status()
     if lacking := next((each.uri for each in syncs if each.lacks_password and each.left), None):
@@ -82,7 +84,7 @@ class _StoreSync:
         for other, count in self._elsewhere.items():
             print(
                 printable(
-                    f"{count} result(s) went to {other}. "
+                    f"{counted(count, 'result')} went to {other}. "
                     f"To upload them to {address} too, pass that as tracking.uri."
                 )
             )
@@ -93,7 +95,7 @@ class _StoreSync:
                 print(printable(link))
         if self._unchecked:
             remedy = " To check, pass tracking.uri with its password." if self.lacks_password else ""
-            _say(f"Not checked: {self._unchecked} result(s) that were uploaded to {address} before.{remedy}")
+            _say(f"Not checked: {counted(self._unchecked, 'result')} uploaded to {address} before.{remedy}")
 
     def _went_elsewhere(self, result: Result, folder: Path) -> bool:
         """Return whether to leave a result in the other store that it has been uploaded to.

@@ -25,7 +25,8 @@ def serve(uri: str | None, experiment: str | None, port: int | None, browser: bo
         )
     remote = addresses.is_server(address)
     if not remote:
-        _check_port_is_free(port := UI_PORT if port is None else port)
+        port = UI_PORT if port is None else port
+        _check_port_is_free(port)
     uploader = Uploader(uri, experiment or default_experiment())
     if uploader.problem or not uploader.tracker:
         print(f"Cannot open {addresses.shown(address)}. {uploader.problem}", file=sys.stderr)

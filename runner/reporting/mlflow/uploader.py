@@ -14,6 +14,7 @@ from omegaconf import OmegaConf
 from runner.analysis import ranking, standings
 from runner.analysis.ranking import Ranking
 from runner.config.locations import CONF
+from runner.formats import first_few
 from runner.reporting import sweep_table
 from runner.reporting.conclusions import RankedSweep
 from runner.reporting.html import page
@@ -146,9 +147,8 @@ class Uploader:
         """Return a message for each kind of failure so far."""
         found = []
         for message, names in self.refused.items():
-            listed = list(dict.fromkeys(names))
-            more = f" and {len(listed) - 5} more" if len(listed) > 5 else ""
-            found.append(f"MLflow did not get all of {', '.join(listed[:5])}{more}. {message}")
+            listed = first_few(list(dict.fromkeys(names)), 5)
+            found.append(f"MLflow did not get all of {listed}. {message}")
         if self.failure:
             store_name = f"MLflow at {addresses.shown(self._address)}"
             found.append(f"{store_name} cannot be used. {self.failure.message}")

@@ -5,7 +5,7 @@ import warnings
 import torch
 
 from runner.errors import InputError, first_line
-from runner.result import Caution
+from runner.result import RunWarning
 from runner.spec.run import NO_DEVICE, Indices, RunSpec, no_gpu
 from runner.spec.validation import has_cuda_driver, rocm_refusal
 
@@ -46,11 +46,11 @@ def why_no_gpu() -> str:
     return NO_DEVICE
 
 
-def unusable_gpu_warnings(spec: RunSpec) -> list[Caution]:
+def unusable_gpu_warnings(spec: RunSpec) -> list[RunWarning]:
     """Return a warning if `gpu=auto` fell back to the CPU on a machine that seems to have a GPU."""
     if spec.gpu != "auto" or not (has_cuda_driver() or torch.version.hip):
         return []
     if (cause := why_no_gpu()) == NO_DEVICE:  # The GPUs are hidden on purpose, or there are none.
         return []
     message = f"gpu=auto timed the CPU, because {cause}."
-    return [Caution("gpu_unusable", message, "To time the CPU on purpose, pass gpu=cpu.")]
+    return [RunWarning("gpu_unusable", message, "To time the CPU on purpose, pass gpu=cpu.")]

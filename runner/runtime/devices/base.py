@@ -11,7 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import torch as pt
 
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.clocks import Clock
 from runner.runtime.devices.allocator import AllocatorCounts, CardMemory
 from runner.runtime.hardware.gpu import Card
@@ -143,10 +143,10 @@ def peak_host_memory_mb() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
 
 
-def warn_of_ignored(device: Device, spec: RunSpec, others: dict[str, bool]) -> list[Caution]:
+def warn_of_ignored(device: Device, spec: RunSpec, others: dict[str, bool]) -> list[RunWarning]:
     """Warn of GPU settings that this device ignores. `others` says of each one whether it was asked for."""
     asked = {"precision=tf32 (this ran in fp32)": spec.precision == "tf32" and not device.has_tf32} | others
     if not (ignored := [setting for setting, on in asked.items() if on]):
         return []
     message = f"No effect on {device.torch}: {', '.join(ignored)}."
-    return [Caution("no_effect", message, "Compare these settings on a GPU that has them.")]
+    return [RunWarning("no_effect", message, "Compare these settings on a GPU that has them.")]

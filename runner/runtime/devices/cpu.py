@@ -8,7 +8,7 @@ import psutil
 import torch as pt
 
 from runner.errors import InputError
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.clocks import Clock, HostClock
 from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.devices.availability import unusable_gpu_warnings
@@ -58,7 +58,7 @@ class CpuDevice(Device):
         for key, precision in spec.number_types.items():
             if precision in ("fp16", "bf16") and not host.cpu_has(precision):
                 message = f"This CPU has no {precision} arithmetic, so it is emulated and slow."
-                warnings.append(Caution("emulated_precision", message, f"Use {key}=fp32 on this CPU."))
+                warnings.append(RunWarning("emulated_precision", message, f"Use {key}=fp32 on this CPU."))
         return Section(environment={"flush_denormals": flushed}, warnings=warnings)
 
     def describe(self, spec: RunSpec) -> tuple[Section, None]:

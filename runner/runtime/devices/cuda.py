@@ -10,7 +10,7 @@ from typing import Any
 import torch as pt
 
 from runner.errors import Unsupported, first_line
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.clocks import Clock, EventClock, HostClock
 from runner.runtime.devices.allocator import AllocatorCounts, CardMemory
 from runner.runtime.devices.base import (
@@ -88,7 +88,7 @@ class CudaDevice(Device):
         section = Section(environment=in_force, warnings=warn_of_ignored(self, spec, {}))
         if spec.flush_denormals:
             message = f"No effect on {self.torch}: flush_denormals=true."
-            section.warnings.append(Caution("no_effect", message, "It applies only to a CPU."))
+            section.warnings.append(RunWarning("no_effect", message, "It applies only to a CPU."))
         # The operator benchmark names its own precisions, and the loader benchmark computes nothing.
         in_fp32 = spec.precision == spec.weights_dtype == "fp32"
         if in_fp32 and self.has_tf32 and spec.benchmark.kind not in ("operators", "loader"):
@@ -116,7 +116,7 @@ class CudaDevice(Device):
                 "so its ECC mode, clocks and energy are not recorded."
             )
             return Section(
-                environment={"gpu": record}, warnings=[Caution("no_nvml", message, NVML_REMEDY)]
+                environment={"gpu": record}, warnings=[RunWarning("no_nvml", message, NVML_REMEDY)]
             ), None
         return Section(environment={"gpu": record | card.describe()}), card
 

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
 from runner.inputs.batches import AnyBatch
 from runner.models.network import Network
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 
 if TYPE_CHECKING:
     from runner.runtime.engines.pytorch.generation import Generation
@@ -57,7 +57,7 @@ class Compilation(NamedTuple):
 
     happened: bool
     cache_hits: int
-    warnings: list[Caution]
+    warnings: list[RunWarning]
     """Warnings to report if those steps were the warm-up of a step that should have been compiled."""
 
 

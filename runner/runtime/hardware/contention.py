@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-from runner.result import Caution
+from runner.result import RunWarning
 
 REMEDY = "Stop that work, or run again when the machine is quiet."
 CONTENDED_SHARE = 0.10
@@ -47,12 +47,12 @@ class Contention:
     def is_notable(self) -> bool:
         return self.share > CONTENDED_SHARE and self.waited_s + self.stolen_s > MIN_LOST_S
 
-    def warning(self, during: str, consequence: str = "") -> Caution:
+    def warning(self, during: str, consequence: str = "") -> RunWarning:
         message = (
             f"{during}: {self.share:.0%} of the CPU time that the worker wanted went to other work "
             f"({self.wait_share:.0%} to other processes, {self.steal_share:.0%} stolen by the host)."
         )
-        return Caution("contended", message + consequence, REMEDY, during)
+        return RunWarning("contended", message + consequence, REMEDY, during)
 
 
 class ContentionMeter:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Self
 
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.hardware.gpu import Card, GpuReading
 from runner.runtime.hardware.throttling import throttling
 
@@ -55,7 +55,7 @@ class Monitor:
             section.add(self._energy(phase, items, unit))
         if (others := self._others - self._expected_others) > 0:
             message = f"{phase}: {others} other process(es) used this GPU; time and energy include them."
-            section.warnings.append(Caution("gpu_shared", message, "Run on an idle card.", phase))
+            section.warnings.append(RunWarning("gpu_shared", message, "Run on an idle card.", phase))
         if faults := self._card.new_faults():
             function, error = next(iter(faults.items()))
             others_too = f" and {len(faults) - 1} more" if len(faults) > 1 else ""
@@ -63,7 +63,7 @@ class Monitor:
                 f"{phase}: {function} failed ({error}){others_too}, so the card's record is incomplete. "
                 "The times do not depend on NVML."
             )
-            section.warnings.append(Caution("no_nvml", message, NVML_REMEDY, phase))
+            section.warnings.append(RunWarning("no_nvml", message, NVML_REMEDY, phase))
         return section
 
     def _clocks(self, phase: str) -> Section:
@@ -83,7 +83,7 @@ class Monitor:
         )
         if sentence := throttling(samples, self._card.max_sm_clock_mhz()):
             remedy = "Check cooling, the power limit and clock settings; compare only runs at similar clocks."
-            section.warnings.append(Caution("throttled", f"{phase}: {sentence}", remedy, phase))
+            section.warnings.append(RunWarning("throttled", f"{phase}: {sentence}", remedy, phase))
         return section
 
     def _energy(self, phase: str, items: int, unit: str) -> Section:
@@ -102,7 +102,7 @@ class Monitor:
         if self._card.partitioned:
             message = f"{phase}: this is one MIG instance, and the energy is that of the whole card."
             remedy = "For energy, run on a whole card, or with its other instances idle."
-            section.warnings.append(Caution("gpu_shared", message, remedy, phase))
+            section.warnings.append(RunWarning("gpu_shared", message, remedy, phase))
         return section
 
     def _joules(self) -> tuple[float, float] | None:

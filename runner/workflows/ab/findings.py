@@ -6,7 +6,7 @@ from runner.analysis.compare import accuracies, explain, watched
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import batch_remark, describe_work, mismatch, scope_of
 from runner.analysis.compare.verdicts import ALPHA, Comparison
-from runner.result import Caution, Result, accuracy
+from runner.result import Result, RunWarning, accuracy
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
 from runner.result.summary import NOISE_WARNINGS
@@ -51,7 +51,7 @@ def of_series(
     return found, sides
 
 
-def warnings_of(sides: list[Result]) -> list[Caution]:
+def warnings_of(sides: list[Result]) -> list[RunWarning]:
     """Return the sides' warnings, each once. Pairing allows for noise, so those on it are left out."""
     a, b = ([each for each in side.warnings if each.code not in NOISE_WARNINGS] for side in sides)
     named = (("A and B" if each in a and each in b else "A" if each in a else "B", each) for each in a + b)

@@ -20,6 +20,7 @@ from omegaconf.errors import OmegaConfBaseException
 from runner.config import credentials
 from runner.config.plan import Cluster, Job, Plan
 from runner.errors import InputError
+from runner.formats import counted
 from runner.reporting.mlflow import sqlite_store
 from runner.reporting.progress import ProgressLine
 from runner.result import Status
@@ -97,7 +98,8 @@ def run(plan: Plan, jobs: list[Job], recorder: Recorder, line: ProgressLine, upl
         return
     waiting = list(zip(jobs, _submit(plan, jobs, uploads_itself), strict=True))
     line.say(
-        f"Submitted {len(jobs)} job(s), from {waiting[0][1].job_id}. They go on if this process is killed."
+        f"Submitted {counted(len(jobs), 'job')}, from {waiting[0][1].job_id}. "
+        "They go on if this process is killed."
     )
     give_up_at, queue, local_mode, unanswered = None, SlurmQueue(), plan.cluster.is_local, 0
     while waiting and not (give_up_at and time.monotonic() > give_up_at):
@@ -120,7 +122,8 @@ def run(plan: Plan, jobs: list[Job], recorder: Recorder, line: ProgressLine, upl
         if waiting and unanswered >= MAX_UNANSWERED and not give_up_at:
             raise InputError(
                 f"squeue failed {unanswered} times in a row ({queue.error}), so Runner stops waiting for "
-                f"{len(waiting)} job(s). They are not cancelled. To collect them, repeat with resume=true."
+                f"{counted(len(waiting), 'job')}. They are not cancelled. "
+                "To collect them, repeat with resume=true."
             )
 
 

@@ -13,7 +13,7 @@ from runner.analysis.paired import MIN_PAIRS
 from runner.analysis.ranking import Ranking
 from runner.config.plan import Job, Plan
 from runner.reporting.progress import ProgressLine
-from runner.result import Caution, Result
+from runner.result import Result, RunWarning
 from runner.result.metric import Use
 from runner.result.metrics import declared, timed_in_blocks
 from runner.runtime.hardware import contention
@@ -146,7 +146,7 @@ def _paired(
     method = f"The jobs were timed in alternation, in {amount} of fresh processes."
     notes = [whole_processes_note(reason) for reason in dict.fromkeys(timing.not_shared.values())]
     if timing.is_contended:
-        warning = Caution("contended", f"{phase}: {BUSY_MACHINE}", contention.REMEDY, phase)
+        warning = RunWarning("contended", f"{phase}: {BUSY_MACHINE}", contention.REMEDY, phase)
         group = [replace(result, warnings=[*result.warnings, warning]) for result in group]
     return replace(ranking.from_rounds(metric, group, rounds, method), notes=notes), group
 

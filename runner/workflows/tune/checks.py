@@ -27,7 +27,7 @@ def record(trial: Trial, spec: RunSpec, section: Section) -> None:
     trial.peak_memory_mb = metrics[f"{kind}/peak_memory_mb"]
     trial.accuracy_drop = metrics.get(DROP)
     trial.model_mb = metrics.get("engine/model_mb")
-    if spec.converts:
+    if spec.needs_export:
         error = metrics.get("engine/output_error", math.inf)
     else:
         error = metrics.get(f"{kind}/output_error", 0.0)

@@ -47,7 +47,8 @@ def _other_engines(spec: RunSpec, on_gpu: bool, fixed: Collection[str]) -> tuple
         return [], []
     if keys := pytorch_only_settings(spec):
         return [], [f"Other engines were not tried, because only PyTorch can apply {keys[0]}."]
-    wanted = [name for name in ("onnxruntime", *["openvino"] * (not on_gpu)) if name != spec.engine]
+    on_this_device = ["onnxruntime"] if on_gpu else ["onnxruntime", "openvino"]
+    wanted = [name for name in on_this_device if name != spec.engine]
     missing = [name for name in wanted if not extras.is_installed(name)]
     notes = [_not_installed(f"engine={name}", f"{name}-gpu" if on_gpu else name) for name in missing]
     return [name for name in wanted if name not in missing], notes

@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 from runner.analysis.compare.verdicts import Comparison
+from runner.formats import counted
 from runner.result import Result
 from runner.result.accuracy import DROP, describe_drop
 from runner.workers.messages import Ending
 from runner.workflows.tune import tail
 from runner.workflows.tune.trial import Limits, Trial
 
-LOWER_FIRST = (
+HOW_TO_RUN_PT2 = (
     "The .pt2 file needs torchao to load, and only simulates int8 until you apply torchao's "
     "lower_pt2e_quantized_to_x86 to it, or torch.compile with frozen weights."
 )
@@ -40,7 +41,8 @@ class SearchOutcome:
         if self.timed == 1:
             return f"Only {self.best.name} was timed, so it is not known whether another setting is faster."
         if self.best is self.first:
-            return f"Nothing that was tried beat {self.best.name} ({self.timed - 1} other setting(s) timed)."
+            others = counted(self.timed - 1, "other setting")
+            return f"Nothing that was tried beat {self.best.name} ({others} timed)."
         if not (self.confirmation and (figures := self.metrics())):
             return f"{self.best.name} was the fastest in the search, but `ab` has not confirmed it."
         speedup, low, high = figures.values()
@@ -65,8 +67,9 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
 
 
 def int8_notes(winner: Result, limits: Limits) -> list[str]:
+    notes = _accuracy_notes(winner, limits)
     files = winner.environment.get("engine_files", [""])
-    return [LOWER_FIRST] * files[0].endswith(".pt2") + _accuracy_notes(winner, limits)
+    return [HOW_TO_RUN_PT2, *notes] if files[0].endswith(".pt2") else notes
 
 
 def _accuracy_notes(winner: Result, limits: Limits) -> list[str]:

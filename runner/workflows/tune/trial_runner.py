@@ -11,7 +11,7 @@ from runner.config.plan import Job
 from runner.errors import InputError
 from runner.formats import number
 from runner.reporting.mlflow.uploader import Uploader
-from runner.result import Caution, Result, Row, Sweep
+from runner.result import Result, Row, RunWarning, Sweep
 from runner.result.summary import with_interval
 from runner.runtime.hardware import contention
 from runner.spec.conflicts import conflict
@@ -32,7 +32,7 @@ WRAP_UP_S = 10.0
 MAX_SETUP_FACTOR = 10
 """Unless it compiles or converts, a candidate gets this many times the first's set-up time, or 30 s."""
 SCOPE = "blocks of steps that alternated with the first trial; the winner's speed-up is that of `ab`"
-CONTENDED = Caution("contended", BUSY_MACHINE, contention.REMEDY)
+CONTENDED = RunWarning("contended", BUSY_MACHINE, contention.REMEDY)
 
 
 @dataclass
@@ -110,7 +110,7 @@ class TrialRunner:
         left = self.began + self.budget_s - reserve - time.monotonic()
         if left <= (1 + self.evaluate.processes_per_trial) * setup_s:
             raise OutOfTime
-        is_slow_to_start = job.spec.compile or job.spec.converts
+        is_slow_to_start = job.spec.compile or job.spec.needs_export
         setup_limit_s = left if is_slow_to_start or not setup_s else max(MAX_SETUP_FACTOR * setup_s, 30.0)
         return min(left, setup_limit_s), setup_limit_s >= left
 
@@ -124,7 +124,7 @@ class TrialRunner:
             notes=[*result.notes, f"{wanted.verdict.capitalize().rstrip('.')}."],
         )
 
-    def warnings(self, best: Trial | None) -> list[Caution]:
+    def warnings(self, best: Trial | None) -> list[RunWarning]:
         """Return the best trial's warnings, plus one if the search had to start from a smaller batch."""
         found = list(self.result_of(best).warnings) if best else []
         if CONTENDED not in found and any(trial.is_contended for trial, _ in self.done):
@@ -135,7 +135,7 @@ class TrialRunner:
                 f"tune: the default batch of {default.batch_size} does not fit, "
                 f"so the search started from {self.first.batch_size}."
             )
-            found.append(Caution("batch_reduced", message, "Every speedup is relative to that batch."))
+            found.append(RunWarning("batch_reduced", message, "Every speedup is relative to that batch."))
         return found
 
     def rows(self) -> list[Row]:

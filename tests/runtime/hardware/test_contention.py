@@ -8,7 +8,7 @@ import time
 import pytest
 
 from runner.analysis import aggregate
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime import roofline
 from runner.runtime.cost import Cost
 from runner.runtime.devices import CpuDevice
@@ -63,7 +63,7 @@ def test_a_run_warns_with_the_share(tmp_path, monkeypatch):
 
 def test_noise_is_put_down_to_other_work_only_if_there_was_some():
     def codes(*others):
-        warnings = [Caution("noisy", "test: uneven.", "", "test"), *others]
+        warnings = [RunWarning("noisy", "test: uneven.", "", "test"), *others]
         return [each.code for each in aggregate.merge([Section(warnings=warnings)]).warnings]
 
     assert codes() == ["noisy"] and codes(BUSY.warning("test")) == ["contended"]

@@ -52,7 +52,7 @@ def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_th
         done = command(tmp_path, *arguments, "+model.args.fault=poison,none,hang")
         parent, *children = runs_at(f"http://127.0.0.1:{port}")
     assert workers_environ["MIRROR"] == mirror
-    assert "Submitted 1 job(s)" in done.stderr and "3 of 3 jobs" in done.stdout
+    assert "Submitted 1 job" in done.stderr and "3 of 3 jobs" in done.stdout
     found = {result["config"]["model"]["args"]["fault"]: result for result in results_in(tmp_path)}
     assert {name: result["status"] for name, result in found.items()} == {
         "none": "ok",

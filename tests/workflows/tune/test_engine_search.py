@@ -6,7 +6,7 @@ import pytest
 
 from runner import cli
 from runner.reporting import charts
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.spec import extras
 from runner.spec.conflicts import conflict
 from runner.workflows.tune import checks, engines, run
@@ -107,7 +107,7 @@ def test_the_benchmark_is_test_by_default_for_what_cannot_train(tmp_path, monkey
 )
 def test_without_an_accuracy_limit_only_a_gross_error_rules_int8_out(overrides, model, codes, rejected):
     metrics = {"test/batch_size": 1, "test/peak_memory_mb": 1, "engine/output_error": 0.12}
-    section = Section(metrics, model=model, warnings=[Caution(code, "", "") for code in codes])
+    section = Section(metrics, model=model, warnings=[RunWarning(code, "", "") for code in codes])
     spec = run_spec("benchmark=test", "engine=onnxruntime", *overrides)
     checks.record(trial := Trial({}, 1), spec, section)
     assert bool(checks.why_rejected(trial, spec, section, Limits(0.02), set())) == rejected

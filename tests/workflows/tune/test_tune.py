@@ -89,7 +89,7 @@ def test_limits_that_nothing_meets_write_no_file(tmp_path):
     done = command(tmp_path, "tune", *TINY, *fixed, "--max-memory-mb=1", "--budget=0.1")
     assert done.returncode == 1 and "No setting kept to the limits" in done.stderr
     assert not list(tmp_path.rglob("tuned.yaml"))
-    assert "1 thread(s) | starting from fp32" in done.stdout and "A larger --budget may find" in done.stdout
+    assert "1 thread | starting from fp32" in done.stdout and "A larger --budget may find" in done.stdout
 
 
 @pytest.mark.slow

@@ -12,7 +12,7 @@ from runner.errors import Unsupported
 from runner.inputs.batches import AnyBatch
 from runner.inputs.trees import tensors
 from runner.models.network import Arithmetic, Network
-from runner.result import Caution
+from runner.result import RunWarning
 from runner.runtime import model_code
 from runner.runtime.engines.conversion import trace
 from runner.runtime.engines.conversion.flat_module import open_example
@@ -132,6 +132,6 @@ def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, meth
         if unquantized_mb > SMALL_FILE_MB and (share := final.megabytes / unquantized_mb) > 0.9:
             message = f"Little of the model is in int8: its file is still {share:.0%} of its size before."
             remedy = "Only convolutions and matrix products are quantized, and not, for one, an LSTM."
-            section.warnings.append(Caution("little_quantized", message, remedy))
+            section.warnings.append(RunWarning("little_quantized", message, remedy))
     if final.batch_size:
         section.environment["engine_batch_size"] = final.batch_size

@@ -85,7 +85,7 @@ class FileEngine(ABC):
         raise Unsupported("benchmark=generate needs engine=torch.")
 
     def scope_suffix(self, inference: bool) -> str:
-        return f"; in {self.title}{', int8' * bool(self.spec.quantize)}"
+        return f"; in {self.title}, int8" if self.spec.quantize else f"; in {self.title}"
 
     def watch_compiler(self, phase: str) -> Callable[[], Compilation]:
         return lambda: Compilation(False, 0, [])

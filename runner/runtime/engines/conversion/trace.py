@@ -74,6 +74,8 @@ class _Recorder(TorchDispatchMode):
             self._labels[tensor] = f"result {self._made}"
             self._made += 1
         if cost := operator_cost(func, args, output):
-            self.convolutions += cost.macs * ("convolution" in str(func))
-            self.products += cost.macs * ("convolution" not in str(func))
+            if "convolution" in str(func):
+                self.convolutions += cost.macs
+            else:
+                self.products += cost.macs
         return output

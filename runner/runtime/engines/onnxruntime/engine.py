@@ -88,7 +88,7 @@ class OnnxRuntimeEngine(FileEngine):
         section.add(providers.read_back(session, provider))
         # It computes in the types of the file's tensors, except that a CPU converts half precision to fp32.
         types = graph.weights_by_type(onnx_file.read(file.path)).most_common(1)
-        if types and types[0][0] in ("fp64", *("fp16", "bf16") * self.device.is_gpu):
+        if types and types[0][0] in (("fp64", "fp16", "bf16") if self.device.is_gpu else ("fp64",)):
             section.environment |= {"precision": types[0][0], "tf32_unused": False}
         return partial(SessionBinding, session, self.device)
 

@@ -8,7 +8,8 @@ from typing import Any
 import onnxruntime
 
 from runner.errors import Unsupported
-from runner.result import Caution, Section
+from runner.formats import counted
+from runner.result import RunWarning, Section
 from runner.runtime.devices import Device
 from runner.spec.run import RunSpec
 
@@ -59,7 +60,7 @@ def with_options(provider: str, spec: RunSpec, device: Device, cache: Path | Non
     }
     wanted = {"fp16": spec.precision == "fp16", "bf16": spec.precision == "bf16", "int8": spec.quantize}
     tensorrt |= {f"trt_{name}_enable": True for name, on in wanted.items() if on}
-    return [(TENSORRT, tensorrt)] * (provider == TENSORRT) + [(CUDA, cuda)]
+    return [(TENSORRT, tensorrt), (CUDA, cuda)] if provider == TENSORRT else [(CUDA, cuda)]
 
 
 def read_back(session: Any, provider: str) -> Section:
@@ -86,10 +87,11 @@ def read_back(session: Any, provider: str) -> Section:
     if on_cpu:
         section.tables["nodes_on_cpu"] = [{"name": node.name, "operator": node.op_type} for node in on_cpu]
         counts = Counter(node.op_type for node in on_cpu).most_common(NODES_NAMED)
-        message = f"ONNX Runtime left {len(on_cpu)} node(s) on the CPU: "
+        message = f"ONNX Runtime left {counted(len(on_cpu), 'node')} on the CPU: "
         message += f"{', '.join(f'{count} {operator}' for operator, count in counts)}."
         remedy = "That is usual for arithmetic on shapes. Any other node adds copies between CPU and GPU."
-        section.warnings.append(Caution("nodes_on_cpu", message, remedy))
+        section.warnings.append(RunWarning("nodes_on_cpu", message, remedy))
     if provider == TENSORRT and (left := sum(len(p.get_nodes()) for p in parts if p.ep_name == CUDA)):
-        section.notes.append(f"TensorRT left {left} node(s) to the CUDA provider, which runs them in fp32.")
+        nodes = counted(left, "node")
+        section.notes.append(f"TensorRT left {nodes} to the CUDA provider, which runs them in fp32.")
     return section

@@ -9,7 +9,7 @@ import openvino
 import torch
 
 from runner.errors import Unsupported
-from runner.result import Caution, Section
+from runner.result import RunWarning, Section
 from runner.runtime.engines.conversion.export import ExportedFile
 from runner.runtime.engines.conversion.file_engine import (
     CalibrationSet,
@@ -90,7 +90,7 @@ class OpenVinoEngine(FileEngine):
         threads = section.environment["threads"] = compiled.get_property("INFERENCE_NUM_THREADS")
         if threads != asked_threads:
             message = f"No effect: threads={asked_threads}. OpenVINO uses {threads} on this CPU."
-            section.add(Section(warnings=[Caution("no_effect", message, "Pass threads=auto.")]))
+            section.add(Section(warnings=[RunWarning("no_effect", message, "Pass threads=auto.")]))
 
 
 @cache

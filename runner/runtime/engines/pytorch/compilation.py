@@ -7,7 +7,7 @@ from pathlib import Path
 import torch
 from torch._dynamo.utils import counters
 
-from runner.result import Caution
+from runner.result import RunWarning
 
 COUNTING_CODE = {
     "graphs": ("_dynamo", 'counters["stats"]["unique_graphs"]'),
@@ -41,7 +41,7 @@ class Counts:
         return Counts(*(value - getattr(earlier, name) for name, value in vars(self).items()))
 
 
-def cautions(phase: str, warmup: Counts) -> list[Caution]:
+def warnings_of(phase: str, warmup: Counts) -> list[RunWarning]:
     """Warn of what did not compile during warm-up."""
     if missing := _missing_counters(Path(torch.__file__).parent):
         message = (
@@ -49,18 +49,22 @@ def cautions(phase: str, warmup: Counts) -> list[Caution]:
             "them, so nothing confirms that this is compiled time."
         )
         return [
-            Caution("compile_unchecked", message, "Check with TORCH_LOGS=dynamo, or use torch 2.11 to 2.14.")
+            RunWarning(
+                "compile_unchecked", message, "Check with TORCH_LOGS=dynamo, or use torch 2.11 to 2.14."
+            )
         ]
     found = []
     if not warmup.graphs:
         message = f"{phase}: torch.compile produced no graph, so this is eager time."
-        found.append(Caution("not_compiled", message, "Unset TORCHDYNAMO_DISABLE, or see TORCH_LOGS=dynamo."))
+        found.append(
+            RunWarning("not_compiled", message, "Unset TORCHDYNAMO_DISABLE, or see TORCH_LOGS=dynamo.")
+        )
     elif warmup.breaks:
         message = f"{phase}: the model compiled in {warmup.graphs} pieces, with eager code between them."
-        found.append(Caution("graph_breaks", message, "See where with TORCH_LOGS=graph_breaks."))
+        found.append(RunWarning("graph_breaks", message, "See where with TORCH_LOGS=graph_breaks."))
     if warmup.cuda_graph_skips:
         message = f"{phase}: torch.compile did not use the CUDA graphs that its mode asks for."
-        found.append(Caution("no_effect", message, "See why with TORCH_LOGS=perf_hints."))
+        found.append(RunWarning("no_effect", message, "See why with TORCH_LOGS=perf_hints."))
     return found
 
 

@@ -65,7 +65,7 @@ class PyTorchEngine:
 
         def since() -> Compilation:
             counts = compilation.Counts.now().since(before)
-            warnings = compilation.cautions(phase, counts) if self.compiles else []
+            warnings = compilation.warnings_of(phase, counts) if self.compiles else []
             return Compilation(bool(counts.graphs), counts.cache_hits, warnings)
 
         return since
