@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
+from runner import text_files
 from runner.errors import InputError
 from runner.inputs import Task
 
-MAX_BYTES = 16 * 2**20
+MAX_MIB = 16
 
 
 def named(task: Task, given: tuple[str, ...] | Path) -> Task:
@@ -25,12 +26,5 @@ def named(task: Task, given: tuple[str, ...] | Path) -> Task:
 
 
 def _read(path: Path) -> tuple[str, ...]:
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"model.class_names: {path} is past the limit of {MAX_BYTES >> 20} MiB.")
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise InputError(f"model.class_names: {path} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"model.class_names: cannot read {path}: {error.strerror}.") from error
+    text = text_files.read(path, MAX_MIB, "model.class_names takes one name on each line.")
     return tuple(filter(None, map(str.strip, text.splitlines())))

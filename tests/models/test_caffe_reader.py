@@ -124,7 +124,7 @@ REFUSED = {
     "differ in shape": DATA + CONV + layer("Eltwise", "data conv", "sum"),
     "cannot take 2 bottoms": DATA + layer("ReLU", "data data", "y"),
     "nested more than 16 deep": "a {" * 100_000,
-    "limit of 4 MiB": "#" * (prototxt.MAX_BYTES + 1),
+    "limit of 4 MiB": "#" * (4 * 2**20 + 1),
     "the limit is 10,000": "layer {}\n" * (prototxt.MAX_LAYERS + 1),
     "weights are over the limit": DATA + CONV.replace("4", "4000000000"),
     "values an image": inputs(data=(1, 3, 10**6, 10**6)) + CONV,

@@ -6,9 +6,10 @@ from typing import Annotated, NotRequired
 from pydantic import Field, FiniteFloat, TypeAdapter, ValidationError
 from typing_extensions import TypedDict
 
+from runner import text_files
 from runner.errors import InputError
 
-MAX_BYTES = 2 * 2**30
+MAX_MIB = 2048
 Id = int | str
 Length = Annotated[FiniteFloat, Field(ge=0)]
 
@@ -44,13 +45,9 @@ class CocoFile(TypedDict):
 
 def read(path: Path) -> CocoFile:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is past the limit of {MAX_BYTES >> 30} GiB. Split it.")
-        found = TypeAdapter(CocoFile).validate_json(path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        found = TypeAdapter(CocoFile).validate_json(
+            text_files.read(path, MAX_MIB, "It should be COCO's JSON.")
+        )
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         where = ".".join(map(str, first["loc"]))

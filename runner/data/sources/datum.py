@@ -2,12 +2,11 @@
 
 import math
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
 from google.protobuf.message import DecodeError
 
+from runner import protobuf_schema
 from runner.data.images.decode import check_size
 from runner.data.sources.boxes import AnnotatedObject, Annotation
 from runner.data.sources.source import BadImage, Record
@@ -17,40 +16,21 @@ MAX_MEAN_BYTES = 256 * 2**20
 _NOT_DATUM = "it is not a Caffe Datum with an image. Rebuild the database with `python -m runner pack`."
 _FRAME = 1000
 """The size that boxes given as fractions are scaled to. Overlaps do not depend on it."""
-_Field = descriptor_pb2.FieldDescriptorProto
-_SCHEMA = {
-    "Datum": "int32 channels, int32 height, int32 width, bytes data, int32 label, float[] float_data, "
-    "bool encoded",
-    "BlobShape": "int64[] dim",
-    "BlobProto": "int32 num, int32 channels, int32 height, int32 width, float[] data, float[] diff, "
-    "BlobShape shape, double[] double_data",
-    # SSD's fork of Caffe.
-    "NormalizedBBox": "float xmin, float ymin, float xmax, float ymax, int32 label, bool difficult",
-    "Annotation": "int32 instance_id, NormalizedBBox bbox",
-    "AnnotationGroup": "int32 group_label, Annotation[] annotation",
-    "AnnotatedDatum": "Datum datum, int32 type, AnnotationGroup[] annotation_group",
-}
-"""Each message's fields, numbered from 1."""
-
-
-def _message_classes() -> list[Any]:
-    file = descriptor_pb2.FileDescriptorProto(name="datum.proto", syntax="proto2")
-    for name, fields in _SCHEMA.items():
-        message = file.message_type.add(name=name)
-        for number, declaration in enumerate(fields.split(", "), start=1):
-            kind, field_name = declaration.split()
-            label = _Field.LABEL_REPEATED if kind.endswith("[]") else _Field.LABEL_OPTIONAL
-            field = message.field.add(name=field_name, number=number, label=label)
-            if (kind := kind.removesuffix("[]")) in _SCHEMA:
-                field.type, field.type_name = _Field.TYPE_MESSAGE, f".{kind}"
-            else:
-                field.type = _Field.Type.Value(f"TYPE_{kind.upper()}")
-    pool = descriptor_pool.DescriptorPool()
-    pool.Add(file)
-    return [message_factory.GetMessageClass(pool.FindMessageTypeByName(name)) for name in _SCHEMA]
-
-
-Datum, _, BlobProto, *_, AnnotatedDatum = _message_classes()
+_CLASSES = protobuf_schema.message_classes(
+    {
+        "Datum": "channels:int32 height:int32 width:int32 data:bytes label:int32 float_data:float* "
+        "encoded:bool",
+        "BlobShape": "dim:int64*",
+        "BlobProto": "num:int32 channels:int32 height:int32 width:int32 data:float* diff:float* "
+        "shape:BlobShape double_data:double*",
+        # SSD's fork of Caffe.
+        "NormalizedBBox": "xmin:float ymin:float xmax:float ymax:float label:int32 difficult:bool",
+        "Annotation": "instance_id:int32 bbox:NormalizedBBox",
+        "AnnotationGroup": "group_label:int32 annotation:Annotation*",
+        "AnnotatedDatum": "datum:Datum type:int32 annotation_group:AnnotationGroup*",
+    }
+)
+Datum, BlobProto, AnnotatedDatum = (_CLASSES[name] for name in ("Datum", "BlobProto", "AnnotatedDatum"))
 
 
 def is_annotated(value: bytes | memoryview) -> bool:

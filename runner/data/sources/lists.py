@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from runner import text_files
 from runner.data.sources.files import FileSource
 from runner.errors import InputError
 
@@ -41,16 +42,11 @@ def entries(listing: Path) -> Iterator[tuple[str, int]]:
 
 def lines(path: Path) -> Iterator[tuple[int, str]]:
     """Yield the number and stripped text of each line that is neither blank nor a `# comment`."""
-    try:
-        with path.open(encoding="utf-8-sig") as file:
-            for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), start=1):
-                if len(line) > MAX_LINE:
-                    raise InputError(f"{path}, line {number} is over {MAX_LINE} characters. Is it a list?")
-                if "\0" in line:
-                    raise InputError(f"{path} is not UTF-8 text (line {number}). Save it as UTF-8.")
-                if (text := line.strip()) and text.split(None, 1)[0] != "#":
-                    yield number, text
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from error
+    with text_files.opened(path) as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE + 1), ""), start=1):
+            if len(line) > MAX_LINE:
+                raise InputError(f"{path}, line {number} is over {MAX_LINE} characters. Is it a list?")
+            if "\0" in line:
+                raise InputError(f"{path} is not UTF-8 text (line {number}). Save it as UTF-8.")
+            if (text := line.strip()) and text.split(None, 1)[0] != "#":
+                yield number, text

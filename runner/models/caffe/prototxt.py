@@ -7,11 +7,12 @@ from typing import Any
 
 from google.protobuf import text_format
 
+from runner import text_files
 from runner.errors import InputError, shortened
 from runner.models.caffe import schema
 from runner.models.caffe.outline import Field, outline
 
-MAX_BYTES = 4 * 2**20
+MAX_MIB = 4
 MAX_LAYERS = 10_000
 
 # fmt: off
@@ -81,7 +82,7 @@ class Definition:
 
 
 def read(path: Path) -> Definition:
-    text, net = _text(path), schema.new("Net")
+    text, net = text_files.read(path, MAX_MIB, "A .caffemodel goes in model.weights."), schema.new("Net")
     try:
         fields = outline(text)
         blocks = [field for field in fields if field.name in ("layer", "layers")]
@@ -104,25 +105,6 @@ def read(path: Path) -> Definition:
         current = message if net.layer else _upgrade_v1_layer(message, block, path)
         layers.append(Layer(current, path, block.line, options, _unknown_fields(block.children, message)))
     return Definition(path, net, tuple(layers), _unknown_fields(fields, net))
-
-
-def _text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-        if len(data) > MAX_BYTES:
-            raise InputError(
-                f"{path} is over the limit of {MAX_BYTES >> 20} MiB for a prototxt. "
-                "A .caffemodel goes in model.weights."
-            )
-        return data.decode("utf-8-sig")
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"{path}, line {line}: not UTF-8 text. Save it as UTF-8; a .caffemodel goes in model.weights."
-        ) from error
 
 
 def _unknown_fields(fields: list[Field], message: Any) -> tuple[Field, ...]:

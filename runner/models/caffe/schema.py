@@ -1,15 +1,12 @@
 """The protobuf messages of Caffe's two file formats, built at run time.
 
-A field is written `name:type`. It may be followed by `*` if it repeats, by `=default`, and by `@number` if it
-is read from the binary format. A type written `A|B|C` is an enumeration.
+Only the fields that are read from the binary format need their `@number`.
 """
 
 import functools
-import re
-from collections.abc import Mapping
 from typing import Any
 
-from google.protobuf import descriptor_pb2, descriptor_pool, message_factory
+from runner import protobuf_schema
 
 # fmt: off
 V1_TYPES = {
@@ -124,41 +121,15 @@ _MESSAGES = _PARAMETERS | {
     "Weights": "layers:V1Stored*@2 layer:Stored*@100",
 }
 
-_FIELD = re.compile(r"(\w+):([\w|]+)(\*?)(?:=([^@\s]+))?(?:@(\d+))?")
-_Field = descriptor_pb2.FieldDescriptorProto
-
-
-def _describe(messages: Mapping[str, str]) -> descriptor_pb2.FileDescriptorProto:
-    file = descriptor_pb2.FileDescriptorProto(name="caffe.proto", package="caffe")
-    for message_name, fields in messages.items():
-        message = file.message_type.add(name=message_name)
-        for position, (name, kind, repeats, default, number) in enumerate(_FIELD.findall(fields), 1):
-            label = _Field.LABEL_REPEATED if repeats else _Field.LABEL_OPTIONAL
-            field = message.field.add(name=name, number=int(number or position), label=label)
-            if "|" in kind:
-                values = message.enum_type.add(name=name.upper() + "_VALUES")
-                for index, value in enumerate(kind.split("|")):
-                    values.value.add(name=value, number=index)
-                field.type, field.type_name = _Field.TYPE_ENUM, f".caffe.{message_name}.{values.name}"
-            elif kind in messages:
-                field.type, field.type_name = _Field.TYPE_MESSAGE, f".caffe.{kind}"
-            else:
-                field.type = getattr(_Field, f"TYPE_{kind.upper()}")
-            if default:
-                field.default_value = default
-    return file
-
 
 @functools.cache
-def _pool() -> Any:
-    pool = descriptor_pool.DescriptorPool()
-    pool.Add(_describe(_MESSAGES))
-    return pool
+def _classes() -> dict[str, Any]:
+    return protobuf_schema.message_classes(_MESSAGES)
 
 
 def new(message_name: str) -> Any:
     """Return an empty message of the named type."""
-    return message_factory.GetMessageClass(_pool().FindMessageTypeByName(f"caffe.{message_name}"))()
+    return _classes()[message_name]()
 
 
 def enum_name(message: Any, field: str) -> str:
