@@ -11,7 +11,7 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.models.transformers import inputs, text
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime import roofline
@@ -73,7 +73,7 @@ def load(phase: Phase) -> Workload:
     return Workload(network, context.feed(network, batch_size, training=False), batch_size)
 
 
-def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> GenerateStep:
+def build_step(phase: Phase, workload: Workload, batch: Batch) -> GenerateStep:
     context, new_tokens = phase.context, _asked(phase.context).new_tokens
     generation = context.engine.generation(workload.network)
     phase.new_tokens = new_tokens

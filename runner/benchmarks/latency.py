@@ -11,7 +11,7 @@ from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import TimedStep, Workload
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime.engines.base import Step
 from runner.spec.benchmark import LatencySpec
@@ -40,7 +40,7 @@ def load(phase: Phase) -> Workload:
     return Workload(network, context.feed(network, batch_size, training=False, on_demand=True), batch_size)
 
 
-def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> LatencyStep:
+def build_step(phase: Phase, workload: Workload, batch: Batch) -> LatencyStep:
     context, network = phase.context, workload.network
     forward, check = inference.prepare(phase, network, [batch])
     post = detection.post_processing(network)

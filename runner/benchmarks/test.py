@@ -20,7 +20,7 @@ from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import ThroughputStep, Workload
 from runner.data.feed import Feed
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch, head
+from runner.inputs.batches import Batch, head
 from runner.result import Section, summary
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import Case
@@ -57,9 +57,7 @@ def load(phase: Phase) -> Workload:
     return Workload(network, context.feed(network, batch_size, training=False, sampled=True), batch_size)
 
 
-def build_step(
-    phase: Phase, workload: Workload, batch: AnyBatch, others: Sequence[AnyBatch] = ()
-) -> TestStep:
+def build_step(phase: Phase, workload: Workload, batch: Batch, others: Sequence[Batch] = ()) -> TestStep:
     """Build the step, and warm it up on `batch` and on any `others` of a different size."""
     context, network = phase.context, workload.network
     forward, check = inference.prepare(phase, network, [batch, *others])
@@ -67,7 +65,7 @@ def build_step(
     predict = detection.followed_by(forward, post)
     scorer = scoring.scorer(workload, context.device)
 
-    def predict_and_score(batch: AnyBatch) -> Any:
+    def predict_and_score(batch: Batch) -> Any:
         assert scorer
         scorer.add(batch, predict(batch))
 

@@ -9,7 +9,7 @@ from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import ThroughputStep, Workload
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.result import Section, summary
 from runner.runtime.engines.pytorch.steps import StepCounts, Training
 from runner.runtime.measure import Case
@@ -47,7 +47,7 @@ def load(phase: Phase) -> Workload:
     return Workload(network, context.feed(network, batch_size, training=True), batch_size)
 
 
-def build_step(phase: Phase, workload: Workload, batch: AnyBatch) -> TrainStep:
+def build_step(phase: Phase, workload: Workload, batch: Batch) -> TrainStep:
     context = phase.context
     training = context.engine.training(workload.network, batch, distributed=context.group.size > 1)
     phase.section.model |= {

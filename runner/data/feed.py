@@ -8,7 +8,7 @@ import torch
 from torch import Tensor
 
 from runner.inputs import Preprocess, Task
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.signature import Signature
 from runner.inputs.trees import map_tensors
 
@@ -68,7 +68,7 @@ class Feed(Protocol):
     def description(self) -> str:
         """Where the images come from and how they are loaded. It is quoted in a metric's scope."""
 
-    def batches(self, images: int) -> Generator[AnyBatch, None, None]:
+    def batches(self, images: int) -> Generator[Batch, None, None]:
         """Yield `images` images in batches from the start of the split, over several epochs if needed.
 
         Only the last batch may be partial. No image is read until the first batch is requested. A batch is

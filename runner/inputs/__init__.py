@@ -1,7 +1,7 @@
-"""The types that models and datasets share: what a network takes, and what a batch holds."""
+"""The types that models and datasets share: what a network takes, and what it is trained towards."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 from torch import Tensor
 
@@ -36,30 +36,26 @@ class Task:
     """The class names by label, where they are known."""
 
 
-class Truth(NamedTuple):
-    """The ground-truth objects in a batch of B images, padded to M per image."""
-
+class _Objects(NamedTuple):
     boxes: Tensor
     """float32 (B, M, 4): x1, y1, x2, y2 as fractions of the image."""
     labels: Tensor
     """int64 (B, M); -1 marks padding."""
 
 
-class CountedTruth(Truth):
-    """A `Truth` with its object counts on the host, so that a loss need not wait for the GPU to count."""
+class Truth(_Objects):
+    """The ground-truth objects in a batch of B images, padded to M per image. It unpacks as two tensors."""
 
     counts: tuple[int, ...] | None = None
-    """The number of objects in each image. They come before the padding, and none has an empty box."""
+    """The number of objects in each image, on the host, so that a loss need not wait for the GPU to count.
 
+    They come before the padding, and none has an empty box.
+    """
 
-def counted(boxes: Tensor, labels: Tensor, counts: tuple[int, ...] | None) -> CountedTruth:
-    truth = CountedTruth(boxes, labels)
-    truth.counts = counts
-    return truth
-
-
-def object_counts(truth: Truth) -> tuple[int, ...] | None:
-    return truth.counts if isinstance(truth, CountedTruth) else None
+    def __new__(cls, boxes: Tensor, labels: Tensor, counts: tuple[int, ...] | None = None) -> Self:
+        truth = super().__new__(cls, boxes, labels)
+        truth.counts = counts
+        return truth
 
 
 class Detections(NamedTuple):
@@ -75,25 +71,3 @@ class Detections(NamedTuple):
 
 
 Target = Tensor | Truth
-
-
-class Batch(NamedTuple):
-    """Normalised float32 images and their targets, on the device."""
-
-    images: Tensor
-    target: Target
-    """`Truth` for a detector, else int64 labels (B,)."""
-    indices: tuple[int, ...] = ()
-    """The records that the images came from."""
-
-    @property
-    def inputs(self) -> Tensor:
-        return self.images
-
-    @property
-    def size(self) -> int:
-        return len(self.images)
-
-    @property
-    def unit(self) -> str:
-        return "images"

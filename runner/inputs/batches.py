@@ -5,11 +5,11 @@ from typing import Any, NamedTuple
 
 from torch import Tensor
 
-from runner.inputs import Batch, Truth, counted, object_counts
+from runner.inputs import Target, Truth
 from runner.inputs.trees import map_tensors, tensors
 
 
-class TreeBatch(NamedTuple):
+class Batch(NamedTuple):
     """A batch of any inputs. Every tensor in it has the batch as its first axis."""
 
     inputs: Any
@@ -21,28 +21,29 @@ class TreeBatch(NamedTuple):
     indices: tuple[int, ...] = ()
     """The records that the batch came from."""
 
+    @classmethod
+    def of_images(cls, images: Tensor, target: Target, indices: tuple[int, ...] = ()) -> "Batch":
+        """The images are normalised. Their target is a `Truth` for a detector, and else int64 labels."""
+        return cls(images, target, len(images), "images", indices)
 
-AnyBatch = Batch | TreeBatch
-"""Code that is not about images uses only `inputs`, `target`, `size`, `unit` and `indices`."""
 
-
-def all_tensors(batch: AnyBatch) -> list[Tensor]:
+def all_tensors(batch: Batch) -> list[Tensor]:
     return list(tensors((batch.inputs, batch.target)))
 
 
-def head(batch: AnyBatch, size: int) -> AnyBatch:
+def head(batch: Batch, size: int) -> Batch:
     """Return the first items of a batch, as views."""
     if size >= batch.size:
         return batch
     inputs = map_tensors(lambda tensor: tensor[:size], batch.inputs)
-    return _rebuilt(batch, inputs, first_targets(batch.target, size), size)
+    return Batch(inputs, first_targets(batch.target, size), size, batch.unit, batch.indices[:size])
 
 
-def parts(batch: AnyBatch, count: int) -> list[TreeBatch]:
+def parts(batch: Batch, count: int) -> list[Batch]:
     """Split a batch into `count` consecutive parts, as views, whose sizes differ by at most one."""
     edges = [batch.size * part // count for part in range(count + 1)]
     return [
-        TreeBatch(_sliced(batch.inputs, slice(a, b)), _sliced(batch.target, slice(a, b)), b - a, batch.unit)
+        Batch(_sliced(batch.inputs, slice(a, b)), _sliced(batch.target, slice(a, b)), b - a, batch.unit)
         for a, b in itertools.pairwise(edges)
         if b > a
     ]
@@ -55,21 +56,14 @@ def first_targets(target: Any, size: int) -> Any:
 
 def _sliced(tree: Any, items: slice) -> Any:
     if isinstance(tree, Truth):
-        counts = object_counts(tree)
-        return counted(tree.boxes[items], tree.labels[items], counts and counts[items])
+        return Truth(tree.boxes[items], tree.labels[items], tree.counts and tree.counts[items])
     return map_tensors(lambda tensor: tensor[items], tree)
 
 
-def cloned(batch: AnyBatch) -> AnyBatch:
+def cloned(batch: Batch) -> Batch:
     """Return a copy that shares no memory with the batch."""
     inputs, target = map_tensors(
         lambda tensor: tensor.detach().clone().requires_grad_(tensor.requires_grad),
         (batch.inputs, batch.target),
     )
-    return _rebuilt(batch, inputs, target, batch.size)
-
-
-def _rebuilt(batch: AnyBatch, inputs: Any, target: Any, size: int) -> AnyBatch:
-    if isinstance(batch, Batch):
-        return Batch(inputs, target, batch.indices[:size])
-    return TreeBatch(inputs, target, size, batch.unit, batch.indices[:size])
+    return batch._replace(inputs=inputs, target=target)

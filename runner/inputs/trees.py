@@ -30,7 +30,7 @@ def map_tensors(function: Callable[[Tensor], Tensor], tree: Any) -> Any:
     if isinstance(tree, tuple | list):
         parts = [map_tensors(function, part) for part in tree]
         mapped = getattr(tree, "_make", type(tree))(parts)  # A named tuple is built by `_make`.
-        if hasattr(tree, "__dict__"):  # Such as a CountedTruth's counts.
+        if hasattr(tree, "__dict__"):  # Such as a Truth's counts.
             vars(mapped).update(vars(tree))
         return mapped
     if is_dataclass(tree):

@@ -11,7 +11,7 @@ from torchvision.models.detection.image_list import ImageList
 from torchvision.models.detection.ssd import SSD
 
 from runner.errors import InputError
-from runner.inputs import Preprocess, Target, Task, Truth, object_counts
+from runner.inputs import Preprocess, Target, Task, Truth
 from runner.models.detection import torchvision_decoding as decoding
 from runner.models.detection.names import as_in_voc
 from runner.models.library import create
@@ -156,8 +156,8 @@ def _object_selectors(truth: Truth, pixels: Tensor) -> Sequence[slice] | Tensor:
     Runner's feeds supply object counts, which allow slices. Indexing with a mask makes the host wait for the
     GPU.
     """
-    if (counts := object_counts(truth)) is not None:
-        return [slice(count) for count in counts]
+    if truth.counts is not None:
+        return [slice(count) for count in truth.counts]
     return (truth.labels >= 0) & (pixels[..., 2:] > pixels[..., :2]).all(2)
 
 

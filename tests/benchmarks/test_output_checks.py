@@ -5,7 +5,7 @@ import torch
 from runner import models
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.output_checks import fp32_outputs
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.runtime import switches
 from runner.runtime.devices import select
 from runner.runtime.torch_flags import tf32_allowed
@@ -26,7 +26,7 @@ def test_the_reference_runs_without_tf32_cudnn_or_autograd_and_leaves_the_switch
     spec = run_spec(*TINY, "gpu=cpu", "precision=tf32")
     with tf32_allowed(True):
         context, before = Context(spec, select(spec), tmp_path), switches.read()
-        fp32_outputs(context, Batch(torch.rand(2, *spec.model.input_size), torch.zeros(2)))
+        fp32_outputs(context, Batch.of_images(torch.rand(2, *spec.model.input_size), torch.zeros(2)))
         assert switches.read() == before
     assert seen["GPU matmul precision"] == seen["GPU conv precision"] == "ieee"
     assert not seen["cudnn.enabled"] and not seen["autograd"]

@@ -6,7 +6,7 @@ from PIL import Image
 
 from runner import models
 from runner.benchmarks.harness.input_bound import verdict
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.result import Samples
 from runner.runtime import settings
 from runner.runtime.devices import select
@@ -146,9 +146,9 @@ def test_freezing_makes_the_weights_constants_of_compiled_inference_only(tmp_pat
     assert "no_effect" in codes(measured(tmp_path, *TINY, "benchmark=latency", "freeze=true"))
     spec = run_spec(*TINY, "gpu=cpu", "benchmark=latency", "compile=true", "freeze=true")
     settings.apply(spec, device := select(spec))
-    network, batch = models.build(spec.model), Batch(torch.randn(1, 3, 16, 16), torch.zeros(1))
+    network, batch = models.build(spec.model), Batch.of_images(torch.randn(1, 3, 16, 16), torch.zeros(1))
     step, module = inference(network, spec, device), network.module
     before = step(batch)
-    torch.testing.assert_close(before, module(batch.images))
+    torch.testing.assert_close(before, module(batch.inputs))
     module[0].weight.data.mul_(-1)
-    assert torch.equal(step(batch), before) and not torch.allclose(module(batch.images), before)
+    assert torch.equal(step(batch), before) and not torch.allclose(module(batch.inputs), before)

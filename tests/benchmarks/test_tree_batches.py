@@ -8,8 +8,8 @@ from torch import nn
 
 from runner import benchmarks, models
 from runner.benchmarks.harness import context
-from runner.inputs import Batch, counted
-from runner.inputs.batches import TreeBatch, all_tensors, cloned, head
+from runner.inputs import Truth
+from runner.inputs.batches import Batch, all_tensors, cloned, head
 from runner.inputs.trees import call, map_tensors
 from runner.result import Section
 from runner.runtime import devices
@@ -42,7 +42,7 @@ class Sequences:
                 "extra": [torch.rand(count, 6), torch.rand(count, 6)],
             }
             inputs, labels = map_tensors(lambda t: t.to(device), (inputs, torch.randint(4, (count,))))
-            yield TreeBatch(inputs, labels, count, "sequences")
+            yield Batch(inputs, labels, count, "sequences")
 
 
 @pytest.mark.usefixtures("fixed_ceilings")
@@ -91,7 +91,7 @@ class Pair:
 
 def test_head_and_clone_keep_the_form_of_the_tree():
     inputs = {"pair": Pair(torch.arange(4.0), "kept"), "more": (torch.ones(4, 2), [torch.zeros(4)])}
-    batch = TreeBatch(inputs, None, 4, "rows", (5, 6, 7, 8))
+    batch = Batch(inputs, None, 4, "rows", (5, 6, 7, 8))
     first, copy = head(batch, 3), cloned(batch)
     assert (first.size, first.unit, first.indices, head(batch, 9).size) == (3, "rows", (5, 6, 7), 4)
     assert [len(tensor) for tensor in all_tensors(first)] == [3, 3, 3] and first.inputs["pair"].note == "kept"
@@ -101,11 +101,11 @@ def test_head_and_clone_keep_the_form_of_the_tree():
 
 
 def test_an_image_batch_keeps_its_type_and_its_object_counts():
-    truth = counted(torch.rand(3, 2, 4), torch.zeros(3, 2), (2, 1, 2))
-    batch = Batch(torch.rand(3, 3, 8, 8), truth)
+    truth = Truth(torch.rand(3, 2, 4), torch.zeros(3, 2), (2, 1, 2))
+    batch = Batch.of_images(torch.rand(3, 3, 8, 8), truth)
     images, target, _ = head(batch, 2)
     assert (len(images), target.counts, cloned(batch).target.counts) == (2, (2, 1), (2, 1, 2))
-    assert (batch.size, batch.unit) == (3, "images") and batch.inputs is batch.images
+    assert (batch.size, batch.unit) == (3, "images") and batch.inputs is batch.inputs
 
 
 @pytest.mark.parametrize(

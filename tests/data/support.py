@@ -45,7 +45,7 @@ def feed(spec, preprocess=None, task=CLASSIFIER, batch=4, training=False, seed=0
 
 def drain(opened, images=None):
     """Images, labels and indices of a whole pass."""
-    kept = [(b.images.clone(), b.target, b.indices) for b in opened.batches(images or opened.records)]
+    kept = [(b.inputs.clone(), b.target, b.indices) for b in opened.batches(images or opened.records)]
     pixels, labels, indices = zip(*kept, strict=True)
     return torch.cat(pixels), torch.cat(labels).tolist(), [index for part in indices for index in part]
 

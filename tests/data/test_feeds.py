@@ -29,7 +29,7 @@ def test_testing_gives_normalised_centre_crops_in_order(images, loader, last):
     preprocess = plain(16, 20, mean=(10.0, 20.0, 30.0), std=(2.0, 4.0, 8.0), bgr=True)
     opened = feed(dataset("folder", images, loader=loader), preprocess, last=last)
     layout = torch.channels_last if last else torch.contiguous_format
-    shapes = [(len(b.images), b.images.is_contiguous(memory_format=layout)) for b in opened.batches(10)]
+    shapes = [(len(b.inputs), b.inputs.is_contiguous(memory_format=layout)) for b in opened.batches(10)]
     assert shapes == [(4, True), (4, True), (2, True)]
     pixels, labels, indices = drain(opened)
     assert (labels, indices) == ([0] * 5 + [1] * 5, list(range(10)))
@@ -89,9 +89,9 @@ def test_closing_stops_all_workers(images, loader):
 
 def test_batches_are_reused_but_not_between_passes_under_way(images):
     opened = feed(dataset("folder", images))
-    assert len({batch.images.data_ptr() for batch in opened.batches(100)}) == 1
+    assert len({batch.inputs.data_ptr() for batch in opened.batches(100)}) == 1
     unfinished = opened.batches(100)
-    held = next(unfinished).images
+    held = next(unfinished).inputs
     expected = held.clone()
     drain(opened, 23)
     assert torch.equal(held, expected)

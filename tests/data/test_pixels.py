@@ -135,5 +135,5 @@ def test_the_fast_loader_keeps_a_pretrained_model_s_accuracy():
     spec = dataset("list", SHARED / "imagenet/images", list=SHARED / "imagenet/val.txt")
     with torch.inference_mode():
         batches = feed(spec, plain(224, 235, interpolation="bicubic", **scale), last=True).batches(100)
-        hits = torch.cat([model(b.images).topk(5).indices == b.target[:, None] for b in batches])
+        hits = torch.cat([model(b.inputs).topk(5).indices == b.target[:, None] for b in batches])
     assert abs(hits[:, 0].sum() - 84) <= 1 and abs(hits.sum() - 97) <= 1

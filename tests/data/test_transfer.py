@@ -115,7 +115,7 @@ def test_a_busy_gpu_gets_the_batches_that_the_cpu_does(tmp_path, loader, last):
     kept = []
     for batch in feed(spec, preprocess, training=True, last=last, device="cuda:0").batches(202):
         torch.cuda._sleep(20_000_000)  # Lets the host run ahead of the device.
-        kept.append((batch.images.clone(), batch.target))
+        kept.append((batch.inputs.clone(), batch.target))
     torch.testing.assert_close(torch.cat([images for images, _ in kept]).cpu(), expected)
     assert torch.cat([target for _, target in kept]).tolist() == labels
 

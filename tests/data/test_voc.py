@@ -72,7 +72,7 @@ def test_truth_is_padded_and_leaves_out_parts_and_difficult_objects(year, loader
 
 def test_boxes_are_mirrored_with_the_image(year):
     batch = next(feed(dataset("voc", year), WARP, SSD, batch=12, training=True).batches(12))
-    mirrored = batch.images[:, 0, 2, -2] > 128
+    mirrored = batch.inputs[:, 0, 2, -2] > 128
     assert 0 < mirrored.sum() < 12
     torch.testing.assert_close(
         batch.target.boxes[:, 0, [0, 2]], torch.tensor([0, 0.3]) + 0.7 * mirrored[:, None]
@@ -96,7 +96,7 @@ def test_classes_are_matched_by_name(year):
     for task in (Task("detection", 90), CLASSIFIER, Task("other")):
         opened = feed(spec, WARP, task, training=True)
         assert not opened.labelled and scorer(opened) is None and "random targets" in opened.description
-        assert len(next(opened.batches(4)).images) == 4
+        assert len(next(opened.batches(4)).inputs) == 4
 
 
 def test_duplicates_miss_and_difficult_objects_count_neither_way(year):

@@ -12,7 +12,7 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.config import compose
 from runner.errors import InputError, MissingExtra, Unsupported
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.runtime.devices import CpuDevice
 from runner.runtime.engines.conversion.stages import refusing
 from runner.runtime.hardware import host
@@ -43,12 +43,12 @@ def test_the_step_reads_the_batch_in_place_and_never_runs_the_module(tmp_path, s
     spec = run_spec(*SMALL, engine, "benchmark=latency", shared_engine_cache)
     phase = Phase(context := Context(spec, CpuDevice(), tmp_path), "latency")
     network, original = (context.network(phase.section) for _ in range(2))
-    first, second = (Batch(torch.rand(2, 3, 16, 16), torch.zeros(2)) for _ in range(2))
+    first, second = (Batch.of_images(torch.rand(2, 3, 16, 16), torch.zeros(2)) for _ in range(2))
     step = inference.prepare(phase, network, [first]).step
     assert not sum(each.numel() for each in network.module.parameters())
     for batch in (first, first, second, first):
-        batch.images.uniform_()  # A copy made when it was bound would be stale.
-        torch.testing.assert_close(step(batch), original.module.eval()(batch.images))
+        batch.inputs.uniform_()  # A copy made when it was bound would be stale.
+        torch.testing.assert_close(step(batch), original.module.eval()(batch.inputs))
 
 
 @each_engine

@@ -12,7 +12,7 @@ from torch import profiler
 
 from runner import models
 from runner.config import compose
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.reporting.progress import ProgressLine
 from runner.runtime import settings
 from runner.runtime.devices import select
@@ -44,7 +44,9 @@ def tiny(*overrides):
 
 
 def batch_of(images):
-    return Batch(torch.randn(images, 3, 16, 16, device=DEVICE), torch.randint(4, (images,), device=DEVICE))
+    return Batch.of_images(
+        torch.randn(images, 3, 16, 16, device=DEVICE), torch.randint(4, (images,), device=DEVICE)
+    )
 
 
 def exclusive_mode():

@@ -29,7 +29,7 @@ def test_each_mode_does_what_it_says_and_no_more(mode, generated, graphed, tuned
         for _ in range(spec.warmup.iterations):
             step(batch)
         ran = activity(lambda: step(batch))
-        torch.testing.assert_close(step(batch), network.module(batch.images), atol=1e-5, rtol=1e-4)
+        torch.testing.assert_close(step(batch), network.module(batch.inputs), atol=1e-5, rtol=1e-4)
     assert ran.kernels
     assert any(name.startswith("triton") for name in ran.kernels) == generated, ran.kernels
     assert bool(ran.graph_launches) == graphed

@@ -49,4 +49,4 @@ def test_a_graph_sees_each_new_batch_and_the_partial_one():
     step = inference(network, spec, device)
     for size in (4, 4, 3, 4):
         batch = batch_of(size)
-        torch.testing.assert_close(step(batch), network.module(batch.images))
+        torch.testing.assert_close(step(batch), network.module(batch.inputs))

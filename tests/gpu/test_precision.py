@@ -7,7 +7,7 @@ import pytest
 import torch
 from torch import nn
 
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.runtime import torch_flags
 from runner.runtime.engines.pytorch.steps import Training, inference
 from tests.gpu.support import DEVICE, batch_of, tiny
@@ -33,7 +33,7 @@ def test_inference_has_the_type_and_the_error_of_its_precision(precision, layer)
     network, spec, device = tiny(f"precision={precision}", "cudnn.benchmark=false")
     module, images = LAYERS[layer]().to(DEVICE), torch.randn(8, 256, 16, 256, device=DEVICE)
     exact = copy.deepcopy(module).double()(images.double())
-    output = inference(replace(network, module=module), spec, device)(Batch(images, images))
+    output = inference(replace(network, module=module), spec, device)(Batch.of_images(images, images))
     least, most = ERRORS[precision]
     assert output.dtype == TYPES[precision]
     assert least < ((output - exact.detach()).norm() / exact.norm()).item() < most
@@ -72,7 +72,7 @@ def test_fp16_steps_that_overflow_are_counted_and_change_no_weight(graphs):
     training.step(batch)
     mark, weights = training.start_counting(), copy.deepcopy(network.module.state_dict())
     for _ in range(3):
-        training.step(batch._replace(images=1e9 * batch.images))
+        training.step(batch._replace(inputs=1e9 * batch.inputs))
     steps, _, skipped = training.totals_since(mark)
     assert (steps, skipped) == (3, 3)
     torch.testing.assert_close(network.module.state_dict(), weights, atol=0, rtol=0)

@@ -3,7 +3,7 @@
 import pytest
 import torch
 
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.runtime.engines.pytorch import cuda_graphs
 from runner.runtime.engines.pytorch.cuda_graphs import GraphedStep
 from tests.models.builders import BUILT_IN, DETECTORS, images, small_network, target
@@ -19,15 +19,15 @@ def test_a_cuda_graph_captures_the_loss_and_its_gradients(name, monkeypatch):
 
     def step(batch):
         module.zero_grad()
-        loss = net.loss(module, batch.images, batch.target)
+        loss = net.loss(module, batch.inputs, batch.target)
         loss.backward()
         return loss.detach(), torch.cat([p.grad.flatten() for p in module.parameters() if p.grad is not None])
 
-    first = Batch(images(net, 1).cuda(), target(net, 1, "cuda"))
+    first = Batch.of_images(images(net, 1).cuda(), target(net, 1, "cuda"))
     graphed = GraphedStep(step)
     graphed(first)
     moved = first.target._replace(boxes=first.target.boxes / 2) if name in DETECTORS else first.target + 2
-    second = Batch(first.images.flip(3), moved)
+    second = Batch.of_images(first.inputs.flip(3), moved)
     outcomes = []
     for run in (graphed, step):
         torch.manual_seed(0)  # For dropout.

@@ -10,7 +10,7 @@ from torch.nn import functional
 from runner import models
 from runner.config import unused_keys
 from runner.errors import InputError
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.models.detection.priors import PriorBox
 from runner.models.layers.normalization import Scale
 from runner.reporting.heading import heading
@@ -120,7 +120,7 @@ def test_a_loss_class_makes_a_regression_of_a_classifier(tmp_path):
 )
 def test_any_optimizer_steps_as_in_a_bare_loop(name, reference):
     spec = run_spec(*TINY, "gpu=cpu", f"model.optimizer.name={name}", "+model.optimizer.args.eps=0.1")
-    network, batch = models.build(spec.model), Batch(torch.randn(4, 3, 16, 16), torch.arange(4))
+    network, batch = models.build(spec.model), Batch.of_images(torch.randn(4, 3, 16, 16), torch.arange(4))
     training, optimizer = (
         Training(network, spec, select(spec)),
         reference((twin := copy.deepcopy(network.module)).parameters()),
@@ -128,7 +128,7 @@ def test_any_optimizer_steps_as_in_a_bare_loop(name, reference):
     for _ in range(3):
         training.step(batch)
         optimizer.zero_grad()
-        functional.cross_entropy(twin(batch.images), batch.target).backward()
+        functional.cross_entropy(twin(batch.inputs), batch.target).backward()
         optimizer.step()
     torch.testing.assert_close(network.module.state_dict(), twin.state_dict())
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.errors import InputError, Unsupported
-from runner.inputs import Batch, counted
-from runner.inputs.batches import parts
+from runner.inputs import Truth
+from runner.inputs.batches import Batch, parts
 from runner.runtime.engines.pytorch.blocks import blocks
 from runner.runtime.hardware import host
 from tests.benchmarks.memory_toys import WIDE
@@ -37,7 +37,7 @@ def test_each_saves_activations(tmp_path):
 @given(st.integers(1, 40), st.integers(1, 40))
 def test_parts_cover_a_detectors_batch_once_and_the_last_is_the_largest(size, count):
     numbers = torch.arange(size)
-    pieces = parts(Batch(numbers, counted(numbers, numbers, tuple(range(size)))), count)
+    pieces = parts(Batch.of_images(numbers, Truth(numbers, numbers, tuple(range(size)))), count)
     assert [n for each in pieces for n in each.target.counts] == torch.cat(
         [each.inputs for each in pieces]
     ).tolist()

@@ -7,7 +7,7 @@ import torch
 from torch.nn import functional
 
 from runner import models
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 from runner.runtime.devices import CpuDevice
 from runner.runtime.engines.pytorch import cuda_graphs
 from runner.runtime.engines.pytorch.steps import Training, inference
@@ -18,7 +18,7 @@ CPU = CpuDevice()
 
 def batch(size=4, value=None):
     images = torch.randn(size, 3, 16, 16) if value is None else torch.full((size, 3, 16, 16), value)
-    return Batch(images, torch.arange(size) % 4)
+    return Batch.of_images(images, torch.arange(size) % 4)
 
 
 @pytest.mark.parametrize("fused", ["false", "true"])
@@ -32,7 +32,7 @@ def test_a_step_is_a_textbook_sgd_step(fused):
     for _ in range(3):
         training.step(data)
         optimizer.zero_grad()
-        (loss := functional.cross_entropy(twin(data.images), data.target)).backward()
+        (loss := functional.cross_entropy(twin(data.inputs), data.target)).backward()
         optimizer.step()
         total += loss.item()
     torch.testing.assert_close(network.module.state_dict(), twin.state_dict())
@@ -80,10 +80,10 @@ def test_a_graph_is_captured_once_a_shape_and_replayed_on_the_new_input(monkeypa
         capturing.pop()
 
     def step(data):
-        python_calls.append(len(data.images))
+        python_calls.append(len(data.inputs))
         total = torch.zeros(())
         if capturing:  # Nothing runs during capture; the work on these very tensors is kept for later.
-            capturing[0].replay = lambda: total.copy_(data.images.mean() + data.target.sum())
+            capturing[0].replay = lambda: total.copy_(data.inputs.mean() + data.target.sum())
         return total
 
     stream = SimpleNamespace(wait_stream=lambda other: None)
@@ -97,4 +97,4 @@ def test_a_graph_is_captured_once_a_shape_and_replayed_on_the_new_input(monkeypa
     outputs = [graphed(data).item() for data in (first, batch(4, 2.0), batch(2, 3.0), first)]
     assert outputs == [7, 8, 4, 7]
     assert python_calls == [4] * 4 + [2] * 4
-    assert first.images.mean() == 1
+    assert first.inputs.mean() == 1

@@ -5,10 +5,10 @@ import itertools
 from collections.abc import Iterator
 
 from runner.data.feed import Feed
-from runner.inputs.batches import AnyBatch, cloned, head
+from runner.inputs.batches import Batch, cloned, head
 
 
-def resident_batch(feed: Feed, items: int) -> AnyBatch:
+def resident_batch(feed: Feed, items: int) -> Batch:
     """Return the feed's first batch, in device memory that the loader will not reuse."""
     with contextlib.closing(feed.batches(items)) as batches:
         first = next(batches)
@@ -16,7 +16,7 @@ def resident_batch(feed: Feed, items: int) -> AnyBatch:
 
 
 @contextlib.contextmanager
-def timed_batches(feed: Feed, items: int) -> Iterator[Iterator[tuple[AnyBatch, int]]]:
+def timed_batches(feed: Feed, items: int) -> Iterator[Iterator[tuple[Batch, int]]]:
     """Yield the inputs for a `Case`. The loader starts empty, so nothing is prefetched before the timing."""
     with contextlib.closing(feed.batches(items)) as batches:
         if feed.records is not None:
@@ -29,7 +29,7 @@ def timed_batches(feed: Feed, items: int) -> Iterator[Iterator[tuple[AnyBatch, i
         yield itertools.chain(itertools.repeat((first, first.size), full), last)
 
 
-def _counted(batches: Iterator[AnyBatch], items: int) -> Iterator[tuple[AnyBatch, int]]:
+def _counted(batches: Iterator[Batch], items: int) -> Iterator[tuple[Batch, int]]:
     """Yield each batch with its size.
 
     It stops after the last item without asking for another batch, because asking would shut the loader down

@@ -14,7 +14,7 @@ from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import TimedStep
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.result import Samples, Section
 from runner.result.metrics import timed_in_blocks
 from runner.runtime.devices.allocator import AllocatorCounts
@@ -41,7 +41,7 @@ class BlockTimer:
 
     phase: Phase
     timed: TimedStep
-    batches: Iterator[tuple[AnyBatch, int]]
+    batches: Iterator[tuple[Batch, int]]
     steps: int = 1
     block_s: float = 0.0
     step_s: float = 0.0

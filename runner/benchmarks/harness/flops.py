@@ -6,7 +6,7 @@ import torch
 
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import first_line
-from runner.inputs.batches import AnyBatch, head
+from runner.inputs.batches import Batch, head
 from runner.inputs.trees import call
 from runner.models.network import Network
 from runner.runtime.cost import CostCounter
@@ -17,13 +17,13 @@ COUNTED_ITEMS = 2
 """The batch size for counting: the smallest that batch normalisation can train on."""
 
 
-def training_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:
+def training_flops(phase: Phase, network: Network, batch: Batch) -> float | None:
     """Return the FLOPs per item of a forward and backward pass, or None if counting failed."""
     if phase.context.spec.sharding and phase.context.device.is_gpu:
         phase.section.notes.append("train: no FLOP count, as the whole model is never on one GPU.")
         return None
 
-    def step(small: AnyBatch) -> None:
+    def step(small: Batch) -> None:
         with autocast(phase.context.spec, phase.context.device)():
             loss = network.loss(network.module.train(), small.inputs, small.target)
         loss.backward()
@@ -35,7 +35,7 @@ def training_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | N
     )
 
 
-def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | None:
+def inference_flops(phase: Phase, network: Network, batch: Batch) -> float | None:
     if network.file:
         small = head(batch, network.signature.smallest_batch())
         macs, uncounted = network.file.arithmetic(small.inputs)
@@ -47,14 +47,14 @@ def inference_flops(phase: Phase, network: Network, batch: AnyBatch) -> float | 
         phase.section.notes.append("FLOPs are those of the file's convolutions and matrix products.")
         return 2 * sum(macs) / small.size
 
-    def step(small: AnyBatch) -> None:
+    def step(small: Batch) -> None:
         with torch.no_grad(), autocast(phase.context.spec, phase.context.device)():
             call(network.module.eval(), small.inputs)
 
     return _count(phase, step, head(batch, network.signature.smallest_batch(COUNTED_ITEMS)))
 
 
-def _count(phase: Phase, step: Callable[[AnyBatch], None], small: AnyBatch) -> float | None:
+def _count(phase: Phase, step: Callable[[Batch], None], small: Batch) -> float | None:
     phase.context.progress(f"{phase.name}: counting FLOPs", 0, None)
     try:
         with cudnn_off(), fused_attention_off(), CostCounter() as counter:

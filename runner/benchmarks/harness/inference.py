@@ -12,7 +12,7 @@ from torch import Tensor
 from runner.benchmarks.harness import calibration, output_checks
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.trees import tensors
 from runner.models.network import Network
 from runner.runtime.engines.base import InferenceRequest, Step
@@ -29,7 +29,7 @@ class PreparedStep(NamedTuple):
     """Compares a converted model's outputs with the original's. Call it after the warm-up."""
 
 
-def prepare(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> PreparedStep:
+def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> PreparedStep:
     """Get the step. `batches` has one batch of each size that will be timed, the usual one first.
 
     If the engine has its own copy of the weights, `network.module` is replaced by an empty module.
@@ -76,7 +76,7 @@ def return_freed_memory(phase: Phase) -> None:
         trim(0)
 
 
-def request(phase: Phase, network: Network, batches: Sequence[AnyBatch]) -> InferenceRequest:
+def request(phase: Phase, network: Network, batches: Sequence[Batch]) -> InferenceRequest:
     def progress(label: str) -> None:
         phase.context.progress(f"{phase.name}: {label}", 0, None)
 

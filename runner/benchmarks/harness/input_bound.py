@@ -6,7 +6,7 @@ from dataclasses import replace
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.phase import Phase
 from runner.data.feed import Feed
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.result import Samples
 from runner.runtime.measure import Case
 
@@ -15,7 +15,7 @@ MAX_WAIT_SHARE = 0.10
 """A run is input-bound if it waits for input for over this share of the time after the first batch."""
 
 
-def time_compute_alone(phase: Phase, case: Case, batch: AnyBatch, steps: int) -> Samples:
+def time_compute_alone(phase: Phase, case: Case, batch: Batch, steps: int) -> Samples:
     """Time the step on a batch that is already on the device, with no loader running."""
     phase.context.progress(f"{phase.name}: compute alone", 0, None)
     inputs = itertools.repeat((batch, batch.size), max(steps, 3))

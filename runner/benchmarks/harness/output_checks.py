@@ -9,7 +9,7 @@ from torch import Tensor
 
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.trees import call, map_tensors, tensors
 from runner.models.network import Network
 from runner.result import Section
@@ -32,7 +32,7 @@ def check_values(phase: Phase, output: Any) -> None:
     return None
 
 
-def fp32_outputs(context: Context, batch: AnyBatch) -> list[Tensor]:
+def fp32_outputs(context: Context, batch: Batch) -> list[Tensor]:
     """Return the reference outputs, from a second copy of the network.
 
     The copy runs eagerly in IEEE fp32, with no batch norm folding and in the contiguous memory layout.
@@ -56,12 +56,12 @@ def fp32_outputs(context: Context, batch: AnyBatch) -> list[Tensor]:
     return expected
 
 
-def eager_outputs(network: Network, batch: AnyBatch) -> list[Tensor]:
+def eager_outputs(network: Network, batch: Batch) -> list[Tensor]:
     """Return the reference outputs of a network whose weights and layers the run has left as they are."""
     return _values(eager_forward(network, batch))
 
 
-def eager_forward(network: Network, batch: AnyBatch) -> Any:
+def eager_forward(network: Network, batch: Batch) -> Any:
     with torch.no_grad(), tf32_allowed(False), cudnn_off():
         return call(network.module.eval(), batch.inputs)
 

@@ -12,7 +12,7 @@ from runner.benchmarks.harness.batches import resident_batch
 from runner.benchmarks.harness.context import Context
 from runner.data.feed import Feed
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.signature import has_text, sequence_length
 from runner.inputs.trees import sample_shapes
 from runner.models.network import Network
@@ -59,7 +59,7 @@ class Phase:
         self.context.device.release_memory()
         self.context.device.reset_peak_memory()
 
-    def first_batch(self, network: Network, feed: Feed, size: int) -> AnyBatch:
+    def first_batch(self, network: Network, feed: Feed, size: int) -> Batch:
         """Return the feed's first batch, kept on the device. Take the unit and the input shapes from it."""
         batch, signature, model = resident_batch(feed, size), network.signature, self.section.model
         self.unit = batch.unit if signature.unit == "images" else signature.batch_unit

@@ -13,7 +13,7 @@ import numpy as np
 
 from runner.benchmarks.harness import multi_rank
 from runner.benchmarks.harness.phase import Phase, gc_frozen
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.result import stats, summary
 from runner.runtime.engines.base import Step
 from runner.runtime.engines.pytorch.replica import Replica
@@ -26,7 +26,7 @@ BLOCK_S = 0.1
 SCOPE = "on a resident batch, in alternating blocks"
 
 
-def report(phase: Phase, step: Step, batch: AnyBatch, training: Training | None = None) -> None:
+def report(phase: Phase, step: Step, batch: Batch, training: Training | None = None) -> None:
     """Record the scaling metrics and the table of ranks, and merge the ranks' sections.
 
     With a single rank this does nothing.
@@ -73,7 +73,7 @@ def report(phase: Phase, step: Step, batch: AnyBatch, training: Training | None 
 
 
 def _tabulate_ranks(
-    phase: Phase, batch: AnyBatch, training: Training | None, own_step_ms: Sequence[float | None]
+    phase: Phase, batch: Batch, training: Training | None, own_step_ms: Sequence[float | None]
 ) -> None:
     """Record a row for each rank, and merge the ranks' sections."""
     context, section, group = phase.context, phase.section, phase.context.group
@@ -91,7 +91,7 @@ def _tabulate_ranks(
     multi_rank.merge_sections(group, section)
 
 
-def _alternate(phase: Phase, step: Step, batch: AnyBatch, replica: Replica | None) -> dict[str, list[float]]:
+def _alternate(phase: Phase, step: Step, batch: Batch, replica: Replica | None) -> dict[str, list[float]]:
     """Time the modes in alternating order. Return this rank's seconds per step, by mode and round."""
     context, group = phase.context, phase.context.group
     modes = ["synced", "no_sync", "alone"] if replica else ["synced", "alone"]

@@ -16,7 +16,7 @@ from runner.benchmarks.harness.workload import Workload
 from runner.data.scoring import average_precision
 from runner.data.sources.coco import CocoSource
 from runner.inputs import Detections
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.signature import IGNORED_LABEL
 from runner.result import accuracy, jackknife, summary
 from runner.result.jackknife import Jackknife
@@ -42,7 +42,7 @@ class TopK:
         self._indices.clear()
         self._count = 0
 
-    def add(self, batch: AnyBatch, output: Any) -> None:
+    def add(self, batch: Batch, output: Any) -> None:
         assert isinstance(batch.target, Tensor)
         if self._count > self._records:  # Only a warm-up, `ab` or `tune` goes round the set again.
             self.reset()
@@ -89,7 +89,7 @@ class MeanAveragePrecision:
     def reset(self) -> None:
         self._found.clear()
 
-    def add(self, batch: AnyBatch, found: Detections) -> None:
+    def add(self, batch: Batch, found: Detections) -> None:
         # Copy them as one tensor, because each copy makes the host wait for the GPU.
         columns = [found.boxes, found.scores.unsqueeze(2), found.labels.unsqueeze(2)]
         copied = torch.cat([each.float() for each in columns], dim=2).cpu()

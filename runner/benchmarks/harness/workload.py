@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 from runner.benchmarks.harness.phase import Phase
 from runner.data.feed import Feed
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import Samples
 from runner.runtime.clocks import Clock
@@ -44,7 +44,7 @@ class TimedStep(ABC):
     forward: Step | None = None
     """For inference: the network alone, so that its output can be checked."""
 
-    def case(self, batches: Iterable[tuple[AnyBatch, int]]) -> Case:
+    def case(self, batches: Iterable[tuple[Batch, int]]) -> Case:
         return Case(self.step, batches, fetched=self.workload.stored, post=self.post)
 
     @abstractmethod

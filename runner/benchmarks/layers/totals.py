@@ -8,7 +8,7 @@ from runner.benchmarks.layers.passes import Passes, roots_and_gradients, roots_o
 from runner.benchmarks.layers.rows import DIRECTIONS, ProbedPass
 from runner.benchmarks.layers.survey import Survey
 from runner.formats import first_few
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.trees import call
 from runner.models.network import Network
 from runner.result import Row, Samples, Section, layer_label, stats, summary
@@ -129,9 +129,7 @@ def warn_if_rows_differ(phase: Phase, direction: str) -> None:
         phase.warn("rows_disagree", message, "Raise batch_size or benchmark.iterations.")
 
 
-def time_optimized(
-    phase: Phase, network: Network, passes: Passes, batch: AnyBatch, iterations: int
-) -> Section:
+def time_optimized(phase: Phase, network: Network, passes: Passes, batch: Batch, iterations: int) -> Section:
     """Time the whole pass with `compile` or `cuda_graphs`, under which layers cannot be timed separately."""
     context, spec = phase.context, phase.context.spec
     asked = [
@@ -147,7 +145,7 @@ def time_optimized(
     forward = compiled(passes.module, spec)
     gradients: list[torch.Tensor] = []
 
-    def step(batch: AnyBatch) -> None:
+    def step(batch: Batch) -> None:
         passes.clear_gradients()
         with passes.forward_context():
             output = call(forward, batch.inputs)

@@ -20,7 +20,7 @@ from runner.data.loaders.synthetic import SyntheticFeed
 from runner.data.opening import make_feed, open_split
 from runner.data.sources import page_cache
 from runner.data.sources.lmdb_source import locate
-from runner.inputs import Batch, Preprocess
+from runner.inputs import Preprocess
 from runner.result import Section, stats
 from runner.spec.dataset import LmdbSpec, StoredSpec, SyntheticSpec
 from runner.spec.loader import LoaderSpec
@@ -210,7 +210,6 @@ def _visualize(split: LoaderSplit, feed: Feed, transform: ImageTransform, reques
     name = f"batch_{split.name}.png"
     with closing(feed.batches(split.batch_size)) as batches:
         batch = next(batches)
-        assert isinstance(batch, Batch)
         sheet = contact_sheet(batch, transform, feed.labelled, request.task.names)
     with artifact(split.section, split.context.folder, name) as file:
         sheet.save(file)

@@ -17,7 +17,7 @@ from runner.benchmarks.memory.tracked_step import StepMemory, TrackedStep
 from runner.data.feed import Feed
 from runner.data.loaders.synthetic import SyntheticFeed
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import Section
 from runner.result.metrics import MEMORY_KINDS
@@ -124,7 +124,7 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
     return phase.section
 
 
-def _warm_step(phase: Phase, network: Network, feed: Feed, size: int) -> tuple[TrackedStep, AnyBatch]:
+def _warm_step(phase: Phase, network: Network, feed: Feed, size: int) -> tuple[TrackedStep, Batch]:
     context, section = phase.context, phase.section
     batch, training, work = phase.first_batch(network, feed, size), None, "inference, the network only"
     if context.spec.trains:

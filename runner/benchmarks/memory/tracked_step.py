@@ -13,7 +13,7 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.layers.probe import Probe, ProbePlan, Span
 from runner.benchmarks.layers.survey import LayerCall, ModuleTracker, ObservedCall, merged_gaps, named_calls
 from runner.benchmarks.memory.tracker import Allocation, StorageTracker
-from runner.inputs.batches import AnyBatch, all_tensors
+from runner.inputs.batches import Batch, all_tensors
 from runner.models.network import Network
 from runner.runtime.engines.pytorch import steps
 
@@ -66,16 +66,16 @@ class TrackedStep:
             loss, self._plain_backward = training.compute_loss, training.backward
             training.compute_loss = lambda *arguments: self._forward(lambda: loss(*arguments))
             training.backward = self._backward
-            self._step: Callable[[AnyBatch], object] = training.step
+            self._step: Callable[[Batch], object] = training.step
         else:
             forward = steps.inference(self.network, self.context.spec, self.context.device)
             self._step = lambda batch: self._forward(lambda: forward(batch))
 
-    def warm_up(self, batch: AnyBatch) -> None:
+    def warm_up(self, batch: Batch) -> None:
         """Run a step, which gives the optimizer its state and shows which modules are leaves."""
         self._step(batch)
 
-    def track(self, batch: AnyBatch) -> StepMemory:
+    def track(self, batch: Batch) -> StepMemory:
         tracker = self._tracker = StorageTracker(self.context.device.torch)
         self._passes = []
         tracker.label(all_tensors(batch), "activations")

@@ -6,7 +6,8 @@ import torch
 from PIL import Image, ImageDraw
 
 from runner.data.images.image_transform import ImageTransform
-from runner.inputs import Batch, Truth
+from runner.inputs import Truth
+from runner.inputs.batches import Batch
 
 MAX_IMAGES = 64
 CAPTION = 14
@@ -17,7 +18,7 @@ def contact_sheet(
     batch: Batch, transform: ImageTransform, labelled: bool, names: tuple[str, ...] | None
 ) -> Image.Image:
     """Draw the batch's first images in a grid, with their labels or boxes if `labelled`."""
-    tiles = _pictures(batch.images[:MAX_IMAGES].cpu(), transform)
+    tiles = _pictures(batch.inputs[:MAX_IMAGES].cpu(), transform)
     columns = math.ceil(math.sqrt(len(tiles)))
     width, height = max(tiles[0].width, 96) + GAP, tiles[0].height + CAPTION + GAP
     sheet = Image.new("RGB", (columns * width + GAP, math.ceil(len(tiles) / columns) * height + GAP), "white")

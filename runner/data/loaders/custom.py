@@ -16,7 +16,7 @@ from runner.data.loaders import custom_items
 from runner.data.loaders.opened_split import pluralise
 from runner.data.loaders.synthetic import synthetic_target
 from runner.errors import InputError, Unsupported
-from runner.inputs.batches import TreeBatch, first_targets
+from runner.inputs.batches import Batch, first_targets
 from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, without_column_axis
 from runner.inputs.trees import sample_shapes
 from runner.spec import user_code
@@ -78,7 +78,7 @@ class CustomFeed:
                 f", {'random targets' if request.training else 'no accuracy'}: it has no labels"
             )
 
-    def batches(self, images: int) -> Generator[TreeBatch, None, None]:
+    def batches(self, images: int) -> Generator[Batch, None, None]:
         request = self._request
         loader = DataLoader(
             self._dataset,
@@ -97,7 +97,7 @@ class CustomFeed:
             inputs, target = request.converted(loaded)
             if self._placeholder is not None:
                 target = first_targets(self._placeholder, len(indices))
-            yield TreeBatch(inputs, target, len(indices), request.signature.batch_unit, tuple(indices))
+            yield Batch(inputs, target, len(indices), request.signature.batch_unit, tuple(indices))
         else:
             return
         raise loaded

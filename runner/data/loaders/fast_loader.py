@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from runner.data.loaders.opened_split import OpenedSplit, pluralise
 from runner.data.loaders.staging import Staging
 from runner.data.order import Draw
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 
 TASK_IMAGES = 8
 """The most images in one pool task: enough to amortise its overhead, few enough to balance the threads."""

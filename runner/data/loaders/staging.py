@@ -16,7 +16,7 @@ from runner.data.loaders.transfer import transfer_for
 from runner.data.order import Draw, Size
 from runner.data.sources.source import BadImage, Record, Source
 from runner.errors import InputError
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 
 
 class Staging:
@@ -85,4 +85,6 @@ class Staging:
         """Return the normalised batch on the device. The slot's transfer must have been started."""
         with self.transfer.on_device(slot, len(draws)) as on_device:
             images = self._normalise(on_device["pixels"], on_device.get("windows"))
-            return Batch(images, self._targets.target(on_device, draws), tuple(d.record for d in draws))
+            return Batch.of_images(
+                images, self._targets.target(on_device, draws), tuple(d.record for d in draws)
+            )

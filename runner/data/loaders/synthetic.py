@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 
 from runner.data.feed import FeedRequest
-from runner.inputs import Batch, Target, Task, counted
-from runner.inputs.batches import AnyBatch, TreeBatch, head
+from runner.inputs import Target, Task, Truth
+from runner.inputs.batches import Batch, head
 
 OBJECTS = 3
 """The number of boxes in each image. PASCAL VOC averages between two and three."""
@@ -23,7 +23,7 @@ def random_target(task: Task, images: int, generator: torch.Generator, device: t
     corners = (1 - sizes) * torch.rand(images, OBJECTS, 2, generator=generator)
     labels = torch.randint(classes, (images, OBJECTS), generator=generator)
     boxes = torch.cat([corners, corners + sizes], dim=2)
-    return counted(boxes.to(device), labels.to(device), (OBJECTS,) * images)
+    return Truth(boxes.to(device), labels.to(device), (OBJECTS,) * images)
 
 
 def synthetic_target(request: FeedRequest) -> Any:
@@ -53,16 +53,15 @@ class SyntheticFeed:
     def __init__(self, request: FeedRequest) -> None:
         # Generate on the device, so that an oversized batch runs out of its memory and not the host's.
         generator, size = torch.Generator(request.device).manual_seed(request.seed), request.batch_size
-        self._batch: AnyBatch
         if make := request.signature.inputs:
             inputs = request.converted(make(size, generator))
-            self._batch = TreeBatch(inputs, synthetic_target(request), size, request.signature.batch_unit)
+            self._batch = Batch(inputs, synthetic_target(request), size, request.signature.batch_unit)
         else:
-            self._batch = Batch(
+            self._batch = Batch.of_images(
                 request.converted(_random_images(request, generator)), synthetic_target(request)
             )
 
-    def batches(self, images: int) -> Generator[AnyBatch, None, None]:
+    def batches(self, images: int) -> Generator[Batch, None, None]:
         full, rest = divmod(images, self._batch.size)
         for _ in range(full):
             yield self._batch

@@ -15,7 +15,7 @@ from runner.data.sources.coco import CocoSource
 from runner.data.sources.files import FileSource
 from runner.data.sources.source import Source
 from runner.errors import InputError
-from runner.inputs import Target, Truth, counted
+from runner.inputs import Target, Truth
 from runner.inputs.batches import first_targets
 
 
@@ -81,7 +81,7 @@ class Targets:
         if self._boxes is None:
             return on_device["labels"].clone()
         counts = tuple(self._boxes.training_box_count(draw.record) for draw in draws)
-        return counted(on_device["boxes"].clone(), on_device["labels"].clone(), counts)
+        return Truth(on_device["boxes"].clone(), on_device["labels"].clone(), counts)
 
 
 def _placeholder(request: FeedRequest) -> Target:

@@ -19,7 +19,7 @@ from runner.data.loaders.opened_split import OpenedSplit, pluralise
 from runner.data.order import Draw, Size
 from runner.data.sources.source import BadImage, Record
 from runner.errors import InputError
-from runner.inputs import Batch
+from runner.inputs.batches import Batch
 
 MAX_RESIZED_PIXELS = 80_000_000
 
@@ -125,7 +125,7 @@ class TorchLoaderFeed:
         layout = torch.channels_last if request.channels_last else torch.contiguous_format
         target = self.split.targets.target(on_device, draws)
         images = on_device["images"].contiguous(memory_format=layout).to(request.dtype)
-        return Batch(images, target, tuple(draw.record for draw in draws))
+        return Batch.of_images(images, target, tuple(draw.record for draw in draws))
 
     def _loaded(self, images: int) -> Generator[dict[str, Tensor], None, None]:
         workers = self.split.workers

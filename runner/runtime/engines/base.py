@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
 
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import RunWarning, Section
 
@@ -11,14 +11,14 @@ if TYPE_CHECKING:
     from runner.runtime.engines.pytorch.generation import Generation
     from runner.runtime.engines.pytorch.steps import Training
 
-Step = Callable[[AnyBatch], Any]
+Step = Callable[[Batch], Any]
 """Processes one batch. On an asynchronous device it only queues the work."""
 
 
 class InferenceRequest(NamedTuple):
     """What an engine needs, beside the network, to export it and to quantize it."""
 
-    batches: Sequence[AnyBatch]
+    batches: Sequence[Batch]
     """One batch of each size that will be timed."""
     section: Section
     """Where the engine records its set-up times, and the settings that are in force."""
@@ -71,7 +71,7 @@ class Engine(Protocol):
     def inference(self, network: Network, request: InferenceRequest) -> Inference:
         """Return the inference step, after any export and quantization."""
 
-    def training(self, network: Network, batch: AnyBatch, distributed: bool) -> "Training":
+    def training(self, network: Network, batch: Batch, distributed: bool) -> "Training":
         """Return the training step with its state. An engine that cannot train raises `Unsupported`."""
 
     def generation(self, network: Network) -> "Generation":

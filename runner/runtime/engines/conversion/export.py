@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import torch
 
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.trees import tensors
 from runner.models.network import Arithmetic, Network
 from runner.result import RunWarning
@@ -57,7 +57,7 @@ class ExportedFile(NamedTuple):
 
 
 def export(
-    network: Network, batch: AnyBatch, stages: Stages, name: str, write: Writer, exporter: list[str]
+    network: Network, batch: Batch, stages: Stages, name: str, write: Writer, exporter: list[str]
 ) -> ExportedFile:
     """Return the file called `name` that takes this batch. `exporter` has the versions that it depends on."""
     with stages.timed("export"):
@@ -93,7 +93,7 @@ def export(
         return ExportedFile(_with_weights(folder / name), folder.name, batch.size, lambda: traced.arithmetic)
 
 
-def _same_work_for_one(network: Network, batch: AnyBatch, traced: trace.TracedPass, example: Any) -> bool:
+def _same_work_for_one(network: Network, batch: Batch, traced: trace.TracedPass, example: Any) -> bool:
     """An exporter assumes that an open axis is longer than 1, and so misses a branch for a single item."""
     size = len(next(tensors(example)))
     return [size * macs for macs in trace.trace(network, batch.inputs).arithmetic] == list(traced.arithmetic)

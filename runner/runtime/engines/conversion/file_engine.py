@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.models.onnx import graph
 from runner.runtime.devices import Device
@@ -78,7 +78,7 @@ class FileEngine(ABC):
         step = FileStep(self, network, request)
         return Inference(step, not step.takes_any_batch, step.gpu_memory_mb)
 
-    def training(self, network: Network, batch: AnyBatch, distributed: bool) -> NoReturn:
+    def training(self, network: Network, batch: Batch, distributed: bool) -> NoReturn:
         raise Unsupported(f"{self.title} cannot train. Pass benchmark=test or benchmark=latency.")
 
     def generation(self, network: Network) -> NoReturn:
@@ -115,7 +115,7 @@ class FileStep:
         self._stages = Stages(engine.spec, request, can_fork=not engine.device.is_gpu)
         self._models: dict[int | None, LoadedModel] = {}
         self._by_size: dict[int, tuple[Binding, Any]] = {}
-        self._batch: AnyBatch | None = None
+        self._batch: Batch | None = None
         self._outputs: list[Tensor] | None = None
         self._form_of_any: Any = None
         self.gpu_memory_mb = 0.0
@@ -126,7 +126,7 @@ class FileStep:
     def takes_any_batch(self) -> bool:
         return None in self._models
 
-    def __call__(self, batch: AnyBatch) -> Any:
+    def __call__(self, batch: Batch) -> Any:
         if batch is not self._batch:
             self._binding, self._form = self._by_size.get(batch.size) or self._prepare(batch)
             self._inputs = named_inputs(self._network, batch.inputs)
@@ -141,7 +141,7 @@ class FileStep:
         is_wrapped = not (self._network.file or isinstance(self._network.module, torch.jit.ScriptModule))
         return list(self._binding.node_times(LayerNames(self._source.path, is_wrapped)))
 
-    def _prepare(self, batch: AnyBatch) -> tuple[Binding, Any]:
+    def _prepare(self, batch: Batch) -> tuple[Binding, Any]:
         """Set the engine up for a batch size. Return its binding, and the form of the network's output."""
         engine, name = self._engine, self._network.name
         file = None
@@ -163,7 +163,7 @@ class FileStep:
         self._by_size[batch.size] = binding, self._form_of_any
         return self._by_size[batch.size]
 
-    def _convert(self, batch: AnyBatch) -> ExportedFile:
+    def _convert(self, batch: Batch) -> ExportedFile:
         engine, network, stages = self._engine, self._network, self._stages
         source = self._source = to_onnx(network, batch, stages)
         method, batches = None, []

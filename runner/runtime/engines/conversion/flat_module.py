@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from runner.inputs.batches import AnyBatch, head
+from runner.inputs.batches import Batch, head
 from runner.inputs.trees import call, map_tensors, tensors
 from runner.models.network import Network
 from runner.runtime.torch_flags import cudnn_off
@@ -37,7 +37,7 @@ def filled(form: Any, values: Iterable[Tensor]) -> Any:
     return map_tensors(lambda _: next(remaining), form)
 
 
-def open_example(network: Network, batch: AnyBatch) -> Any:
+def open_example(network: Network, batch: Batch) -> Any:
     """Return inputs from which to export with an open batch axis, or None if the network has a fixed one."""
     if len(network.signature.batch_sizes) == 1:
         return None
@@ -45,7 +45,7 @@ def open_example(network: Network, batch: AnyBatch) -> Any:
     return map_tensors(lambda each: each[rows.to(each.device)].contiguous(), batch.inputs)
 
 
-def output_form(network: Network, batch: AnyBatch, fixed_size: int | None) -> Any:
+def output_form(network: Network, batch: Batch, fixed_size: int | None) -> Any:
     """Return the form of the network's output, into which an exported file's outputs are put back."""
     small = head(batch, fixed_size or network.signature.smallest_batch(OPEN_EXAMPLE_SIZE))
     with torch.no_grad(), cudnn_off():

@@ -5,7 +5,7 @@ from typing import Any
 
 import torch
 
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.trees import named_tensors
 from runner.models.network import Network
 from runner.runtime.engines.conversion.export import ExportedFile, export, require_open_batch
@@ -18,7 +18,7 @@ ONE_FILE_MB = 1500
 BATCH_AXIS = {0: "batch"}
 
 
-def to_onnx(network: Network, batch: AnyBatch, stages: Stages) -> ExportedFile:
+def to_onnx(network: Network, batch: Batch, stages: Stages) -> ExportedFile:
     return export(network, batch, stages, FILE, _write, versions("torch", "onnx", "onnxscript"))
 
 

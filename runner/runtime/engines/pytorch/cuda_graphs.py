@@ -8,7 +8,7 @@ from typing import Any
 import torch
 
 from runner.errors import Unsupported, first_line
-from runner.inputs.batches import AnyBatch, all_tensors, cloned
+from runner.inputs.batches import Batch, all_tensors, cloned
 from runner.runtime.devices.out_of_memory import is_out_of_memory
 
 WARMUP_STEPS = 3
@@ -17,9 +17,9 @@ WARMUP_STEPS = 3
 @dataclass
 class _Capture:
     graph: torch.cuda.CUDAGraph
-    inputs: AnyBatch
+    inputs: Batch
     output: Any
-    loaded_batch: AnyBatch
+    loaded_batch: Batch
     """The batch last copied into `inputs`. A resident batch is copied once, not at every step."""
 
 
@@ -29,19 +29,19 @@ class GraphedStep:
     An output is valid only until the next call.
     """
 
-    def __init__(self, step: Callable[[AnyBatch], Any]) -> None:
+    def __init__(self, step: Callable[[Batch], Any]) -> None:
         self._step = step
         self._captures: dict[tuple[torch.Size, ...], _Capture] = {}
         self._last: _Capture | None = None
 
-    def __call__(self, batch: AnyBatch) -> Any:
+    def __call__(self, batch: Batch) -> Any:
         capture = self._last
         if capture is None or batch is not capture.loaded_batch:
             capture = self._last = self._load(batch)
         capture.graph.replay()
         return capture.output
 
-    def _load(self, batch: AnyBatch) -> _Capture:
+    def _load(self, batch: Batch) -> _Capture:
         """Return the graph for the batch's shapes, with the batch copied into its inputs."""
         tensors = all_tensors(batch)
         shapes = tuple(tensor.shape for tensor in tensors)
@@ -54,7 +54,7 @@ class GraphedStep:
             capture.loaded_batch = batch
         return capture
 
-    def _capture(self, batch: AnyBatch) -> _Capture:
+    def _capture(self, batch: Batch) -> _Capture:
         inputs, stream = cloned(batch), torch.cuda.Stream()
         # Autotuning and lazy initialisation must be over before capture, and on the capturing stream.
         stream.wait_stream(torch.cuda.current_stream())

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Compilation, Inference, InferenceRequest
@@ -35,7 +35,7 @@ class PyTorchEngine:
 
         return int8.inference(network, request, self.spec, self.device)
 
-    def training(self, network: Network, batch: AnyBatch, distributed: bool) -> steps.Training:
+    def training(self, network: Network, batch: Batch, distributed: bool) -> steps.Training:
         if distributed and self.spec.sharding:
             from runner.runtime.engines.pytorch.sharding import Shard  # FSDP takes a second to import.
 

@@ -13,7 +13,7 @@ from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
 from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
 
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch
+from runner.inputs.batches import Batch
 from runner.inputs.trees import tensors
 from runner.models.network import Network
 from runner.runtime.devices import Device
@@ -75,13 +75,13 @@ class _Int8Step:
         for batch in stages.request.batches:
             self._prepare(batch)
 
-    def __call__(self, batch: AnyBatch) -> Any:
+    def __call__(self, batch: Batch) -> Any:
         forward, form = self._by_size.get(batch.size) or self._prepare(batch)
         with torch.no_grad():
             return filled(form, forward(*tensors(batch.inputs)))
 
     @torch.no_grad()
-    def _prepare(self, batch: AnyBatch) -> tuple[Any, Any]:
+    def _prepare(self, batch: Batch) -> tuple[Any, Any]:
         network, stages = self._network, self._stages
         if not self._by_size or self.file.batch_size:
             self.file: ExportedFile = self._quantized(batch)
@@ -98,7 +98,7 @@ class _Int8Step:
         self._by_size[batch.size] = forward, self._form
         return forward, self._form
 
-    def _quantized(self, batch: AnyBatch) -> ExportedFile:
+    def _quantized(self, batch: Batch) -> ExportedFile:
         network, stages = self._network, self._stages
         source = export(network, batch, stages, FILE, _write_program, versions("torch"))
         with stages.timed("quantize"):

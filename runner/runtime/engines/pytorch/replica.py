@@ -7,7 +7,7 @@ from typing import Any
 import torch
 from torch.nn.parallel import DistributedDataParallel
 
-from runner.inputs.batches import AnyBatch, head
+from runner.inputs.batches import Batch, head
 from runner.models.network import Forward, Network
 from runner.runtime.devices import Device
 from runner.runtime.torch_flags import cudnn_off
@@ -16,7 +16,7 @@ from runner.runtime.torch_flags import cudnn_off
 class Replica:
     """Wraps a network in DistributedDataParallel, and can suspend its communication to measure scaling."""
 
-    def __init__(self, network: Network, batch: AnyBatch, device: Device) -> None:
+    def __init__(self, network: Network, batch: Batch, device: Device) -> None:
         self._network, self._batch, self._device = network, batch, device
 
     def prepare(self) -> None:

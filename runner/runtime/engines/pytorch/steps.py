@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from runner.errors import Unsupported
-from runner.inputs.batches import AnyBatch, parts
+from runner.inputs.batches import Batch, parts
 from runner.inputs.trees import call, tensors
 from runner.models.network import Forward, Network
 from runner.runtime.devices import Device
@@ -54,7 +54,7 @@ def inference(network: Network, spec: RunSpec, device: Device) -> Step:
     """Return a step that runs the network alone, in eval mode."""
     forward = _in_precision(compiled(network.module.eval(), spec), spec, device)
 
-    def step(batch: AnyBatch) -> Any:
+    def step(batch: Batch) -> Any:
         # torch.inference_mode() wraps this guard in Python code whose overhead shows in a short step.
         with torch._C._InferenceMode(True):
             return call(forward, batch.inputs)
@@ -121,7 +121,7 @@ class Training:
             self._record_loss = self._loss_sum.add_  # A graph replay runs no Python, so sum on the device.
             self._replay, self.step = graphed(self._step, network, spec, device), self._replayed
 
-    def _step(self, batch: AnyBatch) -> None:
+    def _step(self, batch: Batch) -> None:
         self._optimizer.zero_grad()
         if self._parts == 1:
             self.backward(loss := self.compute_loss(self._forward, batch.inputs, batch.target))
@@ -136,7 +136,7 @@ class Training:
         if len(self._losses) == LOSS_BUFFER_SIZE:
             self._flush_losses()
 
-    def _accumulate(self, batch: AnyBatch) -> Tensor:
+    def _accumulate(self, batch: Batch) -> Tensor:
         """Add up the gradients of the batch's parts. Return the whole batch's loss."""
         losses, pieces = [], parts(batch, self._parts)
         for part in pieces:
@@ -163,7 +163,7 @@ class Training:
             for kind, held in whole.items()
         }
 
-    def _replayed(self, batch: AnyBatch) -> None:
+    def _replayed(self, batch: Batch) -> None:
         self._steps += 1
         self._replay(batch)
 
@@ -195,7 +195,7 @@ class Training:
             return 0
         return round(16 - math.log2(max(self._scaler.get_scale(), 2.0**-150)))
 
-    def calibrate_loss_scale(self, batch: AnyBatch) -> None:
+    def calibrate_loss_scale(self, batch: Batch) -> None:
         """Run steps until the loss scale is low enough that the gradients do not overflow."""
         for _ in range(MAX_CALIBRATION_STEPS if self.skipped_steps() else 0):
             before = self.skipped_steps()
