@@ -1,4 +1,4 @@
-"""Networks. A model's YAML names a builder: a function that takes the spec and returns a `Network`."""
+"""Networks. A model's YAML names a builder: a function from its spec and `BuildOptions` to a `Network`."""
 
 import importlib
 import inspect
@@ -15,12 +15,9 @@ from runner.spec.model import ModelSpec
 
 
 def build(spec: ModelSpec, options: BuildOptions | None = None) -> Network:
-    """Build the network, with its weights loaded. It is on the CPU unless its builder reads `options`."""
+    """Build the network, with its weights loaded. A builder may leave it on the CPU."""
     options, builder = options or BuildOptions(), _find(spec)[1]
-    if "options" in inspect.signature(builder).parameters:
-        network = builder(spec, options=options)
-    else:
-        network = builder(spec)
+    network = builder(spec, options)
     # transformers has built its model in that type, and keeps what needs fp32 in fp32.
     if options.dtype != torch.float32 and spec.kind != "transformers":
         network.module.to(options.dtype)
@@ -43,9 +40,13 @@ def _find(spec: ModelSpec) -> tuple[ModuleType, Callable[..., Network]]:
     name, _, function = spec.builder.rpartition(".")
     try:
         module = importlib.import_module(name)
-        return module, getattr(module, function)
+        builder = getattr(module, function)
+        inspect.signature(builder).bind(spec, BuildOptions())
+        return module, builder
     except MissingExtra:
         raise
+    except TypeError as error:
+        raise InputError(f"model.builder={spec.builder} must take two arguments: (spec, options).") from error
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(
             f"model.builder={spec.builder}: {error}. Name it as package.module.function."

@@ -10,7 +10,7 @@ from runner.models.layers.normalization import LRN
 from runner.models.layers.shaping import Softmax
 from runner.models.layers.weighted import InnerProduct, fill_uniform
 from runner.models.native import LayerStack, bgr_mean_preprocess
-from runner.models.network import Forward, Network
+from runner.models.network import BuildOptions, Forward, Network
 from runner.spec.model import NativeSpec
 
 # The input's standard deviation is about 74. With this gain each layer scales it down, so the logits start
@@ -18,7 +18,7 @@ from runner.spec.model import NativeSpec
 _GAIN = 0.22
 
 
-def caffenet(spec: NativeSpec) -> Network:
+def caffenet(spec: NativeSpec, options: BuildOptions) -> Network:
     net = LayerStack(spec)
     for index, (outputs, kernel, stride, pad, groups) in enumerate(
         [(96, 11, 4, 0, 1), (256, 5, 1, 2, 2), (384, 3, 1, 1, 1), (384, 3, 1, 1, 2), (256, 3, 1, 1, 2)], 1

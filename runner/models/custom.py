@@ -14,10 +14,10 @@ from runner.spec import user_code
 from runner.spec.model import CustomSpec
 
 
-def build(spec: CustomSpec, options: BuildOptions | None = None) -> Network:
+def build(spec: CustomSpec, options: BuildOptions) -> Network:
     made = user_code.call("model", spec.target, _factory(spec.target), spec.args)
     if isinstance(made, nn.Module):
-        return own_module.network(made, spec.name or spec.target, spec, options or BuildOptions())
+        return own_module.network(made, spec.name or spec.target, spec, options)
     if not isinstance(made, Network):
         raise InputError(f"{spec.target} returned a {type(made).__name__}, not a torch.nn.Module.")
     if spec.weights:

@@ -19,8 +19,8 @@ TRACED_MODE_NOTE = (
 )
 
 
-def build(spec: ExportedSpec, options: BuildOptions | None = None) -> Network:
-    options, name, kind = options or BuildOptions(), spec.name or spec.path.stem, _format(spec.path)
+def build(spec: ExportedSpec, options: BuildOptions) -> Network:
+    name, kind = spec.name or spec.path.stem, _format(spec.path)
     try:
         if kind == "TorchScript":
             module = torch.jit.load(spec.path, map_location=options.device)

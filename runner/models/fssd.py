@@ -3,12 +3,12 @@
 from runner.models.layers.normalization import BatchNorm
 from runner.models.layers.shaping import Concat, Interp
 from runner.models.native import LayerStack
-from runner.models.network import Network
+from runner.models.network import BuildOptions, Network
 from runner.models.ssd import SSD300_SIZES, FeatureMap, add_bottleneck, add_vgg16_backbone, finish_ssd
 from runner.spec.model import NativeSpec
 
 
-def vgg16_fssd(spec: NativeSpec) -> Network:
+def vgg16_fssd(spec: NativeSpec, options: BuildOptions) -> Network:
     net = LayerStack(spec)
     add_vgg16_backbone(net, pool5=(3, 1, 1), dilation=6)
     net.conv("conv4_3_reduce", 256, 1, bottom="conv4_3")

@@ -13,8 +13,7 @@ from runner.models.network import BuildOptions, Network
 from runner.spec.model import IN_MEMORY_FILE, CustomSpec
 
 
-def build(spec: CustomSpec, options: BuildOptions | None = None) -> Network:
-    options = options or BuildOptions()
+def build(spec: CustomSpec, options: BuildOptions) -> Network:
     if IN_MEMORY_FILE not in os.environ:
         raise InputError(f"{spec.target} was a module in memory. Pass it again, as runner.run(module=...).")
     try:

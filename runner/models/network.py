@@ -21,7 +21,7 @@ Loss = Callable[[Forward, Tensor, Target], Tensor]
 
 @dataclass(frozen=True)
 class BuildOptions:
-    """What a builder may use beside the model's spec, if it has a parameter named `options`."""
+    """What a builder may use beside the model's spec."""
 
     device: torch.device = field(default_factory=lambda: torch.device("cpu"))
     dtype: torch.dtype = torch.float32

@@ -12,7 +12,7 @@ from runner.models.layers.normalization import Normalize
 from runner.models.layers.shaping import Eltwise
 from runner.models.layers.weighted import Deconvolution, fill_uniform
 from runner.models.native import LayerStack, require_multiple
-from runner.models.network import Forward, Network
+from runner.models.network import BuildOptions, Forward, Network
 from runner.models.ssd import (
     FeatureMap,
     add_bottleneck,
@@ -27,7 +27,7 @@ _LOSS = MultiBoxLoss()
 _DECODER = MultiBoxDecoder(Nms(score=0.01, overlap=0.45, per_class=1000, per_image=500))
 
 
-def vgg16_refinedet(spec: NativeSpec) -> Network:
+def vgg16_refinedet(spec: NativeSpec, options: BuildOptions) -> Network:
     require_multiple(spec, 64)
     net = LayerStack(spec)
     add_vgg16_backbone(net, pool5=(2, 2, 0), dilation=3)

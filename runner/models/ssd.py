@@ -13,7 +13,7 @@ from runner.models.detection.priors import PriorBox, cell_sizes
 from runner.models.layers.normalization import Normalize
 from runner.models.layers.shaping import Concat, Permute, Reshape, Softmax
 from runner.models.native import LayerStack, bgr_mean_preprocess
-from runner.models.network import Forward, Loss, Network
+from runner.models.network import BuildOptions, Forward, Loss, Network
 from runner.spec.model import NativeSpec
 
 _LOSS = MultiBoxLoss()
@@ -40,7 +40,7 @@ class FeatureMap(NamedTuple):
     step: int | None = None
 
 
-def vgg16_ssd(spec: NativeSpec) -> Network:
+def vgg16_ssd(spec: NativeSpec, options: BuildOptions) -> Network:
     net = LayerStack(spec)
     add_vgg16_backbone(net, pool5=(3, 1, 1), dilation=6)
     for block, outputs, stride, pad in [(6, 512, 2, 1), (7, 256, 2, 1), (8, 256, 1, 0), (9, 256, 1, 0)]:

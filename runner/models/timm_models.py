@@ -10,11 +10,11 @@ from runner.errors import InputError, suggest
 from runner.inputs import Task
 from runner.models.classifier import cross_entropy, logits
 from runner.models.library import create, preprocessing
-from runner.models.network import Network
+from runner.models.network import BuildOptions, Network
 from runner.spec.model import LibrarySpec
 
 
-def build(spec: LibrarySpec) -> Network:
+def build(spec: LibrarySpec, options: BuildOptions) -> Network:
     args = _sized_args(spec) | spec.args
     module = create(spec, lambda: timm.create_model(spec.name, pretrained=spec.pretrained, **args))
     # As in timm's own validate and benchmark scripts, the size is the one that its weights are tested at.

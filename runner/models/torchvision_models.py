@@ -14,7 +14,7 @@ from runner.inputs import Target, Task
 from runner.models import torchvision_detection
 from runner.models.classifier import cross_entropy, logits
 from runner.models.library import create, preprocessing
-from runner.models.network import Forward, Network
+from runner.models.network import BuildOptions, Forward, Network
 from runner.models.weights import read_state
 from runner.spec.model import LibrarySpec
 
@@ -33,7 +33,7 @@ def check(spec: LibrarySpec) -> None:
     raise InputError(f"torchvision has no model {spec.name}.{suggest(name, known)}")
 
 
-def build(spec: LibrarySpec) -> Network:
+def build(spec: LibrarySpec, options: BuildOptions) -> Network:
     check(spec)
     name = spec.name.lower()
     if name in models.list_models(models.detection):

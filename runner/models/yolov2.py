@@ -12,7 +12,7 @@ from runner.models.detection.nms import Nms, clipped
 from runner.models.layers.normalization import BatchNorm, Scale
 from runner.models.layers.shaping import Concat, Reorg
 from runner.models.native import LayerStack, require_multiple
-from runner.models.network import Forward, Network
+from runner.models.network import BuildOptions, Forward, Network
 from runner.spec.model import NativeSpec
 
 ANCHORS = (
@@ -35,7 +35,7 @@ _POINTWISE = (4, 7, 10, 12, 15, 17)
 _POOLED = (1, 2, 5, 8, 13)
 
 
-def yolov2(spec: NativeSpec) -> Network:
+def yolov2(spec: NativeSpec, options: BuildOptions) -> Network:
     require_multiple(spec, 32)
     net = LayerStack(spec)
     for index, outputs in enumerate(_WIDTHS, 1):

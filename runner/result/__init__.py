@@ -3,7 +3,7 @@
 `Result` is the layout of `result.json`; docs/results.md describes it.
 """
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 SCHEMA = 1
@@ -171,10 +171,6 @@ class Result:
     first_pass: FirstPass | None = None
     awaits_pairing: bool = False
     """Whether its sweep has yet to time it in pairs, so that its speeds are not final."""
-
-    def __getitem__(self, name: str) -> Any:
-        """Return a field as plain data, in the form that it has in `result.json`."""
-        return asdict(self)[name]
 
     def _repr_html_(self) -> str:
         from runner.reporting import notebook

@@ -65,9 +65,6 @@ class Optimizer(Spec):
     args: dict[str, Any] = Field(default_factory=dict)
 
 
-Sgd = Optimizer
-
-
 class TensorSpec(Spec):
     """One input or target of a sample, and the range of its synthetic values."""
 
@@ -113,7 +110,7 @@ def _list_or_file(value: Any, validate: Callable[[Any], Any]) -> Any:
 
 class _Model(Spec):
     builder: str
-    """The dotted name of a function that takes this spec and returns a `Network`."""
+    """The dotted name of a function that takes this spec and `BuildOptions`, and returns a `Network`."""
     weights: File | None
     input_size: tuple[Count, Count, Count] | None
     protocol: Protocol

@@ -64,3 +64,8 @@ def test_a_factorys_own_network_can_be_renamed(given, name):
 def test_a_wrong_target_is_bad_input(override, message):
     with pytest.raises(InputError, match=message):
         build(override)
+
+
+def test_a_builder_of_one_argument_is_refused_with_the_signature_that_it_needs():
+    with pytest.raises(InputError, match=r"two arguments: \(spec, options\)"):
+        models.check(run_spec("model.builder=os.path.abspath").model)

@@ -2,7 +2,7 @@
 
 import json
 import shutil
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import numpy as np
 import pytest
@@ -30,7 +30,7 @@ def samples(request, tmp_path, monkeypatch):
 def opens_whole(path):
     result, stored = store.load(path), json.loads(path.read_text())
     stored["warnings"] = [{"phase": ""} | warning for warning in stored["warnings"]]
-    return all(result[field] == value for field, value in stored.items())
+    return all(asdict(result)[field] == value for field, value in stored.items())
 
 
 @pytest.mark.parametrize("schema", range(1, SCHEMA + 1))

@@ -21,7 +21,7 @@ from runner.models.caffe.objective import choose_objective, interpret_outputs
 from runner.models.caffe.preprocess import preprocessing
 from runner.models.caffe.selection import PHASES, select
 from runner.models.caffe.subgraph import Subgraph
-from runner.models.network import Forward, Network
+from runner.models.network import BuildOptions, Forward, Network
 from runner.spec.model import CaffeSpec
 
 
@@ -61,7 +61,7 @@ def load(
     return module.train(wanted == ("TRAIN",))
 
 
-def build(spec: CaffeSpec) -> Network:
+def build(spec: CaffeSpec, options: BuildOptions) -> Network:
     definition = reader.read(spec.prototxt)
     selected = select(definition, PHASES, spec.stop_at)
     # Benchmarks use the same image size in both phases.

@@ -11,10 +11,10 @@ from runner.spec.model import OnnxSpec
 NOTABLE_TYPE_SHARE = 0.05
 
 
-def build(spec: OnnxSpec, options: BuildOptions | None = None) -> Network:
+def build(spec: OnnxSpec, options: BuildOptions) -> Network:
     from runner.models.onnx.module import OnnxModule  # Only a worker, never the fork server, loads an engine.
 
-    options, module = options or BuildOptions(), OnnxModule(spec.path, onnx_file.read(spec.path))
+    module = OnnxModule(spec.path, onnx_file.read(spec.path))
     own = inputs.signature(module.inputs, spec, bool(spec.input_size or spec.inputs or options.example))
     network = own_module.network(module, spec.name or spec.path.stem, spec, options, own)
     counts = module.weights.most_common()

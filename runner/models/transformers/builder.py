@@ -18,8 +18,8 @@ PRELOADED = (transformers.AutoConfig, transformers.PreTrainedModel, transformers
 READS_ON_THE_HOST = ("object-detection",)
 
 
-def build(spec: TransformersSpec, options: BuildOptions | None = None) -> Network:
-    options, config = options or BuildOptions(), loading.config(spec)
+def build(spec: TransformersSpec, options: BuildOptions) -> Network:
+    config = loading.config(spec)
     transformers.logging.disable_progress_bar()
     task, model_class = tasks.choose(spec.name, config, spec.task)
     if task == "text-classification" and text.special_id(config, "pad") is None:
