@@ -72,6 +72,7 @@ def ab(
     from runner.result import store
     from runner.workflows.ab.run import execute
 
+    _prepare_for_notebooks()
     shared = _as_list(overrides)
     if not 0 < (1 if budget_s is None else budget_s) < math.inf or not 0 < width < 1:
         raise InputError("Give budget_s in seconds above 0, and width as a fraction such as 0.01.")
@@ -112,6 +113,7 @@ def load(path: str | os.PathLike[str], tracking_uri: str | None = None) -> "Resu
     from runner.reporting import sources
     from runner.result import store
 
+    _prepare_for_notebooks()
     if (file := (place := Path(path).expanduser()) / store.RESULT).is_file():
         return store.load(file)
     results = sources.load(os.fspath(path), tracking_uri)
@@ -129,6 +131,12 @@ def frame(results: "Result | Iterable[Result]") -> "DataFrame":
     return data_frame(listed)
 
 
+def _prepare_for_notebooks() -> None:
+    from runner.reporting import notebook
+
+    notebook.show_results_as_tables()
+
+
 def _as_list(items: Sequence[str]) -> list[str]:
     if isinstance(items, str):
         raise InputError(f"Pass the overrides as a list: {items.split()!r}.")
@@ -142,6 +150,7 @@ def _execute(
     from runner.workflows import planning
     from runner.workflows.run import execute
 
+    _prepare_for_notebooks()
     given = _as_list(overrides)
     with contextlib.ExitStack() as stack:
         saved = in_memory.NO_MODULE

@@ -75,7 +75,7 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: Batch) -> GenerateStep:
     context, new_tokens = phase.context, _asked(phase.context).new_tokens
-    generation = context.engine.generation(workload.network)
+    generation = context.pytorch.generation(workload.network)
     phase.new_tokens = new_tokens
     phase.warm_up(generation.step, [batch])
     return GenerateStep(

@@ -49,7 +49,7 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: Batch) -> TrainStep:
     context = phase.context
-    training = context.engine.training(workload.network, batch, distributed=context.group.size > 1)
+    training = context.pytorch.training(workload.network, batch, distributed=context.group.size > 1)
     phase.section.model |= {
         "optimizer": training.optimizer_name,
         "optimizer_settings": training.optimizer_settings,

@@ -10,6 +10,12 @@ from runner.reporting.tables import TextTable
 from runner.result import Result
 
 
+def show_results_as_tables() -> None:
+    """Give `Result` the methods that notebooks look for."""
+    Result._repr_html_ = as_html  # type: ignore[attr-defined]
+    Result._repr_pretty_ = lambda result, printer, _: printer.text(as_text(result))  # type: ignore[attr-defined]
+
+
 def as_html(result: Result) -> str:
     shown, lines = _content(result)
     parts = [f"<p><b>{escape(_title(result))}</b></p>", *map(_html_table, shown)]

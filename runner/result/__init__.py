@@ -172,16 +172,6 @@ class Result:
     awaits_pairing: bool = False
     """Whether its sweep has yet to time it in pairs, so that its speeds are not final."""
 
-    def _repr_html_(self) -> str:
-        from runner.reporting import notebook
-
-        return notebook.as_html(self)
-
-    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
-        from runner.reporting import notebook
-
-        printer.text(notebook.as_text(self))
-
 
 def flattened(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Flatten nested mappings into one, with dotted keys."""

@@ -62,9 +62,6 @@ class CountingEngine:
 
         return Inference(step)
 
-    def training(self, network, batch, distributed):
-        raise Unsupported("This engine cannot train.")
-
     def scope_suffix(self, inference):
         return "; counted"
 

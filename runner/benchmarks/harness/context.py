@@ -25,6 +25,7 @@ from runner.runtime import engines, model_code, switches
 from runner.runtime.clocks import HostClock
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Compilation, Engine
+from runner.runtime.engines.pytorch.engine import PyTorchEngine
 from runner.runtime.hardware.gpu import Card
 from runner.runtime.measure import time_once
 from runner.runtime.process_group import RankGroup
@@ -58,6 +59,13 @@ class Context:
     @cached_property
     def engine(self) -> Engine:
         return engines.select(self.spec, self.device)
+
+    @property
+    def pytorch(self) -> PyTorchEngine:
+        """The engine of a benchmark that trains or generates, which no other engine can."""
+        if not isinstance(self.engine, PyTorchEngine):
+            raise Unsupported(f"engine={self.spec.engine} cannot train or generate. Pass engine=torch.")
+        return self.engine
 
     @cached_property
     def _compiled_so_far(self) -> Callable[[], Compilation]:

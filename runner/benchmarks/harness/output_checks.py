@@ -47,7 +47,7 @@ def fp32_outputs(context: Context, batch: Batch) -> list[Tensor]:
             module.float()
             inputs = map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
         if spec.benchmark.kind == "generate":
-            expected = _values(plain.engine.generation(network).inspect(batch).logits)
+            expected = _values(plain.pytorch.generation(network).inspect(batch).logits)
         else:
             expected = _values(call(module, inputs))
         del network, module

@@ -128,7 +128,7 @@ def _warm_step(phase: Phase, network: Network, feed: Feed, size: int) -> tuple[T
     context, section = phase.context, phase.section
     batch, training, work = phase.first_batch(network, feed, size), None, "inference, the network only"
     if context.spec.trains:
-        training, workload = context.engine.training(network, batch, False), Workload(network, feed, size)
+        training, workload = context.pytorch.training(network, batch, False), Workload(network, feed, size)
         section.model |= {"optimizer": training.optimizer_name}
         train.describe_memory_savings(phase, workload, training)
         work = train.work_of(phase, workload, training)

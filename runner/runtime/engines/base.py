@@ -1,15 +1,11 @@
 """What a benchmark may ask of an engine."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import RunWarning, Section
-
-if TYPE_CHECKING:
-    from runner.runtime.engines.pytorch.generation import Generation
-    from runner.runtime.engines.pytorch.steps import Training
 
 Step = Callable[[Batch], Any]
 """Processes one batch. On an asynchronous device it only queues the work."""
@@ -62,7 +58,7 @@ class Compilation(NamedTuple):
 
 
 class Engine(Protocol):
-    """Prepares steps under a run's settings. It times nothing: the harness warms up and times the steps."""
+    """Prepares inference under a run's settings. It times nothing: the harness warms up and times a step."""
 
     @property
     def compiles(self) -> bool:
@@ -70,12 +66,6 @@ class Engine(Protocol):
 
     def inference(self, network: Network, request: InferenceRequest) -> Inference:
         """Return the inference step, after any export and quantization."""
-
-    def training(self, network: Network, batch: Batch, distributed: bool) -> "Training":
-        """Return the training step with its state. An engine that cannot train raises `Unsupported`."""
-
-    def generation(self, network: Network) -> "Generation":
-        """Return a language model's step of one whole request."""
 
     def scope_suffix(self, inference: bool) -> str:
         """Return how the step runs, as text to append to a metric's scope: empty, or starting with "; "."""

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, NoReturn, Protocol
+from typing import Any, ClassVar, Protocol
 
 import torch
 from torch import Tensor
@@ -77,12 +77,6 @@ class FileEngine(ABC):
         request.section.environment["engine"] = self.spec.engine
         step = FileStep(self, network, request)
         return Inference(step, not step.takes_any_batch, step.gpu_memory_mb)
-
-    def training(self, network: Network, batch: Batch, distributed: bool) -> NoReturn:
-        raise Unsupported(f"{self.title} cannot train. Pass benchmark=test or benchmark=latency.")
-
-    def generation(self, network: Network) -> NoReturn:
-        raise Unsupported("benchmark=generate needs engine=torch.")
 
     def scope_suffix(self, inference: bool) -> str:
         return f"; in {self.title}, int8" if self.spec.quantize else f"; in {self.title}"

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class PyTorchEngine:
-    """Runs the network's own module. `Engine` describes the methods."""
+    """Runs the network's own module. Besides the methods of an `Engine`, it can train and generate."""
 
     spec: RunSpec
     device: Device
