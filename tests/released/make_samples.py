@@ -16,7 +16,7 @@ from tests.released import cases
 from tests.support import ROOT
 
 BY_PRODUCTS = ("*.lock", "__pycache__", "mlflow.db", "lock.mdb", "worker.log", "report.html", ".hydra")
-CHARTS = ("memory.png", "trade-off.png")
+REMADE = ("memory.png", "trade-off.png", "engines")
 
 
 def python(folder, checkout, *arguments):
@@ -57,7 +57,7 @@ def keep(folder, checkout, destination):
     """Copy the samples, with MLflow's database as SQL, and with no trace of this machine."""
     with contextlib.closing(sqlite3.connect(folder / "outputs/mlflow.db")) as database:
         (folder / "outputs/mlflow.sql").write_text("\n".join(database.iterdump()) + "\n")
-    shutil.copytree(folder, destination, ignore=shutil.ignore_patterns(*BY_PRODUCTS, *CHARTS))
+    shutil.copytree(folder, destination, ignore=shutil.ignore_patterns(*BY_PRODUCTS, *REMADE))
     host, system = platform.node(), platform.platform()
     changes = {str(folder): cases.PLACE, f'"{host}"': '"example"', f"'{host}'": "'example'"}
     changes |= {f",{host},": ",example,", system: "Linux", str(checkout): f"{cases.PLACE}/checkout"}

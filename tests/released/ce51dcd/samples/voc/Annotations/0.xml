@@ -1,0 +1,1 @@
+<annotation></annotation>

@@ -1,0 +1,1 @@
+<annotation><object><name>dog</name><bndbox><xmin>2</xmin><ymin>3</ymin><xmax>18</xmax><ymax>20</ymax></bndbox></object></annotation>
