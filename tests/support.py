@@ -99,4 +99,8 @@ def make_result(**fields):
     known = {"schema": SCHEMA, "id": uuid.uuid4().hex, "name": "a run", "status": "ok"}
     known |= {"started": moment, "finished": moment, "command": "python -m runner"}
     known["config"] = {"tracking": {"uri": None, "experiment": "runner"}}
+    # Unless it is given, the kind is the config's, or else that of the first metric.
+    phase = next(iter(fields.get("metrics", ())), "test").partition("/")[0]
+    phase = {"train": "standard", "test": "standard"}.get(phase, phase)
+    known["kind"] = (fields.get("config", {}).get("benchmark") or {}).get("kind", phase)
     return Result(**empty | known | fields)

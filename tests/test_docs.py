@@ -7,6 +7,7 @@ import re
 import shlex
 import subprocess
 import sys
+from typing import get_args
 
 import pytest
 from PIL import Image
@@ -15,6 +16,7 @@ from runner import cli
 from runner.config import compose
 from runner.reporting.mlflow import ui
 from runner.result import Section
+from runner.result.warning_codes import WarningCode
 from runner.spec import validation
 from runner.workers.child import main
 from runner.workers.messages import Measure
@@ -172,7 +174,7 @@ def test_the_reference_names_every_key():
 
 def test_the_warnings_page_lists_every_code_once_and_no_others():
     listed = re.findall(r"^\| `(\w+)` \|", prose(ROOT / "docs/warnings.md"), re.MULTILINE)
-    assert sorted(listed) == warning_codes()
+    assert sorted(listed) == warning_codes() == sorted(get_args(WarningCode))
 
 
 @pytest.mark.walkthrough

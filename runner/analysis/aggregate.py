@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from runner.result import Row, RunWarning, Section, drift, metrics, stats, summary
 from runner.result.metric import Combine
+from runner.result.warning_codes import SYMPTOMS
 
 UNSTEADY_VARIATION = 0.10
 """The coefficient of variation between processes above which a metric gets the warning `unsteady`."""
@@ -21,9 +22,10 @@ def merge(processes: list[Section]) -> Section:
     seen: set[tuple[str, str]] = set()
     for process in processes:
         # Keep a later process's warning only if no earlier process gave it for that phase.
-        merged.warnings += [w for w in process.warnings if _code_and_phase(w) not in seen]
-        seen |= {_code_and_phase(warning) for warning in process.warnings}
-    merged.notes = list(processes[0].notes) if processes else []
+        merged.warnings += [each for each in process.warnings if (each.code, each.phase) not in seen]
+        seen |= {(each.code, each.phase) for each in process.warnings}
+    if processes:
+        merged.notes, merged.timing_notes = list(processes[0].notes), processes[0].timing_notes
 
     for name in dict.fromkeys(name for process in processes for name in process.metrics):
         _merge_metric(name, processes, merged)
@@ -55,11 +57,7 @@ def _with_drift_allowance(process: Section) -> Section:
 def _without_symptoms(warnings: list[RunWarning]) -> list[RunWarning]:
     """Where other work took the CPU, drop the warnings that only say what followed from that."""
     contended = {warning.phase for warning in warnings if warning.code == "contended"}
-    return [each for each in warnings if each.code not in summary.SYMPTOMS or each.phase not in contended]
-
-
-def _code_and_phase(warning: RunWarning) -> tuple[str, str]:
-    return warning.code, warning.message.partition(":")[0]
+    return [each for each in warnings if each.code not in SYMPTOMS or each.phase not in contended]
 
 
 def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:

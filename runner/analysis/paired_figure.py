@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from runner.result import FirstPass, Result, drift, metrics
 from runner.result.metric import Use
+from runner.result.warning_codes import REMEDIED_BY_PAIRING
 
 PHASES = {name.partition("/")[0] for name in metrics.names(Use.BLOCKS)}
 ENDS = ("", *metrics.INTERVAL_ENDS)
@@ -27,8 +28,6 @@ COMPUTE_ALONE = ("network_fps", "with_nms_fps")
 """With stored images, `test` takes these from such a pass too."""
 TOKEN_TIMES = {"ttft": "ttft_ms", "prefill": "ttft_ms", "tpot": "tpot_ms", "decode": "tpot_ms"}
 """By the first word of a metric of `generate`, the time that it follows from."""
-REMEDIED = ("contended", "unsteady", "few_samples")
-"""The warnings about a first pass that do not apply to the paired figure."""
 LEFT_OUT = "{}: other work took the CPU in the first pass, so figures that only it measures are left out."
 
 
@@ -77,9 +76,8 @@ def restored(result: Result, phase: str) -> Result:
     others = {k: v for k, v in result.metrics.items() if not (k.startswith(f"{phase}/") and follows_time(k))}
     warnings = [each for each in result.warnings if each.phase != phase]
     warnings += [each for each in first.warnings if each.phase == phase]
-    notes = [note for note in result.notes if note != LEFT_OUT.format(phase)]
-    notes += [note for note in first.notes if _quotes_first_pass(note, phase) and note not in notes]
-    return replace(result, metrics=own | others, warnings=warnings, notes=notes)
+    result = replace(result, metrics=own | others, warnings=warnings)
+    return _with_timing_notes(result, phase, first.timing_notes.get(phase, []))
 
 
 def was_contended(result: Result, phase: str) -> bool:
@@ -94,17 +92,17 @@ def applied(result: Result, metric: str, figure: PairedFigure) -> Result:
     for name in timed:
         found |= _revised(name, result, metric, figure)
     found |= _from_the_rate(phase, first, found, figure)
-    notes = result.notes
+    kept = result.first_pass or FirstPass(first, result.warnings, result.timing_notes)
     if any(name not in found for name in timed):
-        notes = [*(note for note in notes if not _quotes_first_pass(note, phase)), LEFT_OUT.format(phase)]
-    kept = result.first_pass or FirstPass(first, result.warnings, result.notes)
+        result = _with_timing_notes(result, phase, [LEFT_OUT.format(phase)])
     return replace(
         result,
         metrics={name: found[name] for name in first if name in found}
         | found
         | _under_other_names(kept.metrics),
-        warnings=[w for w in result.warnings if not (w.code in REMEDIED and w.phase in (phase, ""))],
-        notes=notes,
+        warnings=[
+            w for w in result.warnings if not (w.code in REMEDIED_BY_PAIRING and w.phase in (phase, ""))
+        ],
         first_pass=kept,
     )
 
@@ -147,6 +145,9 @@ def _from_the_rate(
     return derived
 
 
-def _quotes_first_pass(note: str, phase: str) -> bool:
-    is_on_percentiles = note.startswith(f"{phase}: ") and "no confidence interval for" in note
-    return is_on_percentiles or note.startswith((f"{phase} is input-bound", f"{phase} is compute-bound"))
+def _with_timing_notes(result: Result, phase: str, new: list[str]) -> Result:
+    old = result.timing_notes.get(phase, [])
+    if old == new:
+        return result
+    notes = [*(note for note in result.notes if note not in old), *new]
+    return replace(result, notes=notes, timing_notes=result.timing_notes | {phase: new})

@@ -14,7 +14,7 @@ from runner.analysis import paired_figure
 from runner.analysis.compare.timings import grouped_by_scope, timings
 from runner.analysis.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
 from runner.analysis.paired import MIN_PAIRS, across_pairs
-from runner.result import Result, drift, metrics, store
+from runner.result import Result, drift, metrics, store, upgrade
 from runner.result.metric import Use
 
 FILE = "summary.json"
@@ -50,14 +50,15 @@ class Ranking:
     notes: list[str] = field(default_factory=list)
     baseline: str = ""
     """If `jobs` are only some of those that were ranked, and the first is not among them: its name."""
+    is_contended: bool = False
+    """Whether other work slowed unpaired jobs by unknown amounts, so that their speeds cannot be shown."""
 
     def by_speed(self) -> list[RankedJob]:
         return sorted(self.jobs, key=lambda job: -job.speed)
 
     @property
     def has_speeds(self) -> bool:
-        """Whether the speeds can be shown. Other work slows unpaired jobs by unknown amounts."""
-        return CONTENDED not in self.notes
+        return not self.is_contended
 
     @property
     def short_name(self) -> str:
@@ -146,7 +147,7 @@ def unpaired(metric: str, results: Sequence[Result], reason: str) -> Ranking:
     ranking = _ranking(metric, results, against[0], against[1], paired=False, method=method)
     if not any(paired_figure.was_contended(result, metric.partition("/")[0]) for result in results):
         return ranking
-    return replace(ranking, fastest=[job.name for job in ranking.jobs], notes=[CONTENDED])
+    return replace(ranking, fastest=[job.name for job in ranking.jobs], notes=[CONTENDED], is_contended=True)
 
 
 def _ranking(
@@ -172,7 +173,7 @@ def _ranking(
 def _with_ranks(jobs: list[RankedJob]) -> list[RankedJob]:
     order = sorted(range(len(jobs)), key=lambda index: -jobs[index].speed)
     ranks = {index: rank for rank, index in enumerate(order, 1)}
-    return [replace(job, rank=job.rank or ranks[index]) for index, job in enumerate(jobs)]
+    return [replace(job, rank=ranks[index]) for index, job in enumerate(jobs)]
 
 
 def save(rankings: Sequence[Ranking], folder: Path) -> None:
@@ -182,11 +183,12 @@ def save(rankings: Sequence[Ranking], folder: Path) -> None:
 def load(file: Path) -> list[Ranking]:
     """Return the rankings in a `summary.json`, or none if it is missing or damaged."""
     try:
-        found = _ADAPTER.validate_python(json.loads(file.read_bytes())["rankings"])
-    except (OSError, ValueError, KeyError, TypeError, RecursionError):
+        found = _ADAPTER.validate_python(
+            list(map(upgrade.ranking, json.loads(file.read_bytes())["rankings"]))
+        )
+    except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return []
-    whole = (each for each in found if each.jobs and all(0 < job.speed < math.inf for job in each.jobs))
-    return [replace(each, jobs=_with_ranks(each.jobs)) for each in whole]
+    return [each for each in found if each.jobs and all(0 < job.speed < math.inf for job in each.jobs)]
 
 
 def matching(stored: Sequence[Ranking], metric: str, group: Sequence[Result]) -> Ranking | None:

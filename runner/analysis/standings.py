@@ -31,7 +31,7 @@ def withdrawn(result: Result, new: Sequence[Ranking]) -> Result:
     if {each.metric for each in result.standings}.isdisjoint(each.metric for each in new):
         return result
     metrics = {k: v for k, v in result.metrics.items() if k == PAIRED or not k.startswith("sweep/")}
-    return replace(result, metrics=metrics, standings=[], notes=[*result.notes, WITHDRAWN])
+    return replace(result, metrics=metrics, standings=[], is_withdrawn=True)
 
 
 def _standings(whole: Ranking) -> list[Standing]:
@@ -52,6 +52,7 @@ def _standings(whole: Ranking) -> list[Standing]:
             paired=whole.paired,
             method=whole.method,
             notes=whole.notes,
+            is_contended=whole.is_contended,
         )
         for position, job in enumerate(whole.jobs)
     ]
@@ -67,12 +68,11 @@ def _with_standings(result: Result, new: dict[str, Standing], short_names: dict[
         prefixes = ["sweep"] if name == speeds[0] else []
         if len(set(short_names.values())) > 1 and name in short_names:
             prefixes.append(f"sweep/{short_names[name]}")
-        for prefix in [] if ranking.CONTENDED in each.notes else prefixes:
+        for prefix in [] if each.is_contended else prefixes:
             metrics |= with_interval(f"{prefix}/speed", each.speed, (each.low, each.high))
             metrics[f"{prefix}/rank"] = each.rank
-    notes = [note for note in result.notes if note != WITHDRAWN]
     return replace(
-        result, metrics=metrics, standings=list(by_metric.values()), notes=notes, awaits_pairing=False
+        result, metrics=metrics, standings=list(by_metric.values()), awaits_pairing=False, is_withdrawn=False
     )
 
 
@@ -89,7 +89,9 @@ def rankings(results: Sequence[Result]) -> list[Ranking]:
         fastest = [r.name for each, r in sorted(pairs, key=lambda pair: pair[0].rank) if each.is_fastest]
         first = pairs[0][0]
         baseline = first.baseline if first.position else ""
-        part = Ranking(first.metric, fastest, jobs, first.paired, first.method, first.notes, baseline)
+        part = Ranking(
+            first.metric, fastest, jobs, first.paired, first.method, first.notes, baseline, first.is_contended
+        )
         found.append(replace(part, fastest=fastest or part.overlapping_best()))
     return found
 

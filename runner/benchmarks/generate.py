@@ -143,7 +143,7 @@ def _record_times(phase: Phase, timed: GenerateStep, samples: Samples) -> None:
             section.metrics |= summary.percentile_ms(f"{name.removesuffix('_ms')}_p{rank}_ms", each, rank)
     if decoding := times.get("generate/tpot_ms"):
         section.metrics |= summary.rate("generate/decode_tokens_per_s", decoding)
-    section.notes += summary.too_few_for_percentiles("generate", len(samples.seconds))
+    phase.note_if_too_few_for_percentiles(len(samples.seconds))
 
 
 def _record_shares(

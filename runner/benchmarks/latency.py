@@ -103,4 +103,4 @@ def _distribution(phase: Phase, samples: Samples) -> None:
     )
     for name, rank in metrics.PERCENTILES.items():
         phase.section.metrics |= summary.percentile_ms(name, samples, rank)
-    phase.section.notes += summary.too_few_for_percentiles("latency", len(times))
+    phase.note_if_too_few_for_percentiles(len(times))

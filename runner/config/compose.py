@@ -50,10 +50,13 @@ class _Composed:
     earlier_sweeps: str | None
 
 
-def plan(argv: list[str], on_job: Callable[[int], object] = lambda count: None) -> Plan | None:
+def plan(
+    argv: list[str], on_job: Callable[[int], object] = lambda count: None, must_run: bool = True
+) -> Plan | None:
     """Compose and validate every job. Return None if the arguments only asked Hydra to print something.
 
-    `on_job` is called after each job with the number checked so far.
+    `on_job` is called after each job with the number checked so far. With `must_run`, a plan is refused if
+    every job's settings conflict.
     """
     arguments, own = overrides.prepare(argv), primary.Primary()
     composed: list[_Composed] = []
@@ -94,7 +97,7 @@ def plan(argv: list[str], on_job: Callable[[int], object] = lambda count: None) 
     if not composed:
         return None
     first = composed[0]
-    if all(each.job.skip for each in composed):
+    if must_run and all(each.job.skip for each in composed):
         raise Unsupported(first.job.skip)
     if first.sweep_folder:
         command = shlex.join(map(credentials.masked, ["python", "-m", "runner", *arguments.argv]))
@@ -193,11 +196,16 @@ def _sweep_plan(composed: list[_Composed], folder: Path, cluster: Cluster | None
     keys = ", ".join(item.partition("=")[0] for item in varying[0])
     name = f"{names.pop() + ' ' if len(names) == 1 else ''}sweep{' over ' + keys if keys else ''}"
     jobs = [
-        replace(job, name=credentials.masked(" ".join(items)) or job.name)
+        replace(job, name=credentials.masked(" ".join(items)) or job.name, swept=_by_key(items))
         for job, items in zip(jobs, varying, strict=True)
     ]
     sweep = Sweep(uuid.uuid4().hex, name, str(folder), len(jobs))
     return Plan(jobs, sweep, composed[0].earlier_sweeps, cluster)
+
+
+def _by_key(items: list[str]) -> dict[str, str]:
+    parts = (credentials.masked(item).partition("=") for item in items)
+    return {key: value for key, _, value in parts}
 
 
 def _check_sweep(jobs: list[Job], cluster: Cluster | None) -> None:

@@ -25,6 +25,8 @@ class Job:
     tracking_uri: str | None = field(repr=False)
     """The tracking address with its password, or None for the local store."""
     overrides: tuple[str, ...] = ()
+    swept: dict[str, str] = field(default_factory=dict)
+    """Those of the overrides that vary in its sweep, by key, with any password masked."""
     files: dict[str, Any] = field(default_factory=dict, repr=False)
     """The data of Hydra's config files, by path within the folder. They are written when the job begins."""
     skip: str | None = None

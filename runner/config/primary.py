@@ -14,7 +14,7 @@ from omegaconf import OmegaConf
 from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError
-from runner.result import RunWarning, store
+from runner.result import RunWarning, store, upgrade
 from runner.spec.run import RunSpec
 
 BUILT_IN = "config"
@@ -48,8 +48,8 @@ def choose(options: list[str]) -> Primary:
     own: Any = OmegaConf.to_container(OmegaConf.load(file))
     if not isinstance(own, dict) or not isinstance(own.get("defaults") or [], list):
         raise InputError(f"{file} must be a mapping of keys to values, and its `defaults` a list.")
-    required = {key for key, each in RunSpec.model_fields.items() if each.is_required()}
-    if file.stem != BUILT_IN and ("defaults" in own or required <= own.keys()):
+    has_every_key = RunSpec.model_fields.keys() <= upgrade.config(own).keys()
+    if file.stem != BUILT_IN and ("defaults" in own or has_every_key):
         return Primary()  # It is a whole primary config, which Hydra finds.
     choices = _take_group_choices(own)
     foreign = sorted({str(key).partition("/")[0] for key in [*own, *choices]} - KEYS)

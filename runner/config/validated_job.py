@@ -13,6 +13,7 @@ from runner.config import credentials, overrides
 from runner.config.job_config import JobConfig
 from runner.config.plan import Job
 from runner.errors import InputError
+from runner.result import upgrade
 from runner.spec import extras, rank_info
 from runner.spec.conflicts import conflict, gpu_count_conflict
 from runner.spec.run import RunSpec
@@ -28,6 +29,7 @@ def validated_job(
 ) -> Job:
     """Resolve and validate a config. The job's environment is left for the caller to fill in."""
     data: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
+    data = upgrade.config(data)  # A user's own whole config may be older than some keys.
     uri = _complete_tracking(data["tracking"]) if "tracking" in data else None
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
         spec = _with_torchrun_ranks(parse(RunSpec, with_shape_set(data, source_folders(source))), sweeping)

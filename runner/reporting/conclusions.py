@@ -38,7 +38,7 @@ def sweeps(results: Sequence[Result], stored: Sequence[Ranking]) -> list[RankedS
     """Group the results by sweep. The trials of `tune`, which have their own ranking, are left out."""
     by_id: dict[str, list[Result]] = defaultdict(list)
     for result in results:
-        if result.sweep and "tune" not in result.scopes and "ab" not in result.config:
+        if result.sweep and result.kind not in ("trial", "ab"):
             by_id[result.sweep.id].append(result)
     return [
         RankedSweep(jobs[0].sweep.name, jobs, standings.of_sweep(jobs, stored))
@@ -51,11 +51,11 @@ def of_results(
     results: Sequence[Result], ranked: Sequence[RankedSweep], trends: Sequence[Trend]
 ) -> list[Conclusion]:
     found = [each for sweep in ranked for each in of_sweep(sweep)]
-    searches = {result.id for result in results if "trials" in result.tables}  # Each includes its own `ab`.
+    searches = {result.id for result in results if result.kind == "tune"}  # Each includes its own `ab`.
     for result in results:
-        if "trials" in result.tables:
+        if result.kind == "tune":
             found.append(_of_run(result))
-        elif "comparisons" in result.tables and not (result.sweep and result.sweep.id in searches):
+        elif result.kind == "ab" and result.tables and not (result.sweep and result.sweep.id in searches):
             found.append(_of_run(result)._replace(subject="ab"))
     explained = [result for result in results if not result.sweep and run_finding.explanation(result)]
     found += map(_of_run, explained[-ITEMS_LISTED:])
@@ -122,12 +122,12 @@ def _of_trend(trend: Trend) -> Iterator[Conclusion]:
 
 def failed(results: Sequence[Result]) -> list[Result]:
     """Return the runs that count as failures. A trial that `tune` ruled out is part of its search."""
-    return [result for result in results if result.status in FAULTS and "tune" not in result.scopes]
+    return [result for result in results if result.status in FAULTS and result.kind != "trial"]
 
 
 def failures(results: Sequence[Result]) -> Iterator[Conclusion]:
     """Yield one conclusion for each cause of failure, and one for the runs that were interrupted."""
-    interrupted = [r for r in results if r.status == "interrupted" and "tune" not in r.scopes]
+    interrupted = [r for r in results if r.status == "interrupted" and r.kind != "trial"]
     by_cause: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in (*failed(results), *interrupted):
         by_cause[result.status, result.error or ""].append(result)

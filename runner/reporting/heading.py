@@ -38,7 +38,7 @@ def heading(result: Result) -> str:
     gpu, parts = environment.get("gpu"), []
     if "parameters" in model:
         trainable = model["parameters"]
-        total = model.get("total_parameters", trainable)
+        total = model["total_parameters"]
         frozen = f" ({trainable:,} trainable)" if total != trainable else ""
         parts.append(f"{model['name']}, {total:,} parameters{frozen}")
         parts += [input_text(model)] if "inputs" in model and "new_tokens" not in model else []
@@ -74,6 +74,6 @@ def heading(result: Result) -> str:
         settings.append(f"the model set {environment['changed_by_model']}")
     if len(result.processes) > 1:
         settings.append(f"mean of {len(result.processes)} processes")
-    start = "starting from " if "tune" in result.config and any(settings) else ""  # Not the winner's.
+    start = "starting from " if result.kind == "tune" and any(settings) else ""  # Not the winner's.
     parts += [start + ", ".join(filter(None, settings)), "TF32 off" if environment.get("tf32_unused") else ""]
     return " | ".join(filter(None, parts)) or result.name

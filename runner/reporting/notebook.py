@@ -29,7 +29,7 @@ def as_text(result: Result) -> str:
 
 
 def _title(result: Result) -> str:
-    return result.name if "ab" in result.config else heading(result)
+    return result.name if result.kind == "ab" else heading(result)
 
 
 def _content(result: Result) -> tuple[list[TextTable], list[str]]:

@@ -45,10 +45,12 @@ def in_its_sweep(result: Result) -> list[str]:
     """Return a sentence on a job's place in each ranking of its sweep, or on why it was not paired."""
     if result.awaits_pairing:
         return ["This is its first pass. Its speed is logged once its sweep has timed the jobs in pairs."]
+    if result.is_withdrawn:
+        return [standings.WITHDRAWN]
     found = []
     for each in result.standings:
         place = f"In {declared(each.metric).label}, it ranks {each.rank} of {each.jobs}"
-        if ranking.CONTENDED in each.notes:
+        if each.is_contended:
             found.append(f"{each.method} {ranking.CONTENDED}")
         elif each.position:
             interval = f"95% confidence interval {each.low:.2f} to {each.high:.2f}"
@@ -57,8 +59,7 @@ def in_its_sweep(result: Result) -> list[str]:
             )
         else:
             found.append(f"{place}, and the other jobs' speeds are relative to it. {each.method}")
-    is_alone = standings.PAIRED in result.metrics and standings.WITHDRAWN not in result.notes
-    return found or ([standings.ALONE] if is_alone else [])
+    return found or ([standings.ALONE] if standings.PAIRED in result.metrics else [])
 
 
 def _model(result: Result) -> str:
@@ -113,14 +114,11 @@ def _of_generate(result: Result) -> str:
 
 
 def _of_ab(result: Result) -> str:
-    sides = result.config.get("ab", {})
-    a, _, b = result.name.removeprefix("ab: ").partition(" | ")
-    opening = f"A is {sides.get('a', a)}, and B is {sides.get('b', b)}"
+    sides = result.config["ab"]
+    opening = f"A is {sides['a']}, and B is {sides['b']}"
     opening += f", on {result.model['name']}." if "name" in result.model else "."
     verdict = verdicts.headline([Comparison(**row) for row in result.tables["comparisons"]])
-    # Earlier releases kept these among the notes alone.
-    caveats = result.caveats or [note for note in result.notes if note.startswith("B is also")]
-    return " ".join([opening, verdict, *caveats])
+    return " ".join([opening, verdict, *result.caveats])
 
 
 def _of_tune(result: Result) -> str:

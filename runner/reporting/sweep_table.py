@@ -137,10 +137,7 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
 
 
 def _notes(results: Sequence[Result], rankings: Sequence[Ranking]) -> str:
-    method, lengths = method_note(rankings, results), lengths_note(results)
-    if lengths:
-        method = method.replace("the first job.", "the first job of each length.")
-    return f"{method} {lengths}".strip()
+    return f"{method_note(rankings, results)} {lengths_note(results)}".strip()
 
 
 def lengths_note(results: Sequence[Result]) -> str:
@@ -156,7 +153,8 @@ def lengths_note(results: Sequence[Result]) -> str:
 def method_note(rankings: Sequence[Ranking], results: Sequence[Result]) -> str:
     if not rankings:
         return ""
-    said = [f"Speed is relative to {rankings[0].baseline or 'the first job'}."]
+    first = "the first job of each length" if lengths_note(results) else "the first job"
+    said = [f"Speed is relative to {rankings[0].baseline or first}."]
     said += dict.fromkeys(text for each in rankings for text in (each.method, *each.notes))
     without_standings = {result.id for result in results if not result.standings}
     if any(each.paired and each.jobs[0].id in without_standings for each in rankings):

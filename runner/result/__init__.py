@@ -1,10 +1,14 @@
-"""The result of a run: its types, storage, statistics and comparison.
+"""The result of a run: its types, its metrics and how they follow from samples, and its storage.
 
 `Result` is the layout of `result.json`; docs/results.md describes it.
 """
 
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import GetPydanticSchema
+
+from runner.result.warning_codes import WarningCode
 
 SCHEMA = 1
 
@@ -17,7 +21,8 @@ Row = dict[str, Any]
 class RunWarning:
     """A warning: a reason to doubt a figure, and what to do about it. It is an entry of `warnings`."""
 
-    code: str
+    code: Annotated[WarningCode, GetPydanticSchema(lambda _, handler: handler(str))]
+    """A stored result may have any text here, since other releases have other codes."""
     message: str
     remedy: str
     phase: str = ""
@@ -75,6 +80,12 @@ class Section:
     environment: dict[str, Any] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
     scored: dict[str, str] = field(default_factory=dict)
+    timing_notes: dict[str, list[str]] = field(default_factory=dict)
+    """By phase: those of the notes that quote its times, and that go if the times are replaced."""
+
+    def note_on_timing(self, phase: str, note: str) -> None:
+        self.notes.append(note)
+        self.timing_notes.setdefault(phase, []).append(note)
 
     def add(self, other: "Section") -> None:
         for name, mine in vars(self).items():
@@ -123,6 +134,7 @@ class Standing:
     paired: bool
     method: str
     notes: list[str]
+    is_contended: bool = False
 
 
 @dataclass(frozen=True)
@@ -131,7 +143,7 @@ class FirstPass:
 
     metrics: dict[str, float]
     warnings: list[RunWarning]
-    notes: list[str]
+    timing_notes: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -141,6 +153,8 @@ class Result:
     schema: int
     id: str
     name: str
+    kind: str
+    """The name of its benchmark, or `ab`, `tune` or `trial`."""
     status: Status
     error: str | None
     started: str
@@ -159,6 +173,11 @@ class Result:
     samples: dict[str, list[Samples]]
     """The raw times under each name, with one entry for each process."""
     processes: list[Process]
+    overrides: list[str] = field(default_factory=list)
+    swept: dict[str, str] = field(default_factory=dict)
+    """Those of the overrides that vary in its sweep, by key."""
+    timing_notes: dict[str, list[str]] = field(default_factory=dict)
+    """By phase: those of the notes that are about its present times."""
     replaces: list[str] = field(default_factory=list)
     """The ids of this job's earlier attempts in a resumed sweep."""
     scored: dict[str, str] = field(default_factory=dict)
@@ -171,6 +190,8 @@ class Result:
     first_pass: FirstPass | None = None
     awaits_pairing: bool = False
     """Whether its sweep has yet to time it in pairs, so that its speeds are not final."""
+    is_withdrawn: bool = False
+    """Whether it lost its rank, because its sweep was resumed without it."""
 
 
 def flattened(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:

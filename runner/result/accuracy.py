@@ -67,8 +67,7 @@ def wilson_interval(hits: float, trials: int) -> tuple[float, float]:
 def of(result: Result, name: str) -> MeasuredAccuracy:
     """Return a run's own accuracy."""
     metrics, unit = result.metrics, batch_unit(result.metrics, "test")
-    images = metrics.get(f"test/scored_{unit}", metrics.get(f"test/{unit}", 0))
-    whole = metrics.get(f"test/set_{unit}", metrics.get(f"test/projected_{unit}", images))
+    images, whole = metrics[f"test/scored_{unit}"], metrics[f"test/set_{unit}"]
     interval = (metrics[f"{name}_low"], metrics[f"{name}_high"]) if f"{name}_low" in metrics else None
     return MeasuredAccuracy(metrics[name], int(images), images < whole, interval, unit)
 

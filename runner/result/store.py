@@ -17,7 +17,7 @@ import yaml
 from pydantic import TypeAdapter, ValidationError
 
 from runner.errors import InputError, shortened
-from runner.result import SCHEMA, Result, Row
+from runner.result import SCHEMA, Result, Row, upgrade
 
 RESULT = "result.json"
 CONFIG = "config.yaml"
@@ -103,7 +103,7 @@ def load(path: Path) -> Result:
     if not (isinstance(data, dict) and data.keys() & {"schema", "processes", "scopes"}):
         raise ForeignFile(f"{path} is not a readable result: Runner did not write it.")
     try:
-        result = _ADAPTER.validate_python(data)
+        result = _ADAPTER.validate_python(_upgraded(data))
         _check_contents(result)
     except ValidationError as error:
         first = error.errors()[0]
@@ -112,6 +112,14 @@ def load(path: Path) -> Result:
     except ValueError as error:
         raise InputError(f"{path} is not a readable result: {shortened(str(error), 200)}.") from error
     return result
+
+
+def _upgraded(data: dict[str, Any]) -> dict[str, Any]:
+    try:
+        return upgrade.result(data)
+    except (KeyError, TypeError, AttributeError) as error:
+        _ADAPTER.validate_python({"kind": ""} | data)  # This names the damaged field, if it can.
+        raise ValueError(f"its config is damaged ({error!r})") from error
 
 
 def _check_contents(result: Result) -> None:

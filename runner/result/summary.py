@@ -4,6 +4,7 @@ import numpy as np
 
 from runner.result import RunWarning, Samples, Section, stats
 from runner.result.metrics import PERCENTILES
+from runner.result.warning_codes import WarningCode
 
 STALL_FACTOR, STALLED_SHARE, MIN_STALLED_S = 2.0, 0.2, 0.1
 """A phase is `noisy` if steps of over twice the usual time cost it this share of its time, and this long."""
@@ -12,10 +13,6 @@ CPU_SPEED_CHANGE, GPU_SPEED_CHANGE = 2.0, 1.1
 
 Another guest on a shared core can slow it to nearly half, and nothing shows that. The interval covers it.
 """
-SYMPTOMS = ("noisy", "drift", "unsteady", "rows_disagree", "stalled_rows", "short_pass")
-"""The warnings that other work on the CPU brings about. `contended` then stands for them."""
-NOISE_WARNINGS = (*SYMPTOMS, "contended", "few_samples")
-"""The warnings that are about one process's own timing, and do not apply to paired timing."""
 CLOCK_TOLERANCE = 0.02
 CLOCK_SLACK_S = 0.002
 
@@ -74,7 +71,7 @@ def throughput(phase: str, samples: Samples, planned: int, unit: str = "images",
 def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[RunWarning]:
     found = []
 
-    def warn(code: str, message: str, remedy: str) -> None:
+    def warn(code: WarningCode, message: str, remedy: str) -> None:
         found.append(RunWarning(code, f"{phase}: {message}", remedy, phase))
 
     # Leave out the wait for input: it has its own metrics, and the first wait includes filling the pipeline.

@@ -56,7 +56,7 @@ class LayersSpec(Spec):
     mode: Literal["eval", "train"]
     backward: bool
     top: Count
-    force_backward: bool = False
+    force_backward: bool
 
 
 class MemorySpec(Spec):

@@ -60,9 +60,9 @@ class Optimizer(Spec):
     weight_decay: NonNegative
     caffe_biases: bool
     """Whether biases get twice the learning rate and no weight decay, as is usual in Caffe."""
-    name: str = "sgd"
+    name: str
     """A class in `torch.optim`, in any letter case, or a dotted path."""
-    args: dict[str, Any] = Field(default_factory=dict)
+    args: dict[str, Any]
 
 
 class TensorSpec(Spec):
@@ -115,10 +115,10 @@ class _Model(Spec):
     input_size: tuple[Count, Count, Count] | None
     protocol: Protocol
     optimizer: Optimizer
-    class_names: Annotated[tuple[str, ...] | File | None, WrapValidator(_list_or_file)] = None
+    class_names: Annotated[tuple[str, ...] | File | None, WrapValidator(_list_or_file)]
     """The classes in the order of the model's labels, or a file with one on each line."""
-    labels: TensorSpec | None = None
-    loss: str | None = None
+    labels: TensorSpec | None
+    loss: str | None
     """The dotted name of a function of the output and the target."""
 
 
@@ -159,8 +159,8 @@ class OwnModelSpec(_Model):
     mean: Annotated[tuple[float, ...], Field(min_length=1)]
     std: Annotated[tuple[Positive, ...], Field(min_length=1)]
     crop_share: Annotated[Positive, Field(le=1)]
-    inputs: NamedInputs | None = None
-    unit: Literal["auto", "samples", "images", "tokens"] = "auto"
+    inputs: NamedInputs | None
+    unit: Literal["auto", "samples", "images", "tokens"]
 
 
 class CustomSpec(OwnModelSpec):

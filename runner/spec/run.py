@@ -1,6 +1,5 @@
 """The complete config of one run."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, field_validator
@@ -22,13 +21,6 @@ Indices = tuple[Natural, ...]
 
 BOOKKEEPING = ("tracking", "roofline", "engine_cache", "resume", "fail_fast", "gpu_pool", "ranking")
 """Keys that do not change what a job measures."""
-LATER_KEYS: tuple[str, ...] = ("weights_dtype", "engine", "provider", "quantize", "calibration_samples")
-LATER_KEYS += ("memory_limit_gb", "accumulate", "checkpointing", "sharding")
-"""The keys that are newer than `sweep.json`."""
-LATER_MODEL_KEYS: dict[str, Any] = {"class_names": None, "labels": None, "loss": None}
-LATER_CUSTOM_KEYS: dict[str, Any] = {"inputs": None, "unit": "auto"}
-LATER_OPTIMIZER_KEYS: dict[str, Any] = {"name": "sgd", "args": {}}
-"""The keys under `model` that a stored config may lack, with their defaults."""
 
 
 class Cudnn(Spec):
@@ -95,24 +87,23 @@ class RunSpec(Spec):
     timeout_s: Positive | None
     roofline: Roofline
     tracking: Tracking
-    # A stored config may lack the keys below, so their defaults are repeated here.
-    world_size: Annotated[Count, Field(le=4096)] | Literal["auto"] = "auto"
-    fold_batch_norm: bool = False
-    freeze: bool = False
-    resume: Flag | Literal["retry"] = False
-    fail_fast: bool = False
-    gpu_pool: Indices | None = None
-    ranking: bool = True
-    weights_dtype: Literal["fp32", "bf16", "fp16"] = "fp32"
-    engine: Literal["torch", "onnxruntime", "openvino"] = "torch"
-    provider: Literal["auto", "cuda", "tensorrt"] = "auto"
-    quantize: Literal["int8"] | None = None
-    calibration_samples: Annotated[Count, Field(le=4096)] = 64
-    engine_cache: AnyPath = Path("outputs/engines")
-    memory_limit_gb: Positive | None = None
-    accumulate: Count = 1
-    checkpointing: Flag | Annotated[tuple[str, ...], Field(min_length=1)] = False
-    sharding: Literal["fsdp"] | None = None
+    world_size: Annotated[Count, Field(le=4096)] | Literal["auto"]
+    fold_batch_norm: bool
+    freeze: bool
+    resume: Flag | Literal["retry"]
+    fail_fast: bool
+    gpu_pool: Indices | None
+    ranking: bool
+    weights_dtype: Literal["fp32", "bf16", "fp16"]
+    engine: Literal["torch", "onnxruntime", "openvino"]
+    provider: Literal["auto", "cuda", "tensorrt"]
+    quantize: Literal["int8"] | None
+    calibration_samples: Annotated[Count, Field(le=4096)]
+    engine_cache: AnyPath
+    memory_limit_gb: Positive | None
+    accumulate: Count
+    checkpointing: Flag | Annotated[tuple[str, ...], Field(min_length=1)]
+    sharding: Literal["fsdp"] | None
 
     @field_validator("checkpointing", mode="before")
     @classmethod
@@ -198,29 +189,5 @@ def no_gpu(indices: Indices, cause: str) -> str:
 
 
 def measured_settings(config: dict[str, Any]) -> dict[str, Any]:
-    """Return the keys of a stored config that affect its measurements.
-
-    Keys that an older release did not store get their defaults, so configs from any release are comparable.
-    """
-    defaults = {
-        name: field.default for name, field in RunSpec.model_fields.items() if not field.is_required()
-    }
-    whole = defaults | config if "gpu" in config else config
-    if whole.get("benchmark", {}).get("kind") == "layers":
-        whole = whole | {"benchmark": {"force_backward": False} | whole["benchmark"]}
-    if model := whole.get("model"):
-        model = LATER_MODEL_KEYS | (LATER_CUSTOM_KEYS if model.get("kind") == "custom" else {}) | model
-        whole = whole | {"model": model | {"optimizer": LATER_OPTIMIZER_KEYS | model.get("optimizer", {})}}
-    return {key: whole[key] for key in sorted(whole) if key not in BOOKKEEPING}
-
-
-def without_later_defaults(settings: dict[str, Any]) -> dict[str, Any]:
-    """Drop the keys newer than `sweep.json` that are at their defaults, so that its job keys stay valid."""
-
-    def without(values: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
-        return {key: value for key, value in values.items() if value != defaults.get(key, ...)}
-
-    model = without(settings["model"], LATER_MODEL_KEYS | LATER_CUSTOM_KEYS)
-    model["optimizer"] = without(model["optimizer"], LATER_OPTIMIZER_KEYS)
-    defaults = {key: RunSpec.model_fields[key].default for key in LATER_KEYS}
-    return without(settings, defaults) | {"model": model}
+    """Return the keys of a config that affect its measurements."""
+    return {key: config[key] for key in sorted(config) if key not in BOOKKEEPING}

@@ -28,6 +28,7 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
         schema=SCHEMA,
         id=uuid.uuid4().hex,
         name=job.name,
+        kind=job.spec.benchmark.kind,
         status=ending.status,
         error=ending.error,
         started=started,
@@ -49,6 +50,9 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
             name: [section.samples[name] for section in sections if name in section.samples] for name in names
         },
         processes=[Process(report.pid, merge([report.section]).metrics) for report in reports if report.pid],
+        overrides=list(map(credentials.masked, job.overrides)),
+        swept=job.swept,
+        timing_notes=merged.timing_notes,
         replaces=list(job.replaces),
         scored=merged.scored,
         drift_allowance=drift.of_one_run(merged.environment) if len(sections) == 1 else 0.0,

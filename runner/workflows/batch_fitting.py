@@ -163,7 +163,7 @@ class BatchFitter:
         remedy = "Quote the figure with its batch. To fail instead, pass batch_size=reference."
         return Section(
             {f"{phase}/reference_batch_size": reference},
-            warnings=[RunWarning("batch_reduced", message, remedy)],
+            warnings=[RunWarning("batch_reduced", message, remedy, phase)],
         )
 
     def _with_errors(self, last: Ending) -> Ending:

@@ -103,7 +103,7 @@ def python_names():
 
 
 def warning_codes():
-    """The first argument of every `Caution(...)` and `warn(...)` in the source."""
+    """The codes that the source gives: the first argument wherever it makes a warning."""
     source = "".join(file.read_text("utf-8") for file in PACKAGE.rglob("*.py"))
     return sorted(set(re.findall(r'(?:Caution|RunWarning|\bwarn)\(\s*"(\w+)"', source)))
 

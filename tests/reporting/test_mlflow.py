@@ -74,7 +74,8 @@ def test_artifacts_survive_a_move(here, monkeypatch):
 @pytest.mark.slow
 def test_six_processes_on_a_new_store_all_land(tmp_path):
     program = (
-        "import pathlib; from runner.reporting.mlflow.uploader import Uploader; from runner.result import store\n"
+        "import pathlib; from runner.reporting.mlflow.uploader import Uploader\n"
+        "from runner.result import store\n"
         "from tests.support import make_result\n"
         "result = make_result(); folder = pathlib.Path(result.id); store.save(result, folder)\n"
         "sender = Uploader(None, 'runner'); sender.upload(result, folder); assert not sender.problem, "

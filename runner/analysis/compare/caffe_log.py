@@ -67,11 +67,14 @@ def parse(text: str, name: str) -> Result:
     if re.search(r"(?m)^Use (CPU|GPU)", body):
         environment["device"] = "cpu" if "Use CPU" in body else "cuda"
     no_loss = bool(re.search(r"(?m)^Initial loss: 0$", body)) or "Initial loss" not in body
-    forced = "force_backward: true" in body
+    lacks_input_gradients = no_loss and "force_backward: true" not in body
+    if lacks_input_gradients:
+        environment["backward_pass"] = "without input gradients"
     return Result(
         schema=SCHEMA,
         id=hashlib.sha256(repr((metrics, rows)).encode()).hexdigest()[:32],
         name=name,
+        kind="layers",
         status="ok",
         error=None,
         started="",
@@ -87,7 +90,7 @@ def parse(text: str, name: str) -> Result:
         },
         tables={"layers": rows} if rows else {},
         warnings=[],
-        notes=[BACKWARD_NOTE] if no_loss and not forced else [],
+        notes=[BACKWARD_NOTE] if lacks_input_gradients else [],
         artifacts=[],
         samples={"layers": [Samples(seconds, [batch] * len(seconds), [], sum(seconds))]} if seconds else {},
         processes=[],

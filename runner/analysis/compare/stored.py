@@ -136,10 +136,10 @@ def _variation(metric: str, runs: Runs) -> float:
 
 
 def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
-    """Group runs by job name. Runs with one name but different settings are labelled by their commands."""
+    """Group runs by job name. Runs with one name but different settings are labelled by overrides."""
     by_name: dict[str, dict[str, Runs]] = defaultdict(lambda: defaultdict(list))
     for result in results:
-        if "ab" not in result.config:
+        if result.kind != "ab":
             settings = [measured_settings(result.config), result.environment.get("env_set")]
             by_name[result.name][repr(settings)].append(result)
     if not by_name:
@@ -150,11 +150,7 @@ def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
     for name, groups in by_name.items():
         for runs in groups.values():
             _require_repeats(runs, source)
-            label = (
-                name
-                if len(groups) == 1
-                else " ".join(w for w in runs[0].command.split()[3:] if not w.startswith("hydra."))
-            )
+            label = name if len(groups) == 1 else " ".join(runs[0].overrides)
             cases[label if label not in cases else f"{label} ({runs[0].started})"] = runs
     return cases
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from runner.analysis.compare import caffe_log
 from runner.analysis.compare.verdicts import Estimate
 from runner.result import Result, Row, metrics, stats, summary
 from runner.result.metric import Combine, Use
@@ -114,9 +113,7 @@ def describe_work(name: str, result: Result) -> dict[str, Any]:
     if name in ("layers/backward_ms", "layers/optimized_ms") and benchmark:
         work["setting of force_backward"] = benchmark.get("force_backward", False)
     if name == "layers/backward_ms":
-        work["backward pass"] = (
-            "without input gradients" if caffe_log.BACKWARD_NOTE in result.notes else "whole"
-        )
+        work["backward pass"] = result.environment.get("backward_pass", "whole")
     return work
 
 

@@ -42,7 +42,7 @@ def report(phase: Phase, feed: Feed, samples: Samples, compute: Samples) -> None
     section.scopes[f"{name}/compute_{rate}"] = "the same step on a resident batch, with no loader"
     section.scopes[f"{name}/loader_{rate}"] = "the loader alone, with no step"
     section.samples.update({f"{name}/compute": compute, f"{name}/loader": loader})
-    section.notes.append(f"{name} is {sentence} {_advice(phase, bound)}")
+    section.note_on_timing(name, f"{name} is {sentence} {_advice(phase, bound)}")
 
 
 def verdict(

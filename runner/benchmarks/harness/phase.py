@@ -17,6 +17,7 @@ from runner.inputs.signature import has_text, sequence_length
 from runner.inputs.trees import sample_shapes
 from runner.models.network import Network
 from runner.result import RunWarning, Samples, Section, summary
+from runner.result.warning_codes import WarningCode
 from runner.runtime.clocks import Clock
 from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.hardware.contention import ContentionMeter
@@ -86,7 +87,7 @@ class Phase:
     def record(self, **metrics: float) -> None:
         self.section.metrics.update({f"{self.name}/{key}": value for key, value in metrics.items()})
 
-    def warn(self, code: str, message: str, remedy: str) -> None:
+    def warn(self, code: WarningCode, message: str, remedy: str) -> None:
         self.section.warnings.append(RunWarning(code, f"{self.name}: {message}", remedy, self.name))
 
     def check_timing(self, samples: Samples) -> None:
@@ -96,6 +97,10 @@ class Phase:
     def note_if_cut_short(self, done: int, planned: int, unit: str) -> None:
         if done < planned:
             self.section.notes.append(f"{self.name}: budget_s had room for {done:,} of {planned:,} {unit}.")
+
+    def note_if_too_few_for_percentiles(self, requests: int) -> None:
+        for note in summary.too_few_for_percentiles(self.name, requests):
+            self.section.note_on_timing(self.name, note)
 
     def warm_up(
         self, step: Callable[[Any], object], arguments: Sequence[Any], compiling: bool = True

@@ -11,6 +11,7 @@ from runner.data.feed import Feed
 from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.order import draws
 from runner.result import RunWarning, Samples, Section
+from runner.result.warning_codes import WarningCode
 from runner.runtime.clocks import Clock, HostClock
 from runner.runtime.measure import Case, measure
 
@@ -39,7 +40,7 @@ class LoaderSplit:
     def add_row(self, table: str, **cells: object) -> None:
         self.section.tables.setdefault(f"loader_{table}", []).append({"split": self.name, **cells})
 
-    def warn(self, code: str, message: str, remedy: str) -> None:
+    def warn(self, code: WarningCode, message: str, remedy: str) -> None:
         if (caution := RunWarning(code, f"loader: {message}", remedy, "loader")) not in self.section.warnings:
             self.section.warnings.append(caution)
 

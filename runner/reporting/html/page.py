@@ -12,7 +12,16 @@ import jinja2
 
 from runner.analysis.compare.verdicts import Comparison
 from runner.analysis.ranking import RankedJob, Ranking
-from runner.reporting import charts, conclusions, key_figures, report_tables, sweep_table, tables, verdicts
+from runner.reporting import (
+    charts,
+    conclusions,
+    key_figures,
+    report_tables,
+    run_finding,
+    sweep_table,
+    tables,
+    verdicts,
+)
 from runner.reporting.conclusions import RankedSweep
 from runner.reporting.heading import heading
 from runner.reporting.html import plots, sweep_plots
@@ -61,7 +70,7 @@ def render(report: Report) -> str:
     with_tables = [
         (number, result)
         for number, result in runs
-        if result.tables or "generate" in result.scopes or len(runs) == 1
+        if result.tables or run_finding.explanation(result) or len(runs) == 1
     ]
     with charts.style():
         across = {
@@ -88,7 +97,7 @@ def render(report: Report) -> str:
         stepped = sorted(report.trends, key=lambda each: not any(point.step for point in each.points))
         trends = [_picture(sweep_plots.by_commit(each)) for each in stepped[:MAX_DETAILED_RUNS]]
         details = [_detail(number, result) for number, result in _detailed(with_tables)]
-    statuses = [result.status for result in results if "tune" not in result.scopes]
+    statuses = [result.status for result in results if result.kind != "trial"]
     dates = sorted(result.started[:10] for result in results if result.started)
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(
@@ -119,13 +128,15 @@ def render(report: Report) -> str:
 
 def _detailed(runs: list[tuple[int, Result]]) -> list[tuple[int, Result]]:
     """Return the runs that get a section: every search of `tune`, and the latest of the others."""
-    latest = [number for number, result in runs if "trials" not in result.tables][-MAX_DETAILED_RUNS:]
-    return [(number, result) for number, result in runs if "trials" in result.tables or number in latest]
+    latest = [number for number, result in runs if result.kind != "tune"][-MAX_DETAILED_RUNS:]
+    return [(number, result) for number, result in runs if result.kind == "tune" or number in latest]
 
 
 def _chart(sweep: RankedSweep, ranking: Ranking, with_plots: bool) -> RankingChart:
     jobs, by_id = ranking.by_speed()[:MAX_RANKED_JOBS], {result.id: result for result in sweep.results}
-    figures = chain(sweep_plots.against_swept_numbers(ranking), sweep_plots.against_accuracy(ranking, by_id))
+    figures = chain(
+        sweep_plots.against_swept_numbers(ranking, by_id), sweep_plots.against_accuracy(ranking, by_id)
+    )
     return RankingChart(
         ranked_table(sweep, ranking, MAX_RANKED_JOBS),
         jobs,

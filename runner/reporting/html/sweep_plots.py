@@ -27,9 +27,9 @@ MIN_ACCURACY_SPAN = 0.1
 MAX_NUMBERED = 30
 
 
-def against_swept_numbers(ranking: Ranking) -> Iterator["Figure"]:
+def against_swept_numbers(ranking: Ranking, by_id: dict[str, Result]) -> Iterator["Figure"]:
     """Yield a plot for each key that was swept over numbers, with a line for each setting of the others."""
-    jobs = [(job.name, (job.speed, job.low, job.high)) for job in ranking.jobs]
+    jobs = [(by_id[job.id].swept, (job.speed, job.low, job.high)) for job in ranking.jobs]
     return _against_numbers(jobs, f"{declared(ranking.metric).label} speed", SPEED)
 
 
@@ -39,7 +39,7 @@ def against_lengths(results: list[Result]) -> Iterator["Figure"]:
         [*sweep_table.HEADLINES, "generate/ttft_ms", "generate/tpot_ms"], results
     ):
         jobs = [
-            (r.name, tuple(r.metrics.get(name + end, r.metrics[name]) for end in ("", "_low", "_high")))
+            (r.swept, tuple(r.metrics.get(name + end, r.metrics[name]) for end in ("", "_low", "_high")))
             for r in results
             if name in r.metrics
         ]
@@ -47,10 +47,13 @@ def against_lengths(results: list[Result]) -> Iterator["Figure"]:
 
 
 def _against_numbers(
-    jobs: Sequence[tuple[str, tuple[float, ...]]], what: str, unit: str, only: tuple[str, ...] = ("",)
+    jobs: Sequence[tuple[dict[str, str], tuple[float, ...]]],
+    what: str,
+    unit: str,
+    only: tuple[str, ...] = ("",),
 ) -> Iterator["Figure"]:
-    """Each job is its name, and a value with its interval. A key is plotted if it ends in one of `only`."""
-    settings = [dict(item.partition("=")[::2] for item in name.split()) for name, _ in jobs]
+    """A job is its swept settings, and a value with its interval. Keys that end in one of `only` count."""
+    settings = [swept for swept, _ in jobs]
     for key in settings[0]:
         numbers = [_number(each.get(key, "")) for each in settings]
         if key in ("seed", "gpu") or not all(map(math.isfinite, numbers)) or len(set(numbers)) < 2:

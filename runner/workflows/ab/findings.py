@@ -9,7 +9,7 @@ from runner.analysis.compare.verdicts import ALPHA, Comparison
 from runner.result import Result, RunWarning, accuracy
 from runner.result.metric import Use
 from runner.result.metrics import declared, names
-from runner.result.summary import NOISE_WARNINGS
+from runner.result.warning_codes import NOISE_WARNINGS
 from runner.workflows.ab import code
 from runner.workflows.ab.pairs import PairRunner
 from runner.workflows.ab.series import Series
@@ -47,7 +47,7 @@ def of_series(
     )
     caveats += _conversion_notes(sides) + watched.int8_notes(sides[0], sides[1])
     found.caveats = list(dict.fromkeys(caveats))
-    found.notes += [*found.caveats, *(f"{each.message} {each.remedy}" for each in warnings_of(sides))]
+    found.notes += found.caveats
     return found, sides
 
 

@@ -44,6 +44,8 @@ class AbOutcome:
     folder: Path
     upload_status: str
     unsaved: str | None
+    is_contended: bool
+    """Whether other work kept taking the CPU from the pairs that count."""
 
 
 def execute(
@@ -68,7 +70,7 @@ def execute(
     jobs = a, b
     _check_metrics(asked, jobs)
     if budget_s is None:  # Without --budget, a budget_s override is the budget of the whole comparison.
-        given = [job.spec.budget_s for job in jobs if " budget_s=" in job.command and job.spec.budget_s]
+        given = [job.spec.budget_s for job in jobs if _overrides_budget(job) and job.spec.budget_s]
         budget_s = max(given, default=None)
     stopping = Stopping(budget_s, width) if budget_s else Stopping(DEFAULT_BUDGET_S, width, gate)
     first, second = (credentials.masked(text) or "the defaults" for text in labels or texts)
@@ -86,6 +88,10 @@ def execute(
         executor.lock_devices(*jobs)
         uploader = start_servers_and_uploader(launchers, jobs)
         return run_comparison(jobs, names, launchers, uploader, stopping, line, command=command, asked=asked)
+
+
+def _overrides_budget(job: Job) -> bool:
+    return any(item.startswith("budget_s=") for item in job.overrides)
 
 
 def start_servers_and_uploader(launchers: tuple[Launcher, Launcher], jobs: tuple[Job, Job]) -> Uploader:
@@ -129,8 +135,8 @@ def run_comparison(
         findings, sides = ab_findings.of_series(pair_runner, measured, names)
         section = _section(findings, measured, sides)
         section.warnings = ab_findings.warnings_of(sides)
-        repeated = {f"{each.message} {each.remedy}" for each in section.warnings}
-        section.notes = [note for note in findings.notes if note not in repeated]
+        warned = [f"{each.message} {each.remedy}" for each in section.warnings]
+        findings = replace(findings, notes=[*findings.notes, *warned])
     config: dict[str, Any] = {
         "ab": {"budget_s": stopping.budget_s, "width": stopping.width, "a": names[0], "b": names[1]},
         "tracking": jobs[0].spec.tracking.model_dump(),
@@ -141,12 +147,23 @@ def run_comparison(
     )
     result = assemble(jobs[0], sweep, started, [WorkerReport(0, section, ending)])
     result = replace(
-        result, name=f"ab: {names[0]} | {names[1]}", command=credentials.masked(command), config=config
+        result,
+        name=f"ab: {names[0]} | {names[1]}",
+        kind="ab",
+        command=credentials.masked(command),
+        overrides=[credentials.masked(item) for item in jobs[0].overrides if item in jobs[1].overrides],
+        config=config,
+        caveats=findings.caveats if findings else [],
     )
-    if findings:
-        result = replace(result, caveats=findings.caveats)
     save_and_upload(result, jobs[0].folder, uploader)
-    return AbOutcome(result, findings, jobs[0].folder, uploader.status_message(), uploader.unsaved.message())
+    return AbOutcome(
+        result,
+        findings,
+        jobs[0].folder,
+        uploader.status_message(),
+        uploader.unsaved.message(),
+        measured.is_contended,
+    )
 
 
 def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:

@@ -44,8 +44,12 @@ class Series:
         return quiet if len(quiet) > 1 else self.pairs
 
     @property
+    def is_contended(self) -> bool:
+        return any(pair.is_contended for pair in self.counted)
+
+    @property
     def caveats(self) -> list[str]:
-        found = [BUSY_MACHINE] if any(pair.is_contended for pair in self.counted) else []
+        found = [BUSY_MACHINE] if self.is_contended else []
         if all(pair.changes_with_time for pair in self.counted):
             found.append(CHANGES_WITH_TIME)
         return found

@@ -15,7 +15,7 @@ from runner.runtime import model_code
 from runner.runtime.hardware import host
 from runner.runtime.hardware.inventory import installed_gpus
 from runner.spec.model import IN_MEMORY_FILE
-from runner.spec.run import measured_settings, without_later_defaults
+from runner.spec.run import measured_settings
 
 HARDWARE_SETTINGS = (
     "partition",
@@ -34,8 +34,7 @@ def job_keys(jobs: list[Job]) -> list[str]:
     """Return a key for each job, from its config alone. Identical jobs are numbered in order."""
     found, seen = [], Counter[str]()
     for job in jobs:
-        settings = without_later_defaults(measured_settings(job.spec.model_dump(mode="json")))
-        settings |= {"timeout_s": None}
+        settings = measured_settings(job.spec.model_dump(mode="json")) | {"timeout_s": None}
         variables = {name: value for name, value in job.variables.items() if name != IN_MEMORY_FILE}
         digest = hashlib.sha256(json.dumps([settings, variables], sort_keys=True).encode()).hexdigest()[:20]
         found.append(f"{digest}-{seen[digest]}")

@@ -78,7 +78,7 @@ def opened(
         for job, key in zip(plan.jobs, keys, strict=True):
             job, result = check_finished(replace(job, folder=folder / job_folders[key]), sweep, say)
             jobs.append(job)
-            finished |= {job.folder: replace(result, name=job.name)} if result else {}
+            finished |= {job.folder: replace(result, name=job.name, swept=job.swept)} if result else {}
         if resuming:
             say(f"Resuming {os.path.relpath(folder)}: {len(finished)} of {len(jobs)} jobs have finished.")
         for place in (folder / job_folders[key] for key in job_folders.keys() - set(keys)):
@@ -137,9 +137,12 @@ def _choose_folder(plan: Plan, fresh: Manifest, keys: list[str], say: Say) -> tu
         if not (manifest := _read_manifest(file.parent, say)):
             continue
         shared = manifest.jobs.keys() & set(keys)
-        if shared and (manifest.name == fresh.name or shared == manifest.jobs.keys() or shared == set(keys)):
-            if not (changes := fingerprint.changed(manifest.conditions, fresh.conditions)):
-                return file.parent, True
+        is_named_alike = manifest.name == fresh.name
+        has_these_jobs = shared and (is_named_alike or shared in (manifest.jobs.keys(), set(keys)))
+        changes = fingerprint.changed(manifest.conditions, fresh.conditions)
+        if has_these_jobs and not changes:
+            return file.parent, True
+        if changes and (has_these_jobs or is_named_alike):  # Other code may give the same job another key.
             reason = reason or f"Since {os.path.relpath(file.parent)}, {' and '.join(changes[:3])} changed."
     say(f"{reason or 'No earlier sweep has these jobs.'} Every job runs, as a new sweep.")
     # Another sweep's results are neither overwritten nor mixed with this one's.

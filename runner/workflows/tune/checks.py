@@ -4,10 +4,11 @@ import math
 
 from runner.result import Section
 from runner.result.accuracy import DROP
+from runner.result.warning_codes import WarningCode
 from runner.spec.run import RunSpec
 from runner.workflows.tune.trial import Limits, Trial
 
-DISQUALIFYING = {
+DISQUALIFYING: dict[WarningCode, str] = {
     "no_effect": "it has no effect here",
     "not_compiled": "nothing was compiled",
     "nonfinite_output": "its output is not finite",
@@ -35,7 +36,7 @@ def record(trial: Trial, spec: RunSpec, section: Section) -> None:
 
 
 def why_rejected(
-    trial: Trial, spec: RunSpec, section: Section, limits: Limits, starting_warnings: set[str]
+    trial: Trial, spec: RunSpec, section: Section, limits: Limits, starting_warnings: set[WarningCode]
 ) -> str | None:
     codes = {warning.code for warning in section.warnings}
     is_scored = spec.quantize and limits.accuracy_drop is not None
@@ -55,7 +56,7 @@ def why_rejected(
     return None
 
 
-def _why_too_inaccurate(trial: Trial, warning_codes: set[str], limit: float | None) -> str | None:
+def _why_too_inaccurate(trial: Trial, warning_codes: set[WarningCode], limit: float | None) -> str | None:
     if limit is None:
         return None
     if trial.accuracy_drop is None:

@@ -14,6 +14,7 @@ from runner.analysis.compare.verdicts import Estimate
 from runner.config.plan import Job
 from runner.result.metrics import declared, timed_in_blocks
 from runner.result.paired_accuracy import Fp32Scores
+from runner.result.warning_codes import WarningCode
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Progress
@@ -49,7 +50,7 @@ class Evaluator:
         self._best: Trial | None = None
         self._race = Race(Estimate(0.0, 0.0))
         self._fp32_scores: Fp32Scores = {}
-        self._starting_warnings: set[str] | None = None
+        self._starting_warnings: set[WarningCode] | None = None
         self.reasons_not_shared: set[str] = set()
         """Why whole processes alternated in some trials."""
 

@@ -10,7 +10,7 @@ from runner.analysis.compare.verdicts import Comparison
 from runner.config import compose, credentials
 from runner.config.overrides import quoted
 from runner.config.plan import Job
-from runner.errors import InputError
+from runner.errors import InputError, Unsupported
 from runner.reporting.mlflow import receipts
 from runner.reporting.progress import ProgressLine
 from runner.reporting.unsaved import Unsaved
@@ -25,7 +25,6 @@ from runner.workflows.ab.run import run_comparison, start_servers_and_uploader
 from runner.workflows.ab.stopping import Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.executor import Executor, prepare_folder
-from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.paired.worker_pair import whole_processes_note
 from runner.workflows.publish import save_and_upload
 from runner.workflows.tune import experiment, model_files
@@ -143,14 +142,8 @@ def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | Non
     """Return the starting job, and any `budget_s` override, which is the budget of the whole search."""
     budgets = [item for item in arguments if item.startswith("budget_s=")]
     rest = [item for item in arguments if item not in budgets]
+    plan = compose.plan(rest, must_run=False)
     is_default = not any(item.startswith("benchmark=") for item in rest)
-    try:
-        plan = compose.plan(rest)
-    except InputError as error:
-        if not (is_default and "benchmark=standard" in str(error)):  # An engine cannot run that default.
-            raise
-        rest.append(f"benchmark={default_benchmark}")
-        plan = compose.plan(rest)
     if plan and is_default and plan.jobs[0].spec.benchmark.kind == "standard":
         with contextlib.suppress(OSError):
             plan.jobs[0].folder.rmdir()  # Hydra made it, and will now make another.
@@ -159,6 +152,8 @@ def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | Non
     if plan is None or plan.sweep:
         raise InputError("tune starts from one run, not a sweep.")
     (job,) = plan.jobs
+    if job.skip:
+        raise Unsupported(job.skip)
     if len(timed_in_blocks(job.spec.benchmark.kind)) != 1:
         raise InputError(
             "tune speeds up a single step, so it needs benchmark=train, test, latency or generate, "
@@ -205,7 +200,7 @@ def _confirm_with_ab(
     if found and found.ratio and found.low and found.high:
         # The best of many trials owes something to luck, and this measurement does not.
         best.set_speedup(1 / found.ratio, (1 / found.high, 1 / found.low))
-        best.is_contended = BUSY_MACHINE in ab_outcome.result.caveats
+        best.is_contended = ab_outcome.is_contended
         if best.limit_ratio(limits) > 1:
             section.notes.append(
                 f"By `ab`, a step of {best.name} takes {best.step_ms:.3g} ms, which is over the limit."
@@ -252,7 +247,12 @@ def _save_search_result(
     result = assemble(job, None, started, [report])
     config = result.config | {"tune": {"budget_s": trials.budget_s, **asdict(limits)}}
     result = replace(
-        result, id=trials.sweep.id, name=trials.sweep.name, command=credentials.masked(command), config=config
+        result,
+        id=trials.sweep.id,
+        name=trials.sweep.name,
+        kind="tune",
+        command=credentials.masked(command),
+        config=config,
     )
     save_and_upload(result, job.folder, trials.uploader, resuming=True)
     return result

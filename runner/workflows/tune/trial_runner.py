@@ -75,6 +75,7 @@ class TrialRunner:
             report.ending = Ending("timeout", f"Not ready after {timeout_s:.0f} s, so {trial.verdict}.")
         # Count one more job than has run, so that a search that is killed shows as incomplete.
         result = assemble(job, replace(self.sweep, jobs=len(self.done) + 2), started, [report])
+        result = replace(result, kind="trial")
         self.done.append((trial, replace(result, status="skipped") if trial.status == "skipped" else result))
         if len(self.done) == 1:
             self.uploader.open_sweep(self.sweep, {}, started=started)
@@ -135,7 +136,9 @@ class TrialRunner:
                 f"tune: the default batch of {default.batch_size} does not fit, "
                 f"so the search started from {self.first.batch_size}."
             )
-            found.append(RunWarning("batch_reduced", message, "Every speedup is relative to that batch."))
+            found.append(
+                RunWarning("batch_reduced", message, "Every speedup is relative to that batch.", "tune")
+            )
         return found
 
     def rows(self) -> list[Row]:
@@ -162,7 +165,9 @@ def with_changes(job: Job, changes: Changes) -> Job:
     config: Any = job.spec.model_dump(mode="json")
     for key, value in OmegaConf.from_dotlist(as_overrides(changes)).items():
         config[key] = config[key] | dict(value) if OmegaConf.is_dict(value) else value
-    return replace(job, spec=parse(RunSpec, config), command=" ".join([job.command, *as_overrides(changes)]))
+    added = as_overrides(changes)
+    command = " ".join([job.command, *added])
+    return replace(job, spec=parse(RunSpec, config), command=command, overrides=(*job.overrides, *added))
 
 
 def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:

@@ -50,21 +50,24 @@ def warnings_of(phase: str, warmup: Counts) -> list[RunWarning]:
         )
         return [
             RunWarning(
-                "compile_unchecked", message, "Check with TORCH_LOGS=dynamo, or use torch 2.11 to 2.14."
+                "compile_unchecked",
+                message,
+                "Check with TORCH_LOGS=dynamo, or use torch 2.11 to 2.14.",
+                phase,
             )
         ]
     found = []
     if not warmup.graphs:
         message = f"{phase}: torch.compile produced no graph, so this is eager time."
         found.append(
-            RunWarning("not_compiled", message, "Unset TORCHDYNAMO_DISABLE, or see TORCH_LOGS=dynamo.")
+            RunWarning("not_compiled", message, "Unset TORCHDYNAMO_DISABLE, or see TORCH_LOGS=dynamo.", phase)
         )
     elif warmup.breaks:
         message = f"{phase}: the model compiled in {warmup.graphs} pieces, with eager code between them."
-        found.append(RunWarning("graph_breaks", message, "See where with TORCH_LOGS=graph_breaks."))
+        found.append(RunWarning("graph_breaks", message, "See where with TORCH_LOGS=graph_breaks.", phase))
     if warmup.cuda_graph_skips:
         message = f"{phase}: torch.compile did not use the CUDA graphs that its mode asks for."
-        found.append(RunWarning("no_effect", message, "See why with TORCH_LOGS=perf_hints."))
+        found.append(RunWarning("no_effect", message, "See why with TORCH_LOGS=perf_hints.", phase))
     return found
 
 

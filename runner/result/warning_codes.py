@@ -1,0 +1,76 @@
+"""Every warning's code, declared once. docs/warnings.md explains them."""
+
+from typing import Literal
+
+WarningCode = Literal[
+    # Too little was measured.
+    "few_samples",
+    "small_set",
+    # The timing is unsteady.
+    "contended",
+    "noisy",
+    "drift",
+    "unsteady",
+    "clock_mismatch",
+    # Values that distort the time.
+    "nonfinite_loss",
+    "nonfinite_output",
+    "nonfinite_metric",
+    "denormals",
+    "skipped_steps",
+    "untrained_nms",
+    "synthetic_nms",
+    # The accuracy may not be the model's.
+    "class_order",
+    "near_chance",
+    "annotation_size",
+    # A setting does not do what you asked.
+    "no_effect",
+    "settings_changed",
+    "weight_type",
+    "emulated_precision",
+    "oversubscribed",
+    "not_compiled",
+    "compile_unchecked",
+    "graph_breaks",
+    "recompiled",
+    # From an engine or int8.
+    "output_mismatch",
+    "calibrated_on_test_set",
+    "synthetic_calibration",
+    "little_quantized",
+    "no_accuracy_to_lose",
+    "nodes_on_cpu",
+    # Files.
+    "not_saved",
+    # On a GPU.
+    "gpu_unusable",
+    "batch_reduced",
+    "autotuned",
+    "driver_allocations",
+    "throttled",
+    "gpu_shared",
+    "no_nvml",
+    # From `benchmark=layers`.
+    "rows_disagree",
+    "stalled_rows",
+    "launch_bound",
+    "no_kernel_times",
+    "varying_graph",
+    "eager_rows",
+    # From `benchmark=operators`.
+    "wrong_result",
+    # From `benchmark=loader`.
+    "synthetic",
+    "short_pass",
+    "larger_than_memory",
+    "not_cold",
+]
+Codes = tuple[WarningCode, ...]
+
+SYMPTOMS: Codes = ("noisy", "drift", "unsteady", "rows_disagree", "stalled_rows", "short_pass")
+"""The warnings that other work on the CPU brings about. `contended` then stands for them."""
+NOISE_WARNINGS: Codes = (*SYMPTOMS, "contended", "few_samples")
+"""The warnings that are about one process's own timing, and do not apply to `ab`."""
+REMEDIED_BY_PAIRING: Codes = ("contended", "unsteady", "few_samples")
+"""The warnings about a job's first pass that do not apply to its paired figure."""
