@@ -13,7 +13,7 @@ import pytest
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from runner.result import SCHEMA, Result, Section, metrics
+from runner.result import SCHEMA, Result, Section, environment, flattened, metrics
 from runner.spec.run import RunSpec
 from runner.spec.shapes import with_shape_set
 from runner.spec.validation import parse
@@ -56,6 +56,7 @@ def measured(folder, *overrides):
         Measure(spec, folder), lambda event: found.add(event) if isinstance(event, Section) else None
     )
     assert [name for name in found.metrics if not metrics.find(name)] == [], "undeclared metrics"
+    assert [name for name in flattened(found.environment) if not environment.find(name)] == [], "undeclared"
     return found
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from runner.analysis.compare.timings import timings
 from runner.analysis.compare.verdicts import Estimate
-from runner.result import Result, metrics
+from runner.result import Result, environment, metrics
 from runner.result.drift import between_runs
 from runner.result.metric import Use
 from runner.spec.run import measured_settings
@@ -69,13 +69,8 @@ def _commit(result: Result) -> str | None:
 
 
 def _setup(result: Result) -> str:
-    found = result.environment
-    machine = (
-        (found.get("gpu") or {}).get("name"),
-        (found.get("cpu") or {}).get("model"),
-        found.get("threads"),
-    )
-    return repr([measured_settings(result.config), found.get("env_set"), machine])
+    machine = environment.conditions(result, with_code=False)
+    return repr([measured_settings(result.config), result.environment.get("env_set"), machine])
 
 
 def _trend(metric: str, by_commit: dict[str, list[Result]]) -> Trend:

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from runner.formats import cell, number
-from runner.reporting import sweep_table
-from runner.reporting.heading import engine_and_precision, input_text, memory_savings
+from runner.formats import cell, counted, number
+from runner.reporting import settings, sweep_table
+from runner.reporting.heading import input_text
 from runner.reporting.tables import TextTable
 from runner.result import FAULTS, Result, Row, accuracy
 from runner.result.metrics import batch_unit, declared
@@ -19,33 +19,11 @@ HARDWARE_NOTE = (
     "it was not measured."
 )
 
-OVERRIDES_ALREADY_SHOWN = (
-    "batch_size=",
-    "accumulate=",
-    "checkpointing=",
-    "sharding=",
-    "engine=",
-    "provider=",
-    "quantize=",
-    "precision=",
-    "channels_last=",
-    "compile=",
-    "cuda_graphs=",
-    "cudnn.",
-    "model=",
-    "model.name=",
-    "gpu=",
-    "flush_denormals=",
-    "fused_",
-    "fold_",
-    "freeze=",
-    "weights_dtype=",
-    "model.sequence_length=",
-    "model.optimizer.name=",
-    "model.attention=",
-    "world_size=",
-)
-"""Overrides that the hardware table shows already. Others that a sweep varied go in its settings column."""
+SHOWN_KEYS = {
+    *("batch_size", "model", "model.name", "model.sequence_length", "gpu", "world_size"),
+    *settings.DESCRIBED_KEYS,
+}
+"""The keys that the hardware table shows already. Others that a sweep varied go in its settings column."""
 
 NumberedRuns = Sequence[tuple[int, Result]]
 
@@ -56,39 +34,15 @@ def device(result: Result) -> str:
     if gpu := environment.get("gpu"):
         return ranks + gpu["name"]
     if "cpu" in environment:
-        return (
-            ranks
-            + environment["cpu"]["model"]
-            + (f", {environment['threads']} threads" if "threads" in environment else "")
-        )
+        threads = f", {counted(environment['threads'], 'thread')}" if "threads" in environment else ""
+        return ranks + environment["cpu"]["model"] + threads
     return "not recorded"
 
 
-def settings(result: Result) -> str:
-    environment = result.environment
-    cudnn, dataset = environment.get("cudnn", {}), result.config.get("dataset", {})
-    optimizer = result.model.get("optimizer", "SGD")
-    unusual = {
-        "TF32 off": environment.get("tf32_unused"),
-        "channels_last": environment.get("channels_last"),
-        f"compile={environment.get('compile')}".removesuffix("=True"): environment.get("compile"),
-        "compiled by the model": environment.get("compiled_by_model"),
-        "frozen weights": environment.get("freeze"),
-        "cuda_graphs": environment.get("cuda_graphs"),
-        "batch norm folded": environment.get("fold_batch_norm"),
-        f"fused {optimizer}": environment.get("fused_optimizer"),
-        optimizer: optimizer != "SGD" and not environment.get("fused_optimizer"),
-        f"{result.model.get('weight_type')} weights": "weight_type" in result.model,
-        f"{result.model.get('attention')} attention": "attention" in result.model,
-        **dict.fromkeys(memory_savings(environment), True),
-        "denormals flushed": environment.get("flush_denormals"),
-        "no autotuning": cudnn.get("benchmark") is False,
-        "deterministic": cudnn.get("deterministic"),
-        f"{dataset.get('kind')}, {dataset.get('loader')} loader": "loader" in dataset,
-    }
-    return ", ".join(
-        filter(None, [*engine_and_precision(environment), *(name for name, on in unusual.items() if on)])
-    )
+def _settings(result: Result) -> list[str]:
+    dataset = result.config.get("dataset", {})
+    loader = [f"{dataset['kind']}, {dataset['loader']} loader"] if "loader" in dataset else []
+    return settings.describe(result) + loader
 
 
 class ProtocolSeconds(NamedTuple):
@@ -165,18 +119,14 @@ def _batch(result: Result, phase: str) -> str:
 def _hardware_cells(result: Result) -> list[str]:
     card, phases = _card(result), {phase: protocol_seconds(result, phase) for phase in PHASES}
     limit = f" of {card['max_clock_mhz']:,}" if card["max_clock_mhz"] else ""
-    swept = [
-        part
-        for part in result.name.split()
-        if result.sweep and "=" in part and not part.startswith(OVERRIDES_ALREADY_SHOWN)
-    ]
+    swept = [f"{key}={value}" for key, value in result.swept.items() if key not in SHOWN_KEYS]
     batches = (_batch(result, phase) for phase, found in phases.items() if found)
     return [
         device(result),
         cell("", card["cudnn"]),
         cell("", card["ecc"]),
         cell("", card["clock_mhz"]) + limit,
-        ", ".join([settings(result), *swept]),
+        ", ".join([*_settings(result), *swept]),
         " / ".join(dict.fromkeys(batches)),
         *(str(seconds or "-") for seconds in phases.values()),
     ]
@@ -227,7 +177,7 @@ def csv_rows(runs: NumberedRuns) -> list[Row]:
         row |= {
             "model": result.model.get("name"),
             "device": device(result),
-            "settings": settings(result),
+            "settings": ", ".join(_settings(result)),
         } | _card(result)
         for phase in PHASES:
             if found := protocol_seconds(result, phase):

@@ -13,7 +13,7 @@ from runner.formats import first_few, fitted, printable, short_path, terminal_wi
 from runner.reporting import key_figures, ranking_finding, sweep_table, tables, text_layout, verdicts
 from runner.reporting.causes import each_cause_once
 from runner.reporting.conclusions import unranked_ranges
-from runner.reporting.heading import heading
+from runner.reporting.heading import heading, heading_parts
 from runner.reporting.tables import TextTable
 from runner.result import Result, RunWarning, Sweep
 
@@ -128,7 +128,7 @@ def _shared_lines(results: list[Result]) -> list[str]:
     ran = [result for result in results if result.metrics]
     if not ran:
         return []
-    headings = [heading(result).split(" | ") for result in ran]
+    headings = [heading_parts(result) for result in ran]
     shared = " | ".join(part for part in headings[0] if all(part in other for other in headings))
     scopes = [
         f"{name}: {_shared_scope([result.scopes.get(name, scope) for result in ran])}"

@@ -1,17 +1,13 @@
 """Explain why two results differ, from their settings, their machines and their layer times."""
 
-import re
 from typing import Any
 
 from runner.analysis.compare.timings import operator_rows
-from runner.result import Result, Row, accuracy, flattened, layer_label, metrics
+from runner.result import Result, Row, accuracy, environment, flattened, layer_label, metrics
 from runner.spec.run import measured_settings
 
-UNINFORMATIVE = re.compile(
-    r"config\.(benchmark\.cases|model\.builder)|environment\.(roofline|engine_files|python_path_used|cpu\.load_average"
-    r"|gpu\.(uuid|temperature_c|power_w|sm_clock_mhz|memory_clock_mhz|throttle_reasons))"
-)
-"""Keys that are never listed as differences: bookkeeping, and readings taken while the GPU was idle."""
+UNINFORMATIVE = ("config.benchmark.cases", "config.model.builder")
+"""Config keys that are never listed as differences."""
 
 
 def differences(a: Result, b: Result) -> list[Row]:
@@ -50,8 +46,13 @@ def _accuracy_difference(a: Result, b: Result, name: str) -> list[Row]:
 
 
 def _settings(result: Result) -> dict[str, Any]:
-    everything = flattened({"config": measured_settings(result.config), "environment": result.environment})
-    return {key: value for key, value in everything.items() if not UNINFORMATIVE.match(key)}
+    config = flattened(measured_settings(result.config), "config.")
+    found = {key: value for key, value in config.items() if key not in UNINFORMATIVE}
+    for name, value in flattened(result.environment).items():
+        declared = environment.find(name)
+        if not (declared and declared.is_incidental):
+            found[f"environment.{name}"] = value
+    return found
 
 
 def _row_times(result: Result, backward: bool, unit: str = "ms") -> dict[str, float]:

@@ -4,7 +4,6 @@ import math
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -13,7 +12,7 @@ from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import Timing, batch_remark, mismatch, timings
 from runner.analysis.compare.verdicts import ALPHA, Comparison, Estimate, make_comparison
 from runner.errors import InputError
-from runner.result import Result, accuracy, flattened
+from runner.result import Result, accuracy, environment
 from runner.result.drift import CPU_MEMORY_VARIATION, between_runs
 from runner.result.metrics import declared
 from runner.spec.run import measured_settings
@@ -23,20 +22,6 @@ MIN_INTERLEAVED = 3
 INTERLEAVED = (
     "The runs of A and B were interleaved, so the variation between them already includes any drift."
 )
-SAME_IN_REPEATS = {
-    "gpu.name": "their GPU",
-    "cpu.model": "their CPU",
-    "device_kind": "their device",
-    "threads": "their number of threads",
-    "git.commit": "their commit",
-    "model_code.hash": "the model's code",
-    "parameters": "their number of parameters",
-    "dataset_code": "the dataset's code",
-    "versions.torch": "the version of torch",
-    "libraries": "the version of a library that ran",
-    "speed_variables": "the variables that change speed",
-}
-"""What runs must share to be pooled, by the key in `_conditions`."""
 
 Runs = list[Result]
 """Runs of one configuration."""
@@ -157,26 +142,14 @@ def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
 
 def _require_repeats(runs: Runs, source: str) -> None:
     """Refuse runs of one configuration that differ in their code or machine, and so are not repeats."""
-    for key, what in SAME_IN_REPEATS.items():
-        values = (_conditions(run).get(key) for run in runs)
+    conditions = [environment.conditions(run) for run in runs]
+    for what in conditions[0]:
+        values = (each[what] for each in conditions)
         if len(found := list(dict.fromkeys(str(value) for value in values if value is not None))) > 1:
             raise InputError(
                 f"{source} has runs of {runs[0].name} that differ in {what} ({found[0]} and {found[1]}), so "
                 "they are not repeats of one measurement. Name one run, or a folder with only one kind."
             )
-
-
-def _conditions(run: Result) -> dict[str, Any]:
-    found = flattened(run.environment)
-    found["device_kind"] = found["device"].partition(":")[0] if "device" in found else None
-    found["parameters"] = run.model.get("parameters")
-    engine, kind = found.get("engine"), run.config.get("model", {}).get("kind")
-    ran = [each for each in (engine or ("torchao" if "quantize" in found else None), kind) if each]
-    versions = run.environment.get("versions", {})
-    found["libraries"] = {name: versions[name] for name in versions if name.partition("-")[0] in ran} or None
-    if (variables := run.environment.get("variables")) is not None:
-        found["speed_variables"] = {k: v for k, v in variables.items() if k != "CUDA_VISIBLE_DEVICES"}
-    return found
 
 
 def _match_cases(a: dict[str, Runs], b: dict[str, Runs]) -> tuple[list[tuple[str, Runs, Runs]], list[str]]:

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runner.formats import printable
-from runner.reporting.report_tables import NumberedRuns, device
-from runner.result import Result, flattened, metrics
+from runner.reporting.report_tables import NumberedRuns
+from runner.result import Result, environment, flattened, metrics
 from runner.result.metric import Use
 from runner.result.summary import reduced_batch_remark
+from runner.spec.run import measured_settings
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -19,17 +20,7 @@ if TYPE_CHECKING:
 MAX_LINES = 8
 LOG_SCALE_ABOVE_RATIO = 30
 TIMELINE_POINTS = 300
-KEYS_IGNORED_FOR_CURVES = (
-    "batch_size",
-    "seed",
-    "budget_s",
-    "timeout_s",
-    "repeats",
-    "tracking.",
-    "warmup.",
-    "roofline.",
-    "benchmark.",
-)
+KEYS_IGNORED_FOR_CURVES = ("batch_size", "seed", "budget_s", "timeout_s", "repeats", "warmup.", "benchmark.")
 """Prefixes of config keys. Runs that differ only in these keys are points on the same curve."""
 
 Setup = tuple[tuple[str, str], ...]
@@ -60,13 +51,13 @@ def finish(axes: "Axes", title: str, shown: int, total: int) -> None:
 
 
 def _setup(result: Result, phase: str) -> Setup:
-    settings = {"device": device(result)} | {
+    settings = {"ranks": result.environment.get("world_size")} | {
         key: value
-        for key, value in flattened(result.config).items()
+        for key, value in flattened(measured_settings(result.config)).items()
         # The loader benchmark has its own input size, which does separate curves.
         if not key.startswith(KEYS_IGNORED_FOR_CURVES) or (phase, key) == ("loader", "benchmark.input_size")
     }
-    settings["torch"] = result.environment.get("versions", {}).get("torch")
+    settings |= {what.removeprefix("the "): value for what, value in environment.conditions(result).items()}
     return tuple(
         (key, str(value).lower() if isinstance(value, bool) else str(value))
         for key, value in settings.items()

@@ -10,7 +10,7 @@ from pathlib import Path
 from runner.config.locations import PACKAGE, import_path
 from runner.config.plan import Job, Plan
 from runner.errors import InputError
-from runner.result import flattened
+from runner.result import environment, flattened
 from runner.runtime import model_code
 from runner.runtime.hardware import host
 from runner.runtime.hardware.inventory import installed_gpus
@@ -45,18 +45,21 @@ def job_keys(jobs: list[Job]) -> list[str]:
 def conditions(plan: Plan) -> dict[str, str]:
     """Describe the sweep's hardware, software and input files. Each key is worded for use in a message."""
     machine, tracking = host.describe(), plan.jobs[0].spec.tracking
-    found = {f"the version of {name}": version for name, version in machine["versions"].items()}
+    if plan.cluster and not plan.cluster.is_local:
+        hardware: object = {name: plan.cluster.settings.get(name) for name in HARDWARE_SETTINGS}
+        del machine["cpu"]
+    else:
+        hardware = [machine["cpu"]["usable_cpus"], round(machine["cpu"]["memory_gb"]), installed_gpus()]
+    # No job has run yet to show which libraries and GPUs it uses, so all of them count.
+    found = environment.machine(machine)
+    found |= {f"the version of {name}": version for name, version in machine["versions"].items()}
     found |= {
+        "the hardware": hardware,
+        "CUDA_VISIBLE_DEVICES": machine["variables"].get("CUDA_VISIBLE_DEVICES"),
         "Runner's code": model_code.digest(sorted(PACKAGE.rglob("*.py"))),
-        "the environment variables that change speed": machine["variables"],
         "the tracking address": [tracking.uri, tracking.experiment],
         "gpu_pool": plan.jobs[0].spec.gpu_pool,
     }
-    if plan.cluster and not plan.cluster.is_local:
-        found["the hardware"] = {name: plan.cluster.settings.get(name) for name in HARDWARE_SETTINGS}
-    else:
-        cpu = machine["cpu"]
-        found["the hardware"] = [cpu["model"], cpu["usable_cpus"], round(cpu["memory_gb"]), installed_gpus()]
     if saved := plan.jobs[0].environ.get(IN_MEMORY_FILE):
         found["the module in memory"] = model_code.digest([Path(saved)])
     # A key does not say where the code was found, so that code from another place counts as a change.
