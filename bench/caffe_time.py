@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from bench.common import SHARED, alternating, ratio_of, row, scratch, sweep
-from runner.reporting.heading import ENGINES
+from runner.reporting.settings import ENGINES
 from runner.spec import extras
 
 FORWARD = ("benchmark=latency", "channels_last=true")

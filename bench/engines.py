@@ -33,7 +33,7 @@ from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase, gc_frozen
 from runner.config import compose
-from runner.reporting.heading import ENGINES
+from runner.reporting.settings import ENGINES
 from runner.runtime import settings
 from runner.runtime.devices import select
 from runner.runtime.measure import measure

@@ -4,14 +4,12 @@ import contextlib
 import signal
 from pathlib import Path
 
-from runner.workers.messages import LOG, LOWER_BATCH, Ending
+from runner.workers.messages import LOG, Ending
 
 
 def ending_from_exit_code(code: int, activity: str, oom_killer_ran: bool) -> Ending:
     if code == -signal.SIGKILL and oom_killer_ran:
-        return Ending(
-            "oom", f"The system ran out of memory and killed the worker ({activity}). {LOWER_BATCH}"
-        )
+        return Ending.out_of_memory(f"The system ran out of memory and killed the worker ({activity}).")
     cause = (
         f"was killed by signal {-code}, {signal.strsignal(-code)}"
         if code < 0

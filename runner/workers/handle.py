@@ -30,6 +30,10 @@ class WorkerReport:
     activity: str = "starting"
     """What the worker was last doing: the label of its last `Progress` message."""
 
+    @property
+    def is_on_gpu(self) -> bool:
+        return self.section.environment.get("device", "").startswith("cuda")
+
 
 class WorkerHandle:
     """Exchanges messages with a running worker, and collects what it sends in `report`."""

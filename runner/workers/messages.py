@@ -13,8 +13,6 @@ from runner.spec.attempt import Attempt
 from runner.spec.run import RunSpec
 
 LOG = "worker.log"
-LOWER_BATCH = "Lower batch_size."
-"""The last sentence of every out-of-memory error that a worker ends with."""
 RELEASE, REFILL = "release the cached memory", "refill the cache"
 
 
@@ -121,3 +119,9 @@ class Ending:
     """Whether the bad input was a combination of settings that cannot run here. A sweep skips such a job."""
     gpu_busy: bool = False
     """Whether the GPU refused this process because another one has it."""
+    cause: str = ""
+    """For running out of memory: the error without its advice, so that better advice can follow it."""
+
+    @classmethod
+    def out_of_memory(cls, cause: str) -> "Ending":
+        return cls("oom", f"{cause} Lower batch_size.", cause=cause)

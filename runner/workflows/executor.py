@@ -19,7 +19,7 @@ from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher, preload
 from runner.workers.messages import LOG, CheckSpecs, Ending, ListGpus, Measure, Progress
 from runner.workflows.assemble import assemble, now
-from runner.workflows.batch_fitting import BatchFitter
+from runner.workflows.batches.fitting import BatchFitter
 
 
 class Executor:

@@ -7,17 +7,17 @@ from runner.result import Samples, Section, summary
 from runner.spec.benchmark import phases
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending, Measure
-from runner.workflows.batch_fitting import BatchFitter
-from runner.workflows.max_batch import batch_use
+from runner.workflows.batches.fitting import BatchFitter
+from runner.workflows.batches.largest import batch_use
 from tests.support import TINY, run_spec
 
 
 def test_a_finished_phase_is_recognised_in_any_unit(tmp_path):
     trained = summary.throughput("train", Samples([1.0] * 3, [4] * 3, [], 3.0), 12, "sequences")
-    launcher = SimpleNamespace(run=lambda *_: WorkerReport(1, trained, Ending("oom", "No room.")))
+    launcher = SimpleNamespace(run=lambda *_: WorkerReport(1, trained, Ending.out_of_memory("No room.")))
     job = SimpleNamespace(spec=run_spec(*TINY), environ={}, folder=tmp_path)
     report = BatchFitter(job).run(launcher, Measure(job.spec, tmp_path), print)
-    assert report.ending.error == "test: No room."
+    assert report.ending.error == "test: No room. Lower batch_size."
 
 
 def test_the_worker_gets_the_spec_of_the_task_and_not_of_the_job(tmp_path):
@@ -38,7 +38,7 @@ def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit):
         for phase in [only] if only else phases(benchmark):
             size = task.attempt.batch_sizes[batch_use(task.spec, phase)]
             if size > (tries_fit if only else runs_fit):
-                return WorkerReport(1, section, Ending("oom", "No room."))
+                return WorkerReport(1, section, Ending.out_of_memory("No room."))
             if phase not in task.attempt.skipped_phases:
                 section.metrics |= {f"{phase}/batch_size": size, f"{phase}/seconds": 1.0}
         return WorkerReport(1, section, Ending("ok"))

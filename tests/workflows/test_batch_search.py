@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from runner.result import Section
 from runner.result.metrics import MEMORY_KINDS
-from runner.workflows.batch_search import largest_that_fits
-from runner.workflows.memory_prediction import Prediction, advice
+from runner.workflows.batches.memory_prediction import Prediction, advice
+from runner.workflows.batches.search import largest_that_fits
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial

@@ -2,7 +2,7 @@
 
 from runner.errors import InputError, Unsupported, first_line
 from runner.runtime.devices.out_of_memory import is_certainly_out_of_memory, is_out_of_memory
-from runner.workers.messages import LOG, LOWER_BATCH, Ending
+from runner.workers.messages import LOG, Ending
 
 GPU_BUSY = "busy or unavailable"
 """In the text of cudaErrorDevicesUnavailable."""
@@ -14,10 +14,10 @@ def ending_of(error: BaseException) -> Ending:
     summary = f"{type(error).__name__}: {reason}".rstrip(": ")
     if is_certainly_out_of_memory(error):
         prefix = "" if "memory" in summary.lower() else "Out of memory. "
-        return Ending("oom", f"{prefix}{summary}. {LOWER_BATCH}")
+        return Ending.out_of_memory(f"{prefix}{summary}.")
     if is_out_of_memory(error):
         caveat = "Probably out of memory, unless cuDNN does not support this convolution."
-        return Ending("oom", f"{caveat} {summary}. {LOWER_BATCH}")
+        return Ending.out_of_memory(f"{caveat} {summary}.")
     if isinstance(error, InputError):
         return Ending("failed", str(error), refused=True, unsupported=isinstance(error, Unsupported))
     if GPU_BUSY in reason:

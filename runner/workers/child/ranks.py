@@ -45,5 +45,7 @@ def launch(ranks: int, body: Callable[[RankInfo, dist.Store], Ending]) -> Ending
                 if rank not in reported and not not_at_fault:
                     return ending_from_exit_code(process.exitcode, f"rank {rank}", oom_kills() > kills_before)
             rank, first = next(iter(reported.items()))
+            if first.status == "oom":
+                return Ending.out_of_memory(f"Rank {rank}: {first.cause}")
             return first if first.refused else replace(first, error=f"Rank {rank}: {first.error}")
     return Ending("ok")

@@ -18,7 +18,7 @@ from runner.workers.messages import Ending, Measure, Progress
 from runner.workers.warm_worker import WarmWorker, WorkerEnded
 from runner.workflows.ab.stopping import TARGET_PAIRS, Stopping
 from runner.workflows.assemble import assemble, now
-from runner.workflows.batch_fitting import BatchFitter
+from runner.workflows.batches.fitting import BatchFitter
 from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import WorkerPair

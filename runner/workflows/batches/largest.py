@@ -13,9 +13,9 @@ from runner.spec.benchmark import LatencySpec, TestSpec, TrainSpec
 from runner.spec.run import RunSpec
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
-from runner.workers.messages import LOWER_BATCH, ListGpus, Measure, Progress
-from runner.workflows import memory_prediction
-from runner.workflows.batch_search import CLOSE_ENOUGH, largest_that_fits
+from runner.workers.messages import ListGpus, Measure, Progress
+from runner.workflows.batches import memory_prediction
+from runner.workflows.batches.search import CLOSE_ENOUGH, largest_that_fits
 
 HOST_SHARE = 0.5
 """On a CPU with no `memory_limit_gb`: the share of the available memory that becomes the limit."""
@@ -44,6 +44,8 @@ class _Largest:
     predicted: int | None
     is_the_models_limit: bool
     steps_down: int = 0
+    has_failed: bool = False
+    """Whether no whole run fitted, even at that batch."""
 
 
 class MaxBatchSearch:
@@ -89,8 +91,9 @@ class MaxBatchSearch:
         except _TryFailed:
             largest = 0
         if not largest:
-            last, error = reports[-1], str(reports[-1].ending.error).removesuffix(LOWER_BATCH)
-            ending = replace(last.ending, error=error + "No batch fits." * (last.ending.status == "oom"))
+            last, ending = reports[-1], reports[-1].ending
+            if ending.status == "oom":
+                ending = replace(ending, error=f"{ending.cause} No batch fits.")
             return WorkerReport(last.pid, Section(environment=last.section.environment), ending)
         all_fit = all(report.ending.status == "ok" for report in reports)
         self._found[phase] = _Largest(largest, len(reports), found.largest if found else None, all_fit)
@@ -105,7 +108,7 @@ class MaxBatchSearch:
         assert use
         smaller = min(math.ceil(found.batch_size / CLOSE_ENOUGH), found.batch_size - 1)
         if found.steps_down == MAX_STEPS_DOWN or smaller < self.spec.smallest_batch(use):
-            del self._found[phase]
+            found.has_failed = True
             return False
         self._found[phase] = _Largest(smaller, found.tries + 1, found.predicted, False, found.steps_down + 1)
         return True
@@ -115,6 +118,8 @@ class MaxBatchSearch:
         section, limit = Section(), self.spec.memory_limit_gb
         within = f"in memory_limit_gb={limit:g}" if limit else "on this GPU"
         for phase, found in self._found.items():
+            if found.has_failed:
+                continue
             note = f"{phase}: {found.batch_size:,} is the largest batch that "
             if found.is_the_models_limit:
                 note += f"the model takes, and it runs {within}."

@@ -1,0 +1,1 @@
+"""Fit a job's batch to the memory."""
