@@ -13,10 +13,10 @@ import pytest
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from runner.result import SCHEMA, Result, Section, environment, flattened, metrics
-from runner.spec.run import RunSpec
+from runner.config.parsing import parse_run
+from runner.kinds.common import catalogue
+from runner.result import SCHEMA, Result, Section, environment, flattened
 from runner.spec.shapes import with_shape_set
-from runner.spec.validation import parse
 from runner.workers.messages import Measure
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -43,7 +43,7 @@ TINY += ("warmup.seconds=0", f"warmup.limit_s={HANG_S}")  # Counts alone end its
 
 
 def run_spec(*overrides):
-    return parse(RunSpec, with_shape_set(config(*overrides), [ROOT / "conf"]))
+    return parse_run(with_shape_set(config(*overrides), [ROOT / "conf"]))
 
 
 def measured(folder, *overrides):
@@ -55,7 +55,7 @@ def measured(folder, *overrides):
     main.measure(
         Measure(spec, folder), lambda event: found.add(event) if isinstance(event, Section) else None
     )
-    assert [name for name in found.metrics if not metrics.find(name)] == [], "undeclared metrics"
+    assert [name for name in found.metrics if not catalogue.find(name)] == [], "undeclared metrics"
     assert [name for name in flattened(found.environment) if not environment.find(name)] == [], "undeclared"
     return found
 

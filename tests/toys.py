@@ -36,7 +36,7 @@ def take(seconds):
 def tiny(classes=4, norm=False):
     return nn.Sequential(
         nn.Conv2d(3, 4, 3),
-        *[nn.BatchNorm2d(4)] * norm,
+        *([nn.BatchNorm2d(4)] if norm else []),
         nn.ReLU(inplace=True),
         nn.AdaptiveAvgPool2d(1),
         nn.Flatten(),
@@ -144,7 +144,7 @@ class Uneven(nn.Module):
             nn.BatchNorm2d(3),
             nn.Linear(1, 1),
         )
-        self.delay = 0.005 + delay * second
+        self.delay = 0.005 + (delay if second else 0)
         plant_clock()
 
     def forward(self, x):
@@ -200,8 +200,8 @@ class Greedy(nn.Module):
 
     def __init__(self, spoilt=False):
         super().__init__()
-        self.register_buffer("hoard", torch.ones(75_000_000 * spoilt))
+        self.register_buffer("hoard", torch.ones(75_000_000 if spoilt else 0))
 
     def forward(self, x):
-        level = x.mean((1, 2, 3)) * 255 * (not len(self.hoard))
+        level = x.mean((1, 2, 3)) * (0 if len(self.hoard) else 255)
         return torch.stack([1 - level, level], 1)

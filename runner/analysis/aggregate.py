@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from runner.kinds.common import catalogue
 from runner.result import Row, RunWarning, Section, drift, metrics, stats, summary
 from runner.result.metric import Combine
 from runner.result.warning_codes import SYMPTOMS
@@ -45,7 +46,7 @@ def _with_drift_allowance(process: Section) -> Section:
         ends = (drift.widened(values, name, allowance, factor) for name in names)
         return values | {key: value for each in ends for key, value in each.items()}
 
-    speeds = {name: each for name in process.metrics if (each := metrics.find(name)) and each.is_speed}
+    speeds = {name: each for name in process.metrics if (each := catalogue.find(name)) and each.is_speed}
     found = widened(process.metrics, [name for name, each in speeds.items() if not each.percentile])
     found = widened(found, [name for name, each in speeds.items() if each.percentile], factor=1.0)
     tables = {
@@ -71,7 +72,7 @@ def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
     if len(processes) == 1:
         merged.metrics[name] = values[0]
         return
-    if not (metric := metrics.find(name)):
+    if not (metric := catalogue.find(name)):
         merged.notes.append(f"{name} is not declared, so it is kept for each process and not combined.")
         return
     if metric.void_if and any(process.metrics.get(metric.void_if) for process in processes):
@@ -83,7 +84,7 @@ def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
     elif not metrics.is_interval_end(name):
         has_interval = metric.interval_from_repeats or any(f"{name}_low" in p.metrics for p in processes)
         merged.metrics |= _combined(name, values, metric.repeats, has_interval)
-        is_watched = metric.warn_if_unsteady and metrics.shown([name], processes[0].metrics)
+        is_watched = metric.warn_if_unsteady and catalogue.shown([name], processes[0].metrics)
         if is_watched and stats.coefficient_of_variation(values) > UNSTEADY_VARIATION:
             message = f"{name} ranges from {min(values):.4g} to {max(values):.4g} across processes."
             merged.warnings.append(RunWarning("unsteady", message, "Raise repeats.", name.partition("/")[0]))

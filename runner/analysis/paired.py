@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from runner.analysis.compare.verdicts import Estimate
-from runner.result.metrics import declared
+from runner.kinds.common.catalogue import declared
 
 MIN_PAIRS = 3
 """With this many pairs, the variation between processes is measured, and none has to be assumed."""

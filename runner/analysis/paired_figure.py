@@ -4,18 +4,18 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+from runner.kinds.common import catalogue
 from runner.result import FirstPass, Result, drift, metrics
 from runner.result.metric import Use
 from runner.result.warning_codes import REMEDIED_BY_PAIRING
 
-PHASES = {name.partition("/")[0] for name in metrics.names(Use.BLOCKS)}
+PHASES = {name.partition("/")[0] for name in catalogue.names(Use.BLOCKS)}
 ENDS = ("", *metrics.INTERVAL_ENDS)
 # Metrics are named here without their phase.
 NOT_OF_THE_STEPS = ("first_step_seconds", "compile_seconds")
 IN_PROPORTION = {
     *("images_per_s", "samples_per_s", "tokens_per_s", "median_ms", "fps", "gflop_per_s"),
-    *("step_ms", "seconds", "projected_seconds", "ttft_ms", "tpot_ms"),
-    *("prefill_gflop_per_s", "prefill_compute_share", "decode_gb_per_s", "decode_bandwidth_share"),
+    *("step_ms", "seconds", "projected_seconds"),
 }
 """These are a paired time, multiplied or divided by a count."""
 INPUT_SPLIT = ("input_wait_share", "input_wait_seconds", "compute_seconds")
@@ -26,8 +26,6 @@ OWN_PASSES = {
 """These come from passes that are not timed again."""
 COMPUTE_ALONE = ("network_fps", "with_nms_fps")
 """With stored images, `test` takes these from such a pass too."""
-TOKEN_TIMES = {"ttft": "ttft_ms", "prefill": "ttft_ms", "tpot": "tpot_ms", "decode": "tpot_ms"}
-"""By the first word of a metric of `generate`, the time that it follows from."""
 LEFT_OUT = "{}: other work took the CPU in the first pass, so figures that only it measures are left out."
 
 
@@ -48,8 +46,12 @@ def follows_time(name: str) -> bool:
     phase, _, own = metrics.without_interval_end(name).partition("/")
     if phase not in PHASES or own in NOT_OF_THE_STEPS or own.startswith("first_pass_"):
         return False
-    declared = metrics.find(name)
-    return bool(declared and declared.is_speed) or own in {*IN_PROPORTION, *INPUT_SPLIT, *OWN_PASSES}
+    declared = catalogue.find(name)
+    return bool(declared and (declared.is_speed or declared.follows)) or own in {
+        *IN_PROPORTION,
+        *INPUT_SPLIT,
+        *OWN_PASSES,
+    }
 
 
 def awaiting(result: Result) -> Result:
@@ -61,8 +63,8 @@ def awaiting(result: Result) -> Result:
 
 def _under_other_names(first: dict[str, float]) -> dict[str, float]:
     return {
-        name.replace("/", "/first_pass_") + end: first[name + end]
-        for name in metrics.shown(metrics.names(Use.BLOCKS), first)
+        catalogue.first_pass_name(name) + end: first[name + end]
+        for name in catalogue.shown(catalogue.names(Use.BLOCKS), first)
         for end in ENDS
         if name + end in first
     }
@@ -111,13 +113,15 @@ def _revised(name: str, result: Result, main: str, figure: PairedFigure) -> dict
     """Return one metric as it follows from the paired figure, with its interval, or nothing."""
     (phase, _, own), first = name.partition("/"), result.metrics
     margin = math.hypot(figure.margin, drift.of_one_run(result.environment))
-    source = f"{phase}/{TOKEN_TIMES[word]}" if (word := own.split("_")[0]) in TOKEN_TIMES else main
-    cost = metrics.declared(source).as_cost
+    metric = catalogue.declared(name)
+    source = name if name in figure.values else metric.follows or main
+    cost = catalogue.declared(source).as_cost
     slowdown = cost(figure.values[source]) / cost(first[source])
-    factor = slowdown if metrics.declared(name).unit in ("ms", "s") else 1 / slowdown
+    factor = slowdown if metric.unit in ("ms", "s") else 1 / slowdown
     as_measured = {name + end: first[name + end] for end in ENDS if name + end in first}
     rates = (first.get(f"{phase}/{each}") for each in ("samples_per_s", "fps", "median_ms"))
-    if own in IN_PROPORTION or first[name] in rates:  # A detector gives its main figure under a scope too.
+    is_in_proportion = name == source or own in IN_PROPORTION or (metric.follows and not metric.percentile)
+    if is_in_proportion or first[name] in rates:  # A detector gives its main figure under a scope too.
         value = factor * first[name]
         has_interval = f"{name}_low" in first or name in figure.values
         ends = {f"{name}_low": value / math.exp(margin), f"{name}_high": value * math.exp(margin)}
@@ -135,7 +139,7 @@ def _from_the_rate(
     phase: str, first: dict[str, float], found: dict[str, float], figure: PairedFigure
 ) -> dict[str, float]:
     derived = {}
-    if f"{phase}/step_ms" in first:
+    if f"{phase}/step_ms" in first and f"{phase}/samples_per_s" in found:
         in_full_batches = found[f"{phase}/samples_per_s"] * figure.partial_batch
         derived[f"{phase}/step_ms"] = 1000 * first[f"{phase}/batch_size"] / in_full_batches
     if f"{phase}/input_wait_share" in first:

@@ -14,7 +14,8 @@ from runner.analysis import paired_figure
 from runner.analysis.compare.timings import grouped_by_scope, timings
 from runner.analysis.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
 from runner.analysis.paired import MIN_PAIRS, across_pairs
-from runner.result import Result, drift, metrics, store, upgrade
+from runner.kinds.common import catalogue
+from runner.result import Result, drift, store, upgrade
 from runner.result.metric import Use
 
 FILE = "summary.json"
@@ -63,7 +64,9 @@ class Ranking:
     @property
     def short_name(self) -> str:
         """What sets it apart from the other rankings of the same jobs: `train`, `test` or `backward`."""
-        return "backward" if metrics.declared(self.metric).of_backward_pass else self.metric.partition("/")[0]
+        return (
+            "backward" if catalogue.declared(self.metric).of_backward_pass else self.metric.partition("/")[0]
+        )
 
     def restricted(self, ids: Container[str]) -> "Ranking":
         """Return the part with these results. Each keeps its speed and its rank."""
@@ -89,19 +92,19 @@ def main_speeds(result: Result) -> list[str]:
     """Return the metrics that a job is ranked by."""
     speeds = (
         name
-        for name in metrics.shown(metrics.names(Use.HEADLINE), result.metrics)
+        for name in catalogue.shown(catalogue.names(Use.HEADLINE), result.metrics)
         if result.metrics[name] > 0
     )
     return [
         name
         for name in speeds
-        if Use.COMPARE in metrics.declared(name).use and metrics.declared(name).is_speed
+        if Use.COMPARE in catalogue.declared(name).use and catalogue.declared(name).is_speed
     ]
 
 
 def comparable_groups(results: Sequence[Result]) -> list[tuple[str, list[Result]]]:
     """Return each headline metric with every group of two or more jobs that timed it in the same scope."""
-    timed: dict[str, list[Result]] = {name: [] for name in metrics.names(Use.HEADLINE)}
+    timed: dict[str, list[Result]] = {name: [] for name in catalogue.names(Use.HEADLINE)}
     for result in results:
         for name in main_speeds(result):
             timed[name].append(result)
@@ -128,7 +131,7 @@ def from_repeats(metric: str, results: Sequence[Result]) -> Ranking | None:
     values = [[each.metrics[metric] for each in r.processes if metric in each.metrics] for r in results]
     if len(counts := set(map(len, values))) > 1 or min(counts) < MIN_PAIRS:
         return None
-    cost = metrics.declared(metric).as_cost
+    cost = catalogue.declared(metric).as_cost
     logs = np.log([list(map(cost, job)) for job in values]).T
     # Each job's mean is moved onto its own figure, so that the speeds are the ratios of those figures.
     logs += np.log([cost(result.metrics[metric]) for result in results]) - logs.mean(0)

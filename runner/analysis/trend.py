@@ -9,7 +9,8 @@ import numpy as np
 
 from runner.analysis.compare.timings import timings
 from runner.analysis.compare.verdicts import Estimate
-from runner.result import Result, environment, metrics
+from runner.kinds.common import catalogue
+from runner.result import Result, environment
 from runner.result.drift import between_runs
 from runner.result.metric import Use
 from runner.spec.run import measured_settings
@@ -45,7 +46,7 @@ class Trend:
         return self.points[-1].result.name
 
     def step_text(self, step: float) -> str:
-        words = ("faster", "slower") if metrics.declared(self.metric).is_speed else ("smaller", "larger")
+        words = ("faster", "slower") if catalogue.declared(self.metric).is_speed else ("smaller", "larger")
         return f"{max(step, 1 / step):.2f}x {words[step > 1]}"
 
 
@@ -54,8 +55,8 @@ def trends(results: Sequence[Result]) -> list[Trend]:
     series: dict[tuple[str, str], dict[str, list[Result]]] = defaultdict(lambda: defaultdict(list))
     for result in sorted(results, key=lambda result: result.started):
         if (commit := _commit(result)) and all(warning.code != "contended" for warning in result.warnings):
-            compared = set(metrics.names(Use.HEADLINE)) & set(metrics.names(Use.COMPARE))
-            for metric in metrics.shown(compared, result.metrics):
+            compared = set(catalogue.names(Use.HEADLINE)) & set(catalogue.names(Use.COMPARE))
+            for metric in catalogue.shown(compared, result.metrics):
                 series[metric, _setup(result)][commit].append(result)
     return [_trend(key[0], series[key]) for key in sorted(series) if len(series[key]) > 1]
 
@@ -76,10 +77,10 @@ def _setup(result: Result) -> str:
 def _trend(metric: str, by_commit: dict[str, list[Result]]) -> Trend:
     runs = list(by_commit.values())
     drift = between_runs([runs[0][0].environment])
-    if not metrics.declared(metric).is_speed:  # Memory does not drift with the machine.
-        drift = metrics.declared(metric).negligible
+    if not catalogue.declared(metric).is_speed:  # Memory does not drift with the machine.
+        drift = catalogue.declared(metric).negligible
     values = [float(np.median([run.metrics[metric] for run in each])) for each in runs]
-    logs = np.log([metrics.declared(metric).as_cost(value) for value in values])
+    logs = np.log([catalogue.declared(metric).as_cost(value) for value in values])
     jumps = np.diff(logs)
     scatter = 1.4826 * float(np.median(np.abs(jumps))) if len(runs) >= MIN_COMMITS_FOR_SCATTER else 0.0
     steps: list[float | None] = [None]

@@ -12,12 +12,12 @@ from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
+from runner.kinds.generate import GenerateSpec
 from runner.models.transformers import inputs, text
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime import roofline
 from runner.runtime.engines.base import Step
 from runner.runtime.settings import HALF_TYPES
-from runner.spec.benchmark import GenerateSpec
 
 if TYPE_CHECKING:
     from runner.runtime.engines.pytorch.generation import Generation, Work

@@ -12,9 +12,9 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.inputs.batches import Batch
+from runner.kinds.latency import LatencySpec
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime.engines.base import Step
-from runner.spec.benchmark import LatencySpec
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -21,10 +21,11 @@ from runner.benchmarks.harness.workload import ThroughputStep, Workload
 from runner.data.feed import Feed
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch, head
+from runner.kinds.standard import StandardSpec
+from runner.kinds.test import TestSpec
 from runner.result import Section, summary
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import Case
-from runner.spec.benchmark import StandardSpec, TestSpec
 
 
 @dataclass(frozen=True, kw_only=True)

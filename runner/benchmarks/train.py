@@ -10,10 +10,11 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import ThroughputStep, Workload
 from runner.inputs.batches import Batch
+from runner.kinds.standard import StandardSpec
+from runner.kinds.train import TrainSpec
 from runner.result import Section, summary
 from runner.runtime.engines.pytorch.steps import StepCounts, Training
 from runner.runtime.measure import Case
-from runner.spec.benchmark import StandardSpec, TrainSpec
 
 
 @dataclass(frozen=True, kw_only=True)

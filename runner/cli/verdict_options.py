@@ -5,6 +5,7 @@ import math
 from typing import TYPE_CHECKING
 
 from runner.errors import suggest
+from runner.kinds.common import catalogue
 
 if TYPE_CHECKING:
     from runner.analysis.compare.findings import Findings
@@ -27,8 +28,8 @@ def metric(name: str) -> str:
     """Accept the name of a metric of which more is better or worse."""
     from runner.result import metrics
 
-    if not (found := metrics.find(name)) or "*" in name or metrics.is_interval_end(name):
-        known = [each.name for each in metrics.METRICS if each.better and "*" not in each.name]
+    if not (found := catalogue.find(name)) or "*" in name or metrics.is_interval_end(name):
+        known = [each.name for each in catalogue.metrics() if each.better and "*" not in each.name]
         near = next((f" Did you mean '{each}'?" for each in known if name in each), suggest(name, known))
         raise argparse.ArgumentTypeError(f"there is no metric {name!r}.{near}")
     if not found.better:

@@ -9,15 +9,19 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
+from runner import kinds
 from runner.config.locations import CONF
 from runner.config.plan import Job
+from runner.kinds.common.kind import Unread
 from runner.result import RunWarning, flattened
 from runner.spec.model import OwnModelSpec
 from runner.spec.run import RunSpec
 
 PREPROCESSING = ("model.input_size", "model.mean", "model.std", "model.crop_share")
-Unused = tuple[tuple[str, ...], str]
-"""Keys, each of which also stands for the keys below it, and why they are not read."""
+TRAINING = (
+    *("accumulate", "checkpointing", "sharding", "fused_optimizer"),
+    *("model.optimizer", "model.protocol.train_iterations", "model.loss", "model.labels"),
+)
 
 
 def warnings(job: Job, model: dict[str, Any]) -> list[RunWarning]:
@@ -32,70 +36,31 @@ def warnings(job: Job, model: dict[str, Any]) -> list[RunWarning]:
     return found
 
 
-def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unused]:
-    benchmark, kind = spec.benchmark, spec.benchmark.kind
-    model_keys = tuple(f"model.{key}" for key in type(spec.model).model_fields if key != "protocol")
-    if benchmark.kind == "loader":
-        computing = ("precision", "compile", "cuda_graphs", "cudnn", "flush_denormals", "fold_batch_norm")
-        yield (*computing, "warmup"), "benchmark=loader runs no network"
-        if benchmark.input_size != "model":
-            yield model_keys, "benchmark=loader uses the model only with benchmark.input_size=model"
-    if benchmark.kind == "operators":
-        yield ("warmup", "fold_batch_norm", "dataset"), "benchmark=operators times single operators"
-        if benchmark.shapes != "model":
-            yield ("model",), "benchmark=operators uses the model only with benchmark.shapes=model"
-        if isinstance(spec.batch_size, int):
-            yield ("benchmark.tier",), "batch_size is a number"
-        if "benchmark.precisions" in typed:
-            yield ("precision",), "benchmark.precisions is set"
-        if benchmark.layouts != "auto":
-            yield ("channels_last",), "benchmark.layouts is set"
+def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unread]:
+    kind = kinds.of(spec)
+    if kind.unread:
+        yield from kind.unread(spec, spec.benchmark, typed)
     if not spec.trains:
-        training = (
-            "accumulate",
-            "checkpointing",
-            "sharding",
-            "model.optimizer",
-            "fused_optimizer",
-            "model.protocol.train_iterations",
-            "model.loss",
-            "model.labels",
-        )
-        yield training, f"benchmark={kind} has no optimizer step"
+        yield TRAINING, f"benchmark={kind.name} has no optimizer step"
     elif "benchmark.iterations" in typed:
         yield ("model.protocol.train_iterations",), "benchmark.iterations is set"
-    if getattr(benchmark, "images", None) != "auto" or spec.dataset.kind != "synthetic":
-        yield (
-            ("model.protocol.test_images",),
-            "only a test on synthetic data with benchmark.images=auto reads it",
-        )
+    if getattr(spec.benchmark, "images", None) != "auto" or spec.dataset.kind != "synthetic":
+        reason = "only a test on synthetic data with benchmark.images=auto reads it"
+        yield ("model.protocol.test_images",), reason
     sizes = tuple(f"model.protocol.{name}batch_size" for name in ("", "test_", "cpu_"))
     if isinstance(spec.batch_size, int):
         yield sizes, "batch_size is a number"
     elif spec.batch_size == "reference":
-        yield sizes[2:], "batch_size is reference"
-    elif kind in ("latency", "layers", "generate"):
-        yield sizes, f"benchmark={kind} runs at batch 1 unless you set batch_size"
-    if kind == "train":
-        yield sizes[1:2], "benchmark=train runs no test"
-    if kind in ("latency", "layers"):
-        yield ("dataset.workers", "dataset.prefetch"), f"benchmark={kind} loads nothing while it times"
-    if kind == "generate":
-        inputs = ("model.sequence_length", "model.inputs", "model.input_size", "model.unit")
-        yield inputs, "benchmark=generate makes prompts of benchmark.prompt_tokens"
-    if kind not in ("layers", "operators", "generate"):
-        yield ("roofline.refresh",), f"benchmark={kind} has no roofline"
-    if kind == "memory":
-        yield ("warmup", "budget_s", "model.protocol.train_iterations"), "benchmark=memory times nothing"
+        yield ("model.protocol.cpu_batch_size",), "batch_size is reference"
+    elif kind.single_requests:
+        yield sizes, f"benchmark={kind.name} runs at batch 1 unless you set batch_size"
+    if not kind.reads_roofline:
+        yield ("roofline.refresh",), f"benchmark={kind.name} has no roofline"
     if not spec.quantize:
         yield ("calibration_samples",), "quantize is not set"
-    if kind == "layers" and spec.needs_export:
-        yield ("benchmark.force_backward", "roofline.refresh"), f"engine={spec.engine} times only its nodes"
-    if benchmark.kind == "layers" and not benchmark.backward:
-        yield ("benchmark.force_backward",), "benchmark.backward is false"
 
 
-def _by_model(spec: RunSpec, model: dict[str, Any], typed: set[str]) -> Iterator[Unused]:
+def _by_model(spec: RunSpec, model: dict[str, Any], typed: set[str]) -> Iterator[Unread]:
     size, asked = model.get("input_size"), spec.model.input_size
     yield from _by_inputs(spec, model)
     if size and asked and size != list(asked):
@@ -122,7 +87,7 @@ def _by_model(spec: RunSpec, model: dict[str, Any], typed: set[str]) -> Iterator
         )
 
 
-def _by_inputs(spec: RunSpec, model: dict[str, Any]) -> Iterator[Unused]:
+def _by_inputs(spec: RunSpec, model: dict[str, Any]) -> Iterator[Unread]:
     shapes, declared = model.get("inputs", {}), getattr(spec.model, "inputs", None)
     lengths = ("model.sequence_length", "model.audio_seconds")
     if spec.dataset.kind == "custom":

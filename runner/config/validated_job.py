@@ -9,16 +9,18 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from runner import kinds
 from runner.config import credentials, overrides
+from runner.config.conflicts import conflict, gpu_count_conflict
 from runner.config.job_config import JobConfig
+from runner.config.parsing import parse_run
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.result import upgrade
 from runner.spec import extras, rank_info
-from runner.spec.conflicts import conflict, gpu_count_conflict
 from runner.spec.run import RunSpec
 from runner.spec.shapes import with_shape_set
-from runner.spec.validation import parse, require_driver
+from runner.spec.validation import require_driver
 
 _SWEEP_KEYS = ("resume", "fail_fast", "gpu_pool", "ranking")
 DEFAULT_EXPERIMENT = "runner"
@@ -32,7 +34,7 @@ def validated_job(
     data = upgrade.config(data)  # A user's own whole config may be older than some keys.
     uri = _complete_tracking(data["tracking"]) if "tracking" in data else None
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
-        spec = _with_torchrun_ranks(parse(RunSpec, with_shape_set(data, source_folders(source))), sweeping)
+        spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
     skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
     if not (on_cluster or skip):
         require_driver(spec)
@@ -97,11 +99,9 @@ def _with_torchrun_ranks(spec: RunSpec, sweeping: bool) -> RunSpec:
 
 
 def _job_name(spec: RunSpec) -> str:
-    benchmark, model = spec.benchmark, spec.model
-    if benchmark.kind == "operators" and benchmark.shapes != "model":
-        return f"{benchmark.shapes} operators"
-    if benchmark.kind == "loader":
-        return f"{spec.dataset.kind} loader"
+    benchmark, model, own_name = spec.benchmark, spec.model, kinds.of(spec).job_name
+    if own_name and (name := own_name(spec, benchmark)):
+        return name
     if model.kind == "transformers":
         return f"{Path(model.name).name} {benchmark.kind}"
     file = model.prototxt if model.kind == "caffe" else getattr(model, "path", Path())

@@ -5,14 +5,15 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from runner import kinds
 from runner.analysis import standings
 from runner.analysis.compare.timings import grouped_by_scope
 from runner.analysis.ranking import Ranking
 from runner.analysis.trend import Trend
 from runner.formats import ITEMS_LISTED, listed
+from runner.kinds.common.catalogue import declared
 from runner.reporting import ranking_finding, run_finding, sweep_table
 from runner.result import FAULTS, Result
-from runner.result.metrics import declared
 
 
 class Conclusion(NamedTuple):
@@ -38,7 +39,7 @@ def sweeps(results: Sequence[Result], stored: Sequence[Ranking]) -> list[RankedS
     """Group the results by sweep. The trials of `tune`, which have their own ranking, are left out."""
     by_id: dict[str, list[Result]] = defaultdict(list)
     for result in results:
-        if result.sweep and result.kind not in ("trial", "ab"):
+        if result.sweep and kinds.named(result.kind).settings:
             by_id[result.sweep.id].append(result)
     return [
         RankedSweep(jobs[0].sweep.name, jobs, standings.of_sweep(jobs, stored))
@@ -57,7 +58,8 @@ def of_results(
             found.append(_of_run(result))
         elif result.kind == "ab" and result.tables and not (result.sweep and result.sweep.id in searches):
             found.append(_of_run(result)._replace(subject="ab"))
-    explained = [result for result in results if not result.sweep and run_finding.explanation(result)]
+    alone = (result for result in results if not result.sweep and kinds.named(result.kind).settings)
+    explained = list(filter(run_finding.explanation, alone))
     found += map(_of_run, explained[-ITEMS_LISTED:])
     found += [each for trend in trends for each in _of_trend(trend)]
     if not found:  # With nothing to compare, the findings are the latest runs' own figures.

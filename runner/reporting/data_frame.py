@@ -2,9 +2,9 @@
 
 import pandas
 
+from runner.kinds.common.catalogue import names
 from runner.result import Result, flattened
 from runner.result.metric import Use
-from runner.result.metrics import names
 
 
 def data_frame(results: list[Result]) -> pandas.DataFrame:

@@ -2,11 +2,10 @@
 
 from html import escape
 
-from runner.analysis.compare.verdicts import Comparison
-from runner.reporting import key_figures, tables, verdicts
+from runner.kinds.common.tables import TextTable
+from runner.reporting import key_figures, run_finding, tables
 from runner.reporting.causes import each_cause_once
 from runner.reporting.heading import heading
-from runner.reporting.tables import TextTable
 from runner.result import Result
 
 
@@ -38,9 +37,8 @@ def _content(result: Result) -> tuple[list[TextTable], list[str]]:
         *(f"Warning: {each.message} {each.remedy}" for each in each_cause_once(result.warnings)),
     ]
     lines += [f"{result.status}: {result.error}"] if result.error else []
-    if rows := result.tables.get("comparisons"):
-        comparisons = [Comparison(**row) for row in rows]
-        return [verdicts.comparison_table(comparisons)], [verdicts.headline(comparisons), *lines]
+    if finding := run_finding.explanation(result):
+        lines = [finding, *(line for line in lines if line not in finding)]
     shown = list(tables.text_tables(result))
     if figures := key_figures.figures(result):
         shown.append(TextTable("", ["", "", "95% interval", ""], list(map(list, figures)), frozenset({1, 2})))

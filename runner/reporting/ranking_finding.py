@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from runner.analysis.compare.timings import describe_work
 from runner.analysis.ranking import Ranking
 from runner.formats import cell, listed, number
+from runner.kinds.common.catalogue import declared, names
 from runner.reporting.causes import each_cause_once
 from runner.reporting.heading import input_text
 from runner.result import Result, accuracy
 from runner.result.metric import Use
-from runner.result.metrics import declared, names
 
 
 def text(found: Ranking, results: Sequence[Result]) -> str:
@@ -90,9 +90,9 @@ def _different_work(metric: str, jobs: Sequence[Result]) -> Iterator[str]:
     """Yield a sentence for each way in which the jobs' work differs, with a job for each value."""
     by_aspect: dict[str, dict[str, str]] = defaultdict(dict)
     for job in jobs:
-        for aspect, value in describe_work(metric, job).items():
+        for aspect, value in describe_work(metric, job).aspects.items():
             if value is not None and aspect != "set of cases":
-                if aspect == "input size" and not metric.startswith("loader/"):
+                if aspect == "input size" and value in (job.model.get("inputs"), job.model.get("input_size")):
                     shown = input_text(job.model)
                 else:
                     shown = f"{value:,.0f}" if type(value) is float else cell("", value)

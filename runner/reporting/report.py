@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from runner.analysis import trend
 from runner.analysis.ranking import Ranking
+from runner.kinds.common.tables import TextTable
 from runner.reporting import conclusions, markdown, report_tables, sweep_table
 from runner.reporting.conclusions import RankedSweep
-from runner.reporting.tables import TextTable
 from runner.result import Result, Row
 
 

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from runner import kinds
 from runner.formats import cell, counted, number
+from runner.kinds.common.catalogue import declared
+from runner.kinds.common.tables import TextTable
 from runner.reporting import settings, sweep_table
 from runner.reporting.heading import input_text
-from runner.reporting.tables import TextTable
 from runner.result import FAULTS, Result, Row, accuracy
-from runner.result.metrics import batch_unit, declared
+from runner.result.metrics import batch_unit
 
 PHASES = ("train", "test")
 PROJECTED = "≈"
@@ -73,10 +75,7 @@ def protocol_seconds(result: Result, phase: str) -> ProtocolSeconds | None:
 
 def _card(result: Result) -> Row:
     gpu, cudnn = result.environment.get("gpu") or {}, result.environment.get("cudnn")
-    clocks = (
-        result.metrics.get(f"{phase}/gpu_sm_clock_mhz")
-        for phase in ("train", "test", "latency", "generate", "layers")
-    )
+    clocks = (result.metrics.get(f"{phase}/gpu_sm_clock_mhz") for phase in kinds.named(result.kind).phases)
     return {
         "cudnn": None if not cudnn else str(cudnn["version"]) if cudnn["enabled"] else "off",
         "ecc": {True: "on", False: "off", None: None}[gpu.get("ecc")],

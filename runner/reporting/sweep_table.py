@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from runner.analysis.compare.timings import LENGTHS
 from runner.analysis.ranking import RankedJob, Ranking
 from runner.formats import interval, number
-from runner.reporting.tables import TextTable
+from runner.kinds.common.catalogue import declared, names, shown
+from runner.kinds.common.tables import TextTable
+from runner.kinds.common.work import LENGTHS
 from runner.result import Result, Row, accuracy
 from runner.result.metric import Use
-from runner.result.metrics import UNITS, declared, names, shown
+from runner.result.metrics import UNITS
 from runner.result.summary import reduced_batch_remark, with_interval
 
 FILE = "comparison.csv"

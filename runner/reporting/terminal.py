@@ -10,11 +10,12 @@ from rich.console import Console
 from runner.analysis.compare.findings import Findings
 from runner.analysis.ranking import Ranking
 from runner.formats import first_few, fitted, printable, short_path, terminal_width, wrapped
+from runner.kinds.common import verdict_text
+from runner.kinds.common.tables import TextTable
 from runner.reporting import key_figures, ranking_finding, sweep_table, tables, text_layout, verdicts
 from runner.reporting.causes import each_cause_once
 from runner.reporting.conclusions import unranked_ranges
 from runner.reporting.heading import heading, heading_parts
-from runner.reporting.tables import TextTable
 from runner.result import Result, RunWarning, Sweep
 
 PIPED_WIDTH = 140
@@ -89,7 +90,7 @@ class Terminal:
         self.line("")
         for note in findings.notes:
             self.line(note)
-        for line in (verdicts.headline(findings.comparisons), *verdicts.gate_lines(findings, limit)):
+        for line in (verdict_text.headline(findings.comparisons), *verdicts.gate_lines(findings, limit)):
             self.line(line, "bold")
 
     def footer(self, saved: Path, upload_status: str, unsaved: str | None) -> None:

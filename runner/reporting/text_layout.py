@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rich.cells import cell_len
 
 from runner.formats import printable, wrapped
-from runner.reporting.tables import TextTable
+from runner.kinds.common.tables import TextTable
 
 GAP = 2
 INDENT = 2

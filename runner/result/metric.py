@@ -1,4 +1,4 @@
-"""What a metric's declaration says. The declarations themselves are in `metrics.py`."""
+"""What a metric's declaration says. The declarations are in `kinds/`, or if shared in `metrics.py`."""
 
 import enum
 import statistics
@@ -96,6 +96,8 @@ class Metric:
     """A smaller relative change gets the verdict `same`."""
     void_if: str | None = None
     """Another metric. If that is above 0 in any repeat, this one is left out."""
+    follows: str | None = None
+    """The time that it follows from, if that is not its phase's main one. Paired timing keeps their ratio."""
     in_own_units: tuple[str, ...] = ()
     """The same measurement in a model's own unit. A result that has one shows it in place of this."""
 

@@ -1,88 +1,29 @@
-"""The `benchmark` config group."""
+"""The `benchmark` config group. Each benchmark declares its own keys, in `kinds/`."""
 
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import Field
+from runner.spec.base import Spec
 
-from runner.spec.base import Count, Positive, Spec
-from runner.spec.loader import LoaderSpec
-from runner.spec.shapes import OperatorsSpec
-
-
-class TrainSpec(Spec):
-    """`benchmark=train`: time `iterations` training steps."""
-
-    kind: Literal["train"]
-    iterations: Count
+BatchUse = Literal["train", "test", "single"]
+"""Which of a model's batch sizes `batch_size=auto` stands for."""
 
 
-class TestSpec(Spec):
-    """`benchmark=test`: time one pass over `images` images of the validation set."""
+class BenchmarkSpec(Spec):
+    """What every benchmark's settings say: its kind, and what its steps do."""
 
-    kind: Literal["test"]
-    images: Count | Literal["auto"]
+    kind: str
 
+    @property
+    def trains(self) -> bool:
+        """Whether any of its steps is a training step."""
+        return False
 
-class StandardSpec(Spec):
-    """`benchmark=standard`: train for `iterations` steps, then test on `images` images."""
+    @property
+    def times_inference(self) -> bool:
+        """Whether it times the whole network without autograd, so that the weights can be frozen."""
+        return False
 
-    kind: Literal["standard"]
-    iterations: Count
-    images: Count | Literal["auto"]
-
-
-class LatencySpec(Spec):
-    """`benchmark=latency`: time `iterations` requests, one at a time."""
-
-    kind: Literal["latency"]
-    iterations: Count
-
-
-class GenerateSpec(Spec):
-    """`benchmark=generate`: time `iterations` requests to a language model, token by token."""
-
-    kind: Literal["generate"]
-    iterations: Count
-    prompt_tokens: Count
-    new_tokens: Count
-    cache: Literal["auto", "dynamic", "static"]
-
-
-class LayersSpec(Spec):
-    """`benchmark=layers`: time every layer, over `iterations` passes."""
-
-    kind: Literal["layers"]
-    iterations: Count
-    mode: Literal["eval", "train"]
-    backward: bool
-    top: Count
-    force_backward: bool
-
-
-class MemorySpec(Spec):
-    """`benchmark=memory`: follow every tensor through one step, real or fake."""
-
-    kind: Literal["memory"]
-    backward: bool
-    predict: bool
-    limit_gb: Positive | Literal["auto"] | None
-    top: Count
-
-
-BenchmarkSpec = Annotated[
-    StandardSpec
-    | TrainSpec
-    | TestSpec
-    | LatencySpec
-    | GenerateSpec
-    | LayersSpec
-    | MemorySpec
-    | OperatorsSpec
-    | LoaderSpec,
-    Field(discriminator="kind"),
-]
-
-
-def phases(kind: str) -> tuple[str, ...]:
-    """Return the phases that a kind of benchmark runs, in order. Their metrics begin with these names."""
-    return ("train", "test") if kind == "standard" else (kind,)
+    @property
+    def generates(self) -> bool:
+        """Whether a step is a language model's whole request, on a prompt that the benchmark makes."""
+        return False

@@ -2,11 +2,11 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import Field, field_validator
+from pydantic import Field, SerializeAsAny, field_validator
 
 from runner.errors import InputError, Unsupported
 from runner.spec.base import AnyPath, Count, Natural, NonNegative, Positive, Spec
-from runner.spec.benchmark import BenchmarkSpec
+from runner.spec.benchmark import BatchUse, BenchmarkSpec
 from runner.spec.dataset import DatasetSpec
 from runner.spec.model import ModelSpec
 
@@ -69,7 +69,7 @@ class RunSpec(Spec):
 
     model: ModelSpec
     dataset: DatasetSpec
-    benchmark: BenchmarkSpec
+    benchmark: SerializeAsAny[BenchmarkSpec]
     gpu: Natural | Literal["auto", "cpu"] | Indices
     batch_size: Count | Literal["auto", "reference", "max"]
     precision: Literal["fp32", "tf32", "fp16", "bf16"]
@@ -140,9 +140,7 @@ class RunSpec(Spec):
 
     @property
     def trains(self) -> bool:
-        """Whether any of the benchmark's steps is a training step."""
-        benchmark = self.benchmark
-        return benchmark.backward if benchmark.kind == "memory" else benchmark.kind in ("standard", "train")
+        return self.benchmark.trains
 
     @property
     def needs_export(self) -> bool:
@@ -152,11 +150,9 @@ class RunSpec(Spec):
     @property
     def freeze_applies(self) -> bool:
         """Whether `freeze` takes effect, which needs `compile` and a benchmark that runs inference."""
-        kind = self.benchmark.kind
-        infers = kind in ("standard", "test", "latency") or (kind == "layers" and not self.benchmark.backward)  # type: ignore[union-attr]
-        return self.freeze and bool(self.compile) and infers
+        return self.freeze and bool(self.compile) and self.benchmark.times_inference
 
-    def batch(self, use: Literal["train", "test", "single"], on_gpu: bool) -> int:
+    def batch(self, use: BatchUse, on_gpu: bool) -> int:
         """Resolve `batch_size` to a number: the global batch size across all ranks."""
         protocol = self.model.protocol
         if isinstance(self.batch_size, int):

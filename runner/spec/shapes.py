@@ -1,4 +1,4 @@
-"""`benchmark=operators` and its shape sets."""
+"""The shape sets of `benchmark=operators`."""
 
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -18,7 +18,7 @@ def _as_pair(value: Any) -> Any:
     return (value, value) if isinstance(value, int) else value
 
 
-def _as_list(value: Any) -> Any:
+def as_list(value: Any) -> Any:
     return [value] if isinstance(value, str | int) else value
 
 
@@ -33,7 +33,7 @@ class _Shape(Spec):
     """One case of a shape set: an operator, its options, and its input size without the batch axis."""
 
     name: str
-    layers: Annotated[tuple[str, ...], BeforeValidator(_as_list)] = ()
+    layers: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
     """The layers that share this shape."""
 
 
@@ -61,7 +61,7 @@ class ConvolutionShape(_Shape):
 
 class LinearShape(_Shape):
     operator: Literal["linear"]
-    input: Annotated[tuple[Count, ...], BeforeValidator(_as_list), Field(min_length=1)]
+    input: Annotated[tuple[Count, ...], BeforeValidator(as_list), Field(min_length=1)]
     outputs: Count
     bias: bool = True
 
@@ -107,32 +107,6 @@ Shape = Annotated[
     ConvolutionShape | LinearShape | BatchNormShape | ActivationShape | PoolingShape | LrnShape,
     Field(discriminator="operator"),
 ]
-
-
-class OperatorsSpec(Spec):
-    """The settings of the benchmark that times single operators over a set of shapes."""
-
-    kind: Literal["operators"]
-    shapes: str
-    cases: tuple[Shape, ...]
-    """Filled in from the file that `shapes` names; empty for `shapes=model`."""
-    tier: Literal["precommit", "nightly"]
-    precisions: (
-        Literal["all"] | Annotated[tuple[Precision, ...], BeforeValidator(_as_list), Field(min_length=1)]
-    )
-    layouts: (
-        Literal["auto", "all"] | Annotated[tuple[Layout, ...], BeforeValidator(_as_list), Field(min_length=1)]
-    )
-    cache: Literal["warm", "cold"]
-    backward: bool
-    iterations: Count
-
-    @model_validator(mode="after")
-    def _distinct_names(self) -> Self:
-        names = [case.name for case in self.cases]
-        if duplicate := next((name for name in names if names.count(name) > 1), None):
-            raise ValueError(f"two cases of {self.shapes} are named {duplicate}; give each its own name")
-        return self
 
 
 def with_shape_set(config: dict[str, Any], roots: list[Path]) -> dict[str, Any]:

@@ -10,19 +10,10 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
-from runner.errors import InputError, Unsupported
-from runner.spec.conflicts import conflict
+from runner.errors import InputError
 from runner.spec.run import RunSpec, no_gpu
 
 Model = TypeVar("Model", bound=BaseModel)
-
-
-def validate(config: dict[str, Any]) -> RunSpec:
-    spec = parse(RunSpec, config)
-    require_driver(spec)
-    if reason := conflict(spec):
-        raise Unsupported(reason)
-    return spec
 
 
 def require_driver(spec: RunSpec) -> None:
@@ -50,11 +41,12 @@ def may_use_gpu(spec: RunSpec) -> bool:
     return spec.gpu != "cpu" and has_cuda_driver()
 
 
-def parse(model: type[Model], data: Any, source: str = "") -> Model:
+def parse(model: type[Model], data: Any, source: str = "", group: str = "") -> Model:
+    """`group` is the key that `data` stands under, if it is a part of the config."""
     try:
         return model.model_validate(data)
     except ValidationError as error:
-        raise InputError(source + _explain(error, data)) from None
+        raise InputError(source + _explain(error, data, group)) from None
 
 
 def has_cuda_driver() -> bool:
@@ -66,11 +58,12 @@ def has_cuda_driver() -> bool:
     return True
 
 
-def _explain(error: ValidationError, data: Any) -> str:
+def _explain(error: ValidationError, data: Any, group: str) -> str:
     problems: dict[str, list[str]] = defaultdict(list)
     missing: dict[str, list[str]] = defaultdict(list)
     for detail in error.errors():
-        key, message = _key(detail["loc"], data), detail["msg"].removeprefix("Value error, ")
+        key = ".".join(filter(None, [group, _key(detail["loc"], data)]))
+        message = detail["msg"].removeprefix("Value error, ")
         if detail["type"] == "extra_forbidden":
             problems[key].append("there is no such key")
         elif detail["type"] == "missing" and isinstance(name := detail["loc"][-1], str):

@@ -7,6 +7,7 @@ from typing import Self
 
 from omegaconf import OmegaConf
 
+from runner import kinds
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.reporting.progress import ProgressLine
@@ -81,7 +82,7 @@ class Executor:
                 f"GPU-{gpus[i]['uuid']}"
                 for i in job.spec.gpus(len(gpus), rank_info.local_ranks(job.spec.ranks))
             }
-        return names | {CPU} if not names or job.spec.benchmark.kind == "loader" else names
+        return names | {CPU} if not names or kinds.of(job.spec).locks_cpu else names
 
     def check(self, jobs: Sequence[Job]) -> None:
         """Make the input checks that need torch, in a worker. Raise InputError if a job fails them."""

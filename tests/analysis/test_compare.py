@@ -250,9 +250,9 @@ def test_a_log_that_is_not_one_whole_run_is_refused(text, message):
 @pytest.mark.parametrize(
     ("first", "second", "cause"),
     [
-        ({"git": {"commit": "a1"}}, {"git": {"commit": "b2"}}, "their commit"),
-        ({"gpu": {"name": "A100"}}, {"gpu": {"name": "H100"}}, "their GPU"),
-        ({"device": "cpu"}, {"device": "cuda:0"}, "their device"),
+        ({"git": {"commit": "a1"}}, {"git": {"commit": "b2"}}, "the commit"),
+        ({"gpu": {"name": "A100"}}, {"gpu": {"name": "H100"}}, "the GPU"),
+        ({"device": "cpu"}, {"device": "cuda:0"}, "the device"),
         ({"model_code": {"hash": "a1"}}, {"model_code": {"hash": "b2"}}, "the model's code"),
         ({"dataset_code": "a1"}, {"dataset_code": "b2"}, "the dataset's code"),
         (
@@ -280,7 +280,7 @@ def test_the_version_of_a_library_that_did_not_run_does_not_matter(compare):
 
 
 def scored(top1, images=50, **fields):
-    return run(metrics={"test/top1": top1, "test/images": images}, **fields)
+    return run(metrics={"test/top1": top1, "test/scored_images": images, "test/set_images": images}, **fields)
 
 
 @pytest.mark.parametrize(

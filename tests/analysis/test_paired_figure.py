@@ -34,11 +34,13 @@ LATENCY = {"median_ms": 10.0, "fps": 100.0, "p99_ms": 30.0, "p99_ms_low": 20.0, 
 
 
 def first_pass(phase, metrics, contended=False):
+    notes = [f"{phase} is input-bound: the loader alone gives 9 images/s."]
     return make_result(
         metrics={f"{phase}/{name}": value for name, value in metrics.items()} | {"train/images_per_s": 3.0},
         environment={"device": "cpu"},
         warnings=[RunWarning("contended", "", "", phase)] if contended else [],
-        notes=[f"{phase} is input-bound: the loader alone gives 9 images/s."],
+        notes=notes,
+        timing_notes={phase: notes},
     )
 
 

@@ -10,11 +10,11 @@ from PIL import Image
 from runner import models
 from runner.benchmarks import loader
 from runner.benchmarks.harness.context import Context
+from runner.config.parsing import parse_run
 from runner.data.sources import page_cache
 from runner.data.sources.datum import raw_datum
 from runner.models.network import Network
 from runner.runtime.devices import CpuDevice, CudaDevice
-from runner.spec.run import RunSpec
 from tests.data.support import CLASSIFIER, database, encoded, noise, plain, tree, write
 from tests.support import config
 
@@ -27,7 +27,7 @@ def run(tmp_path, monkeypatch):
 
     def run(*overrides, device="cpu"):
         usual = ["benchmark=loader", "batch_size=2", "benchmark.items=9", "benchmark.workers=[1,2]"]
-        spec = RunSpec.model_validate(config(*usual, *overrides))
+        spec = parse_run(config(*usual, *overrides))
         (section,) = loader.run(
             Context(spec, {"cpu": CpuDevice, "cuda:0": CudaDevice}[device](torch.device(device)), tmp_path)
         )

@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner.benchmarks.memory.largest_batch import largest_batch
+from runner.config.conflicts import conflict
 from runner.errors import Unsupported
 from runner.reporting import charts, key_figures, tables
 from runner.result import memory
 from runner.result.metrics import MEMORY_KINDS
-from runner.spec.conflicts import conflict
 from tests.benchmarks.memory_toys import ROW_MB, WIDE, Wide
 from tests.models.tiny_transformers import tiny
 from tests.support import config, make_result, measured, run_spec

@@ -8,11 +8,12 @@ from runner.benchmarks.operators import calls
 from runner.benchmarks.operators.derive import derive
 from runner.config import compose
 from runner.errors import InputError
+from runner.kinds.operators import OperatorsSpec
 from runner.runtime import roofline
 from runner.runtime.cost import Cost
 from runner.runtime.devices import CpuDevice
 from runner.spec.run import Roofline
-from runner.spec.shapes import OperatorsSpec, with_shape_set
+from runner.spec.shapes import with_shape_set
 from runner.spec.validation import parse
 from tests.support import TINY, codes, config, measured, run_spec
 

@@ -100,12 +100,12 @@ def test_head_and_clone_keep_the_form_of_the_tree():
         assert torch.equal(ours, theirs) and ours.data_ptr() != theirs.data_ptr()
 
 
-def test_an_image_batch_keeps_its_type_and_its_object_counts():
+def test_an_image_batch_keeps_its_object_counts():
     truth = Truth(torch.rand(3, 2, 4), torch.zeros(3, 2), (2, 1, 2))
     batch = Batch.of_images(torch.rand(3, 3, 8, 8), truth)
-    images, target, _ = head(batch, 2)
+    images, target, *_ = head(batch, 2)
     assert (len(images), target.counts, cloned(batch).target.counts) == (2, (2, 1), (2, 1, 2))
-    assert (batch.size, batch.unit) == (3, "images") and batch.inputs is batch.inputs
+    assert (batch.size, batch.unit) == (3, "images")
 
 
 @pytest.mark.parametrize(

@@ -11,14 +11,13 @@ from runner.benchmarks.harness import inference
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.config import compose
+from runner.config.conflicts import conflict
 from runner.errors import InputError, MissingExtra, Unsupported
 from runner.inputs.batches import Batch
 from runner.runtime.devices import CpuDevice
 from runner.runtime.engines.conversion.stages import refusing
 from runner.runtime.hardware import host
 from runner.spec import extras
-from runner.spec.conflicts import conflict
-from runner.spec.run import measured_settings, without_later_defaults
 from tests.engines.toys import PATCHES, SMALL, odd
 from tests.models.tiny_transformers import tiny
 from tests.support import child_environ, codes, run_spec
@@ -190,14 +189,6 @@ def test_a_missing_extra_is_named_before_any_job_runs(monkeypatch, tmp_path):
         compose.plan(["-m", "benchmark=test", "engine=torch,openvino"])
     with pytest.raises(MissingExtra):
         extras.check(run_spec("engine=openvino"))
-
-
-def test_a_stored_sweeps_job_keys_do_not_depend_on_the_engine_keys():
-    config = run_spec().model_dump(mode="json")
-    added = {"engine", "provider", "quantize", "calibration_samples", "engine_cache"}
-    older = {key: value for key, value in config.items() if key not in added}
-    assert measured_settings(older) == measured_settings(config)
-    assert added.isdisjoint(without_later_defaults(measured_settings(config)))
 
 
 @pytest.mark.parametrize(

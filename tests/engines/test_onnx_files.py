@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from runner.config import compose
+from runner.config.conflicts import conflict
 from runner.errors import InputError, Unsupported
-from runner.spec.conflicts import conflict
 from runner.workflows.sweep import fingerprint
 from tests.support import run_spec
 

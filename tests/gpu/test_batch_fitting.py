@@ -6,6 +6,7 @@ import pytest
 from matplotlib.text import Text
 
 from runner.analysis.compare.stored import compare
+from runner.kinds.common import verdict_text
 from runner.reporting import key_figures, report_tables, sweep_table, verdicts
 from runner.reporting.html import page, plots
 from runner.reporting.report import Report
@@ -40,7 +41,7 @@ def test_auto_takes_each_phase_s_largest_halving_and_every_table_says_so(workers
         "sweep": sweep_table.text_table([result]),
         "hardware": report_tables.hardware(runs),
         "runs": report_tables.headlines(result),
-        "compare": verdicts.comparison_table(compare([result], [result], ("a", "b")).comparisons),
+        "compare": verdict_text.comparison_table(compare([result], [result], ("a", "b")).comparisons),
         "timelines": [text.get_text() for text in plots.timelines(runs).findobj(Text)],
         "page": page.render(Report([result], "title")),
     }

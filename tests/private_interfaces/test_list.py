@@ -9,8 +9,8 @@ from tests.support import ROOT
 
 PAGE = (ROOT / "docs/private-interfaces.md").read_text()
 ROWS = [line.split(" | ") for line in PAGE.splitlines() if re.match(r"\| (?!what \||--- )", line)]
-DOCUMENTED = {"_exit", "_asdict", "_fields", "_make", "_replace"}
-"""Public names of the standard library: `os._exit`, and those of a named tuple."""
+DOCUMENTED = {"_exit", "_asdict", "_fields", "_make", "_replace", "_repr_html_", "_repr_pretty_"}
+"""Public names: `os._exit`, those of a named tuple, and IPython's for showing an object."""
 
 
 def private_part(dotted):

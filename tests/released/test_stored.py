@@ -11,9 +11,8 @@ from runner import cli
 from runner.analysis import ranking
 from runner.analysis.compare import explain
 from runner.config import compose
-from runner.result import SCHEMA, store
-from runner.spec.run import RunSpec
-from runner.spec.validation import parse
+from runner.config.parsing import parse_run
+from runner.result import SCHEMA, accuracy, store
 from runner.workflows.sweep import resume
 from tests.data.support import dataset, drain, feed, plain
 from tests.released import cases
@@ -56,7 +55,7 @@ def test_the_first_result_of_every_format_opens_whole(schema):
 
 def test_a_released_config_still_parses_and_differs_in_nothing_from_today_s():
     old = store.load(cases.HERE / "result-1.json")
-    today = replace(old, config=parse(RunSpec, old.config).model_dump(mode="json"))
+    today = replace(old, config=parse_run(old.config).model_dump(mode="json"))
     assert today.config.keys() == old.config.keys() and explain.differences(old, today) == []
     assert old.config.keys() > json.loads((cases.HERE / "result-1.json").read_text())["config"].keys()
 
@@ -80,6 +79,13 @@ def test_a_warning_gets_its_phase_and_ab_its_caveats(samples):
     warned = changed("run", warnings=[{"code": "budget", "message": text, "remedy": ""} for text in messages])
     assert [(each.code, each.phase) for each in warned.warnings] == [("budget", "test"), ("budget", "")]
     assert changed("ab", notes=["Stopped.", "B is also worse."]).caveats == ["B is also worse."]
+
+
+def test_an_accuracy_gets_the_counts_that_say_how_much_of_the_set_it_covers(tmp_path):
+    stored = json.loads((cases.HERE / "result-1.json").read_text())
+    stored["metrics"] = {"test/top1": 0.5, "test/images": 2, "test/projected_images": 4}
+    (file := tmp_path / store.RESULT).write_text(json.dumps(stored))
+    assert str(accuracy.of(store.load(file), "test/top1")) == "0.5000 (only 2 images)"
 
 
 def test_a_summary_gets_its_ranks_and_says_whether_it_was_contended(tmp_path):
@@ -147,9 +153,8 @@ def test_resuming_an_earlier_release_s_sweep_says_why_it_runs_anew_and_keeps_it_
 def test_a_tuned_experiment_gives_the_run_that_won(samples):
     (job,) = compose.plan(["--config-dir", "outputs/tune", "experiment=tuned"]).jobs
     winner = store.load(samples / "outputs/tune/1/result.json")
-    assert (job.spec.channels_last or job.spec.engine == "onnxruntime") and job.spec.model == parse(
-        RunSpec, winner.config
-    ).model
+    assert job.spec.channels_last or job.spec.engine == "onnxruntime"
+    assert job.spec.model == parse_run(winner.config).model
     assert explain.differences(winner, replace(winner, config=job.spec.model_dump(mode="json"))) == []
 
 

@@ -4,11 +4,11 @@ from dataclasses import asdict
 
 import pytest
 
-from runner.analysis.compare.verdicts import Comparison
 from runner.reporting.html import page
 from runner.reporting.mlflow import descriptions
 from runner.reporting.report import Report
 from runner.result import RunWarning, Sweep, store
+from runner.result.comparison import Comparison
 from runner.result.metrics import MEMORY_KINDS
 from tests.support import make_result
 
@@ -21,7 +21,7 @@ def job(sweep, name, latency_ms=None, memory=100.0, **fields):
 def comparison():
     row = asdict(Comparison("latency/median_ms", 2.0, 1.9, 2.1, "slower", 1.0, 2.0))
     config = {"ab": {"a": "x=1", "b": "x=2"}}
-    return make_result(name="ab: x=1 | x=2", config=config, tables={"comparisons": [row]})
+    return make_result(name="ab: x=1 | x=2", kind="ab", config=config, tables={"comparisons": [row]})
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_a_sweep_of_memory_has_a_finding_beside_other_findings():
     peaks = {"accumulate=1": 192.0, "accumulate=2": 167.0, "accumulate=4": 180.0}
     jobs = [make_result(name=name, sweep=sweep, metrics={"memory/peak_mb": mb}) for name, mb in peaks.items()]
     first = Report([*jobs, comparison()], "A report").conclusions[0]
-    assert first.text == "From 167 peak MB at accumulate=2, to 192 peak MB at accumulate=1."
+    assert first.text == "From 167 MB peak at accumulate=2, to 192 MB peak at accumulate=1."
 
 
 def test_jobs_far_apart_under_contention_are_not_called_alike():
@@ -91,7 +91,7 @@ def test_the_memory_of_training_and_of_inference_is_not_one_range():
         return make_result(name=name, sweep=Sweep("m", "memory sweep", "", 3), **fields)
 
     (found,) = Report([peak("a", 1.0, False), peak("b", 4.0, True), peak("c", 8.0, True)], "").conclusions
-    assert found.text == "From 4.00 peak MB at b, to 8.00 peak MB at c."
+    assert found.text == "From 4.00 MB peak at b, to 8.00 MB peak at c."
 
 
 def test_a_trend_in_memory_allows_no_drift_and_is_not_slower():
@@ -133,7 +133,12 @@ def test_a_finding_gives_int8_s_output_error_and_the_winner_s_warning_whole():
 
 def test_a_finding_names_the_most_accurate_job():
     def scored(name, rate, top1):
-        metrics = {"test/images_per_s": rate, "test/top1": top1, "test/images": 100}
+        metrics = {
+            "test/images_per_s": rate,
+            "test/top1": top1,
+            "test/scored_images": 100,
+            "test/set_images": 100,
+        }
         return make_result(name=name, sweep=Sweep("s", "a sweep", "", 3), metrics=metrics)
 
     (found,) = Report([scored("a", 10.0, 0.8), scored("b", 5.0, 0.9), scored("c", 30.0, 0.7)], "").conclusions
@@ -142,11 +147,11 @@ def test_a_finding_names_the_most_accurate_job():
 
 def search(**fields):
     rows = [{"setting": "the default", "speedup": 1.0}]
-    return make_result(name="tune: net", tables={"trials": rows}, notes=["It won."], **fields)
+    return make_result(name="tune: net", kind="tune", tables={"trials": rows}, notes=["It won."], **fields)
 
 
 def test_a_trial_that_tune_ruled_out_is_no_failure_and_a_cause_is_given_whole():
-    trial = make_result(name="batch_size=64", status="oom", error="Full.", scopes={"tune": ""})
+    trial = make_result(name="batch_size=64", status="oom", error="Full.", kind="trial")
     error = "The model is wrong. " * 20 + "Pass model.weights."
     report = Report(
         [search(), trial, make_result(status="failed", error=error), make_result(status="interrupted")], ""

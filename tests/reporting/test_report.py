@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from runner import cli
-from runner.reporting import charts, report_tables
+from runner.reporting import charts, report_tables, settings
 from runner.reporting.html import plots
 from runner.result import RunWarning, Samples, store, summary
 from tests.support import SHARED, TINY, make_result, measured, needs_shared, run_spec
@@ -66,14 +66,14 @@ def test_networks_of_one_name_have_a_table_each():
 
 def test_flushing_denormals_is_among_the_settings():
     result = make_result(environment={"precision": "fp32", "flush_denormals": True})
-    assert report_tables.settings(result) == "fp32, denormals flushed"
+    assert settings.describe(result) == ["fp32", "flush_denormals"]
 
 
 @pytest.mark.parametrize(
     ("sides", "versions", "labels"),
     [
         ((32, 64), "22", ["net benchmark.input_size=[3, 32, 32]", "net benchmark.input_size=[3, 64, 64]"]),
-        ((32, 32), "23", ["net torch=2", "net torch=3"]),
+        ((32, 32), "23", ["net version of torch=2", "net version of torch=3"]),
     ],
 )
 def test_other_images_or_another_torch_are_not_averaged_into_a_curve(sides, versions, labels):

@@ -16,7 +16,7 @@ def test_a_sweep_of_memory_ends_with_its_finding(capsys):
     peaks = {"accumulate=1": 192.0, "accumulate=2": 167.0}
     jobs = [make_result(name=name, metrics={"memory/peak_mb": mb}) for name, mb in peaks.items()]
     assert printed(capsys, jobs).endswith(
-        "From 167 peak MB at accumulate=2, to 192 peak MB at accumulate=1.\n"
+        "From 167 MB peak at accumulate=2, to 192 MB peak at accumulate=1.\n"
     )
 
 

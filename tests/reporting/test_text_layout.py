@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from runner import cli
-from runner.reporting.tables import TextTable
+from runner.kinds.common.tables import TextTable
 from runner.reporting.text_layout import table_lines
 
 WORDS = st.lists(st.text("abc.=-_019,", min_size=1, max_size=30), max_size=4).map(" ".join)

@@ -46,7 +46,7 @@ def test_runs_that_agree_where_they_overlap_do_not_differ():
 
 def test_cut_runs_are_not_compared_without_common_images():
     released = run(
-        "10--", scored={}, metrics={"test/top1": 1.0, "test/images": 2, "test/projected_images": 4}
+        "10--", scored={}, metrics={"test/top1": 1.0, "test/scored_images": 2, "test/set_images": 4}
     )
     for other in (run("--11"), run("11--", path="others"), released):
         assert accuracy_rows(run("10--"), other) == [

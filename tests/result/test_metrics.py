@@ -7,10 +7,12 @@ from fnmatch import fnmatchcase
 
 import pytest
 
+from runner import kinds
 from runner.analysis import aggregate
 from runner.analysis.compare.timings import timings
 from runner.analysis.compare.verdicts import Estimate, make_comparison
 from runner.benchmarks.harness import multi_rank
+from runner.kinds.common import catalogue
 from runner.reporting import key_figures
 from runner.result import Section, metrics
 from runner.result.metric import Metric, Use
@@ -28,14 +30,14 @@ def released_names():
 
 def test_every_released_metric_is_declared_by_its_name_or_by_exactly_one_pattern():
     counts = {
-        name: sum(fnmatchcase(name, each.name) for each in metrics.METRICS) for name in released_names()
+        name: sum(fnmatchcase(name, each.name) for each in catalogue.metrics()) for name in released_names()
     }
-    unclear = [name for name, n in counts.items() if n != 1 and metrics.declared(name).name != name]
+    unclear = [name for name, n in counts.items() if n != 1 and catalogue.declared(name).name != name]
     assert len(counts) > 150 and unclear == []
 
 
 def test_what_the_harness_records_is_declared_for_any_phase():
-    assert metrics.declared("generate/peak_memory_mb").better == "lower"
+    assert catalogue.declared("generate/peak_memory_mb").better == "lower"
 
 
 def test_every_name_that_the_source_records_is_declared():
@@ -48,12 +50,12 @@ def test_every_name_that_the_source_records_is_declared():
     ]
     recorded = {keyword.arg for call in calls for keyword in call.keywords if keyword.arg}
     phases = ("train", "test", "latency", "generate", "layers", "memory", "operators", "loader/train")
-    undeclared = [name for name in recorded if not any(metrics.find(f"{p}/{name}") for p in phases)]
+    undeclared = [name for name in recorded if not any(catalogue.find(f"{p}/{name}") for p in phases)]
     assert len(recorded) > 30 and undeclared == []
 
 
 def test_a_metric_that_is_listed_by_name_has_no_wildcard():
-    assert [each.name for each in metrics.METRICS if each.use and "*" in each.name] == []
+    assert [each.name for each in catalogue.metrics() if each.use and "*" in each.name] == []
 
 
 @pytest.mark.parametrize(
@@ -68,7 +70,7 @@ def test_a_metric_that_is_listed_by_name_has_no_wildcard():
     ],
 )
 def test_twice_as_much_is_a_gain_only_where_higher_is_better(name, verdict):
-    as_cost = metrics.declared(name).as_cost
+    as_cost = catalogue.declared(name).as_cost
     change = Estimate(math.log(as_cost(200) / as_cost(100)), 0.01)
     assert make_comparison(name, change, 0.05, 100, 200).verdict == verdict
     assert as_cost(as_cost(200)) == pytest.approx(200)
@@ -76,7 +78,7 @@ def test_twice_as_much_is_a_gain_only_where_higher_is_better(name, verdict):
 
 def test_a_figure_that_only_describes_the_run_has_no_direction():
     with pytest.raises(ValueError, match="neither more nor less"):
-        metrics.declared("train/batch_size").as_cost(8)
+        catalogue.declared("train/batch_size").as_cost(8)
 
 
 @pytest.mark.parametrize(
@@ -120,26 +122,28 @@ def test_ranks_combine_as_declared():
 
 def test_one_declaration_brings_a_new_metric_into_comparisons(monkeypatch):
     new = Metric("test/stall_seconds", "stalls", "s", "lower", use=Use.COMPARE)
-    monkeypatch.setattr(metrics, "METRICS", (*metrics.METRICS, new))
+    declared = (*catalogue.metrics(), new)
+    monkeypatch.setattr(catalogue, "metrics", lambda: declared)
     found = timings(make_result(metrics={new.name: 4.0}))
     assert found[new.name].estimate.value == pytest.approx(math.log(4.0))
 
 
 def test_only_benchmarks_that_repeat_one_step_are_timed_in_blocks():
-    assert metrics.timed_in_blocks("standard") == ["train/samples_per_s", "test/samples_per_s"]
-    assert metrics.timed_in_blocks("latency") == ["latency/median_ms"]
-    assert metrics.timed_in_blocks("layers") == []
+    assert kinds.block_metrics("standard") == ["train/samples_per_s", "test/samples_per_s"]
+    assert kinds.block_metrics("latency") == ["latency/median_ms"]
+    assert kinds.block_metrics("layers") == []
 
 
 def test_a_block_s_seconds_are_put_on_the_metric_s_own_scale():
     expected = {"latency/median_ms": 250, "test/compile_seconds": 0.25, "test/images_per_s": 4}
     for name, value in expected.items():
-        metric = metrics.declared(name)
+        metric = catalogue.declared(name)
         assert metric.as_cost(metric.cost_of(0.25)) == pytest.approx(value)
 
 
 def test_a_new_benchmark_s_headline_is_shown_in_the_terminal(monkeypatch):
     new = Metric("startup/total_seconds", "start-up", "s", "lower", use=Use.HEADLINE)
-    monkeypatch.setattr(metrics, "METRICS", (*metrics.METRICS, new))
+    declared = (*catalogue.metrics(), new)
+    monkeypatch.setattr(catalogue, "metrics", lambda: declared)
     (row,) = key_figures.figures(make_result(metrics={new.name: 4.0}, scopes={"startup": "one import"}))
     assert (row.label, row.value, row.detail) == ("start-up", "4.00 s", "one import")

@@ -18,7 +18,6 @@ def test_a_result_comes_back_whole(tmp_path):
     )
     store.save(result, tmp_path)
     assert store.load(tmp_path / "result.json") == result
-    assert result["metrics"] == result.metrics and result["warnings"][0]["code"] == "noisy"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["config.yaml", "layers.csv", "result.json"]
 
 

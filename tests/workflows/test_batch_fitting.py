@@ -3,8 +3,8 @@ from unittest import mock
 
 import pytest
 
+from runner import kinds
 from runner.result import Samples, Section, summary
-from runner.spec.benchmark import phases
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending, Measure
 from runner.workflows.batches.fitting import BatchFitter
@@ -35,7 +35,7 @@ def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit):
         if task.spec.benchmark.kind == "memory" and task.spec.benchmark.predict:
             return WorkerReport(1, ending=Ending("failed", "No prediction."))
         section, only = Section(), task.attempt.only_warm_up
-        for phase in [only] if only else phases(benchmark):
+        for phase in [only] if only else kinds.named(benchmark).phases:
             size = task.attempt.batch_sizes[batch_use(task.spec, phase)]
             if size > (tries_fit if only else runs_fit):
                 return WorkerReport(1, section, Ending.out_of_memory("No room."))
@@ -52,7 +52,7 @@ def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit):
 def test_the_largest_batch_is_one_at_which_the_whole_run_fits(tmp_path, benchmark):
     report = with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit=200, runs_fit=150)
     assert report.ending.status == "ok"
-    for phase, note in zip(phases(benchmark), report.section.notes, strict=True):
+    for phase, note in zip(kinds.named(benchmark).phases, report.section.notes, strict=True):
         size = report.section.metrics[f"{phase}/batch_size"]
         assert 150 / 1.1 <= size <= 150 and note.startswith(f"{phase}: {size} is the largest batch")
 

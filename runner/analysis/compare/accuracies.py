@@ -3,8 +3,9 @@
 import math
 from dataclasses import replace
 
-from runner.analysis.compare.verdicts import Comparison, Estimate, make_comparison
+from runner.analysis.compare.verdicts import Estimate, make_comparison
 from runner.result import Result, accuracy
+from runner.result.comparison import Comparison
 
 FLOOR = 1e-4
 """An accuracy of 0 counts as this, so that there is a ratio."""

@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from runner.analysis.compare.timings import operator_rows
+from runner.kinds.common import catalogue
+from runner.kinds.operators import operator_rows
 from runner.result import Result, Row, accuracy, environment, flattened, layer_label, metrics
 from runner.spec.run import measured_settings
 
@@ -26,7 +27,7 @@ def differences(a: Result, b: Result) -> list[Row]:
         )
     ]
     for name, value in a.metrics.items():
-        metric, other = metrics.find(name), b.metrics.get(name)
+        metric, other = catalogue.find(name), b.metrics.get(name)
         if metric is None or metric.differs_above is None or other is None or metrics.is_interval_end(name):
             continue
         if name in accuracy.METRICS:

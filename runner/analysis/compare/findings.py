@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from runner.analysis.compare.verdicts import Comparison
 from runner.result import Row
+from runner.result.comparison import Comparison
 
 
 @dataclass

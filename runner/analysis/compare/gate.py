@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from runner.analysis.compare.verdicts import Comparison
-from runner.result.metrics import find
+from runner.kinds.common.catalogue import find
+from runner.result.comparison import Comparison
 
 
 @dataclass(frozen=True)

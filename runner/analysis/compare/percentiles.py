@@ -5,9 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from runner.analysis.compare.verdicts import Comparison, bounded_comparison
+from runner.analysis.compare.verdicts import bounded_comparison
+from runner.kinds.common.catalogue import declared
 from runner.result import stats
-from runner.result.metrics import declared
+from runner.result.comparison import Comparison
 
 
 def compare(

@@ -10,11 +10,12 @@ import numpy as np
 from runner.analysis.compare import accuracies, caffe_log, explain, percentiles, watched
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import Timing, batch_remark, mismatch, timings
-from runner.analysis.compare.verdicts import ALPHA, Comparison, Estimate, make_comparison
+from runner.analysis.compare.verdicts import ALPHA, Estimate, make_comparison
 from runner.errors import InputError
+from runner.kinds.common.catalogue import declared
 from runner.result import Result, accuracy, environment
+from runner.result.comparison import Comparison
 from runner.result.drift import CPU_MEMORY_VARIATION, between_runs
-from runner.result.metrics import declared
 from runner.spec.run import measured_settings
 
 MIN_LAYER_OVERLAP = 0.5

@@ -3,14 +3,12 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 
+from runner.kinds.common.catalogue import declared
 from runner.result import quantiles
-from runner.result.metrics import declared
-
-Verdict = Literal["faster", "slower", "better", "worse", "same", "inconclusive", "incomparable"]
+from runner.result.comparison import Comparison, Verdict
 
 ALPHA = 0.05
 NEGLIGIBLE = 0.02
@@ -58,27 +56,6 @@ class Estimate:
 
 def _t_quantile(degrees_of_freedom: float, alpha: float) -> float:
     return quantiles.student_t(degrees_of_freedom, 1 - alpha / 2)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    """The verdict on one metric: the ratio of B's time to A's, and its confidence interval."""
-
-    metric: str
-    ratio: float | None
-    """B's time over A's. For any metric, it is above 1 if B is worse."""
-    low: float | None
-    high: float | None
-    verdict: Verdict
-    a: float | None = None
-    b: float | None = None
-    """`a` and `b` are each side's value of the metric, in the metric's own unit."""
-    case: str = ""
-    """The job of a sweep, where several are compared."""
-    reason: str = ""
-    """Why the verdict is `incomparable`."""
-    remark: str = ""
-    """What a reader of the ratio must know, such as a reduced batch."""
 
 
 def make_comparison(

@@ -2,19 +2,24 @@
 
 from collections.abc import Iterable
 
-from runner.analysis.compare.verdicts import Comparison
+from runner.kinds.common import catalogue
+from runner.kinds.common.catalogue import declared, shown
 from runner.result import Result
 from runner.result.accuracy import DROP, describe_drop
-from runner.result.metrics import METRICS, declared, shown
+from runner.result.comparison import Comparison
 
 
 def unasked(asked: Iterable[str]) -> list[str]:
     """Return the metrics that are worth a mention, other than those that get a verdict anyway."""
     judged = set(asked)
-    for each in METRICS:  # A throughput in another unit would say the same again.
+    for each in catalogue.metrics():  # A throughput in another unit would say the same again.
         same = {each.name, *each.in_own_units}
         judged |= same if same & judged else set()
-    return [each.name for each in METRICS if each.mention_above is not None and each.name not in judged]
+    return [
+        each.name
+        for each in catalogue.metrics()
+        if each.mention_above is not None and each.name not in judged
+    ]
 
 
 def notes(comparisons: Iterable[Comparison]) -> list[str]:

@@ -8,9 +8,9 @@ from runner.benchmarks.harness import detection, label_checks, output_checks, sc
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import Workload
 from runner.data.opening import open_feed
+from runner.kinds.common.catalogue import declared
 from runner.result import Section, paired_accuracy, summary
 from runner.result.accuracy import DROP
-from runner.result.metrics import declared
 from runner.result.paired_accuracy import SampleScores
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import rounds

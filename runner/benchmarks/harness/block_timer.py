@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 import torch
 
-from runner import benchmarks
+from runner import benchmarks, kinds
 from runner.benchmarks.harness import accuracy_drop, gpu_warmup, inference, output_checks
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
@@ -16,7 +16,6 @@ from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import TimedStep
 from runner.inputs.batches import Batch
 from runner.result import Samples, Section
-from runner.result.metrics import timed_in_blocks
 from runner.runtime.devices.allocator import AllocatorCounts
 from runner.runtime.measure import measure
 
@@ -119,7 +118,7 @@ def block_timers(
     with contextlib.ExitStack() as stack:
         # Make this phase first, because making a phase empties the allocator's cache.
         timers, whole_session = {}, Phase(context, "ab", section)
-        for metric in [only] if only else timed_in_blocks(context.spec.benchmark.kind):
+        for metric in [only] if only else kinds.block_metrics(context.spec.benchmark.kind):
             phase = Phase(context, metric.partition("/")[0], section)
             timers[phase.name] = timer = _prepare(phase, stack, trial)
             phase.drop_warmup_from_peak()

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import torch
 
@@ -32,6 +32,7 @@ from runner.runtime.process_group import RankGroup
 from runner.runtime.settings import WEIGHT_TYPES
 from runner.runtime.torch_flags import cudnn_off
 from runner.spec.attempt import BUILDING, Attempt
+from runner.spec.benchmark import BatchUse
 from runner.spec.run import RunSpec
 
 Progress = Callable[[str, int, int | None], None]
@@ -95,7 +96,7 @@ class Context:
         return network
 
     def build_options(self, place: torch.device, inference: bool) -> BuildOptions:
-        dataset, generates = self.spec.dataset, self.spec.benchmark.kind == "generate"
+        dataset, generates = self.spec.dataset, self.spec.benchmark.generates
         example = (
             custom.example(dataset, not inference, self._input_names) if dataset.kind == "custom" else None
         )
@@ -151,7 +152,7 @@ class Context:
 
     def _fold(self, network: Network, section: Section, inference: bool) -> None:
         if not inference:
-            if self.spec.benchmark.kind != "standard":
+            if not self.spec.benchmark.times_inference:
                 remedy = "It applies to test, latency, and layers with benchmark.backward=false."
                 section.warnings.append(
                     RunWarning("no_effect", "No effect here: fold_batch_norm=true.", remedy)
@@ -165,7 +166,7 @@ class Context:
             message = f"No effect: {network.name} has no batch norm that is a convolution's only consumer."
             section.warnings.append(RunWarning("no_effect", message, "Pass fold_batch_norm=false."))
 
-    def batch_size(self, use: Literal["train", "test", "single"], network: Network) -> int:
+    def batch_size(self, use: BatchUse, network: Network) -> int:
         """Return the batch size over all ranks. Unless it is a number, it is one that the network takes."""
         size = self.attempt.batch_sizes.get(use) or self.spec.batch(use, self.device.is_gpu)
         allowed, parts = network.signature.batch_sizes, self.group.size

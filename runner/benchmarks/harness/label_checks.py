@@ -6,9 +6,9 @@ from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.sources.annotated_files import AnnotatedFiles
 from runner.data.sources.class_names import ClassMatch
 from runner.formats import counted
+from runner.kinds.common.catalogue import declared, names
 from runner.models.network import Network
 from runner.result.metric import Use
-from runner.result.metrics import declared, names
 
 NEAR_CHANCE = 0.1
 """Top-1 is near chance if it is less than this share of the way from chance to 1."""

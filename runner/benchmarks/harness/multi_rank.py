@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
+from runner.kinds.common.catalogue import find
 from runner.result import Samples, Section
 from runner.result.metric import Combine
-from runner.result.metrics import find
 from runner.runtime.clocks import Clock
 from runner.runtime.measure import Case, measure
 from runner.runtime.process_group import RankGroup

@@ -46,7 +46,7 @@ def fp32_outputs(context: Context, batch: Batch) -> list[Tensor]:
         if (dtype := WEIGHT_TYPES[spec.weights_dtype]) != torch.float32:
             module.float()
             inputs = map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
-        if spec.benchmark.kind == "generate":
+        if spec.benchmark.generates:
             expected = _values(plain.pytorch.generation(network).inspect(batch).logits)
         else:
             expected = _values(call(module, inputs))

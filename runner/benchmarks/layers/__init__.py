@@ -18,12 +18,12 @@ from runner.benchmarks.layers.timelines import EventTimeline, HostTimeline, Time
 from runner.benchmarks.layers.trace import trace
 from runner.errors import InputError
 from runner.inputs.trees import tensors
+from runner.kinds.layers import LayersSpec
 from runner.result import Section, store
 from runner.runtime import roofline
 from runner.runtime.devices import Device
 from runner.runtime.measure import rounds
 from runner.runtime.settings import HALF_TYPES, autocast
-from runner.spec.benchmark import LayersSpec
 
 TRACE = "trace.json"
 

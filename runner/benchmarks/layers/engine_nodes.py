@@ -8,11 +8,11 @@ from runner.benchmarks.harness import inference
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.layers import roll_up, rows, totals
+from runner.kinds.layers import LayersSpec
 from runner.result import Row, Samples, Section
 from runner.runtime.engines.base import NodeTime
 from runner.runtime.engines.conversion.file_engine import FileEngine, FileStep
 from runner.runtime.measure import rounds, time_once
-from runner.spec.benchmark import LayersSpec
 
 
 def run(context: Context, benchmark: LayersSpec) -> Section:

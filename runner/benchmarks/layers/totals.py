@@ -10,12 +10,12 @@ from runner.benchmarks.layers.survey import Survey
 from runner.formats import first_few
 from runner.inputs.batches import Batch
 from runner.inputs.trees import call
+from runner.kinds.layers import LayersSpec
 from runner.models.network import Network
 from runner.result import Row, Samples, Section, layer_label, stats, summary
 from runner.runtime.engines.pytorch.steps import compiled, graphed
 from runner.runtime.measure import measure, repeated
 from runner.runtime.settings import uses_cuda_graphs
-from runner.spec.benchmark import LayersSpec
 
 LAUNCH_BOUND_IDLE = 0.3
 ROWS_TOLERANCE = 0.10

@@ -21,9 +21,9 @@ from runner.data.opening import make_feed, open_split
 from runner.data.sources import page_cache
 from runner.data.sources.lmdb_source import locate
 from runner.inputs import Preprocess
+from runner.kinds.loader import LoaderSpec
 from runner.result import Section, stats
 from runner.spec.dataset import LmdbSpec, StoredSpec, SyntheticSpec
-from runner.spec.loader import LoaderSpec
 
 CROP_MARGIN = 256 / 224
 MAX_FIRST_BATCH_SHARE = 0.25

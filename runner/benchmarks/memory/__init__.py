@@ -18,10 +18,10 @@ from runner.data.feed import Feed
 from runner.data.loaders.synthetic import SyntheticFeed
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
+from runner.kinds.memory import MemorySpec
 from runner.models.network import Network
 from runner.result import Section
 from runner.result.metrics import MEMORY_KINDS
-from runner.spec.benchmark import MemorySpec
 
 SNAPSHOT = "memory_snapshot.pickle"
 USABLE_SHARE = {True: 0.9, False: 0.6}

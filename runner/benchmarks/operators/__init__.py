@@ -13,10 +13,11 @@ from runner.benchmarks.operators.derive import derive
 from runner.benchmarks.operators.trial import OperatorTimer, Variant, why_cannot_run
 from runner.errors import InputError, Unsupported
 from runner.formats import counted
+from runner.kinds.operators import OperatorsSpec
 from runner.result import Row, Section
 from runner.runtime import roofline
 from runner.runtime.torch_flags import fused_attention_off
-from runner.spec.shapes import Layout, OperatorsSpec, Precision, Shape
+from runner.spec.shapes import Layout, Precision, Shape
 
 TIERS = {"precommit": (1,), "nightly": (1, 4, 8)}
 """The batch sizes of each `benchmark.tier`."""

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from runner.formats import number, printable
+from runner.kinds.common.catalogue import declared
 from runner.reporting.charts.figure import titled_figure
 from runner.result import Result, memory
-from runner.result.metrics import declared
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING
 
 import jinja2
 
-from runner.analysis.compare.verdicts import Comparison
 from runner.analysis.ranking import RankedJob, Ranking
+from runner.kinds.common.kind import KeyFigure
+from runner.kinds.common.tables import TextTable
 from runner.reporting import (
     charts,
     conclusions,
@@ -20,13 +21,11 @@ from runner.reporting import (
     run_finding,
     sweep_table,
     tables,
-    verdicts,
 )
 from runner.reporting.conclusions import RankedSweep
 from runner.reporting.heading import heading
 from runner.reporting.html import plots, sweep_plots
 from runner.reporting.report import Report, ranked_table
-from runner.reporting.tables import TextTable
 from runner.result import Result
 
 if TYPE_CHECKING:
@@ -45,7 +44,7 @@ class RunDetail:
     number: int
     result: Result
     heading: str
-    figures: list[key_figures.KeyFigure]
+    figures: list[KeyFigure]
     text_tables: list[TextTable]
     pictures: list[tuple[str, str]]
 
@@ -177,10 +176,7 @@ def _scopes(result: Result) -> list[str]:
 
 
 def _detail(number: int, result: Result) -> RunDetail:
-    if "comparisons" in result.tables:
-        text_tables = [verdicts.comparison_table([Comparison(**row) for row in result.tables["comparisons"]])]
-    else:
-        text_tables = list(tables.text_tables(result))
+    text_tables = list(tables.text_tables(result))
     drawn = (charts.CHARTS[name] for name in charts.names(result.tables))
     pictures = [(chart.title, _picture(chart.draw(result))) for chart in drawn]
     return RunDetail(number, result, heading(result), key_figures.figures(result), text_tables, pictures)

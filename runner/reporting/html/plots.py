@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from runner import kinds
 from runner.formats import printable
+from runner.kinds.common import catalogue
 from runner.reporting.report_tables import NumberedRuns
-from runner.result import Result, environment, flattened, metrics
+from runner.result import Result, environment, flattened
 from runner.result.metric import Use
 from runner.result.summary import reduced_batch_remark
 from runner.spec.run import measured_settings
@@ -72,7 +74,7 @@ def _curves(runs: NumberedRuns, metric: str) -> dict[str, list[Result]]:
     phase = metric.partition("/")[0]
     groups: dict[tuple[str, Setup], list[Result]] = defaultdict(list)
     for _, result in runs:
-        if metrics.shown([metric], result.metrics):
+        if catalogue.shown([metric], result.metrics):
             groups[result.model["name"], _setup(result, phase)].append(result)
     curves = {
         key: found
@@ -87,7 +89,7 @@ def _curves(runs: NumberedRuns, metric: str) -> dict[str, list[Result]]:
 
 
 def against_batch_size(runs: NumberedRuns) -> "Figure | None":
-    rates = {name: curves for name in metrics.names(Use.BATCH_PLOT) if (curves := _curves(runs, name))}
+    rates = {name: curves for name in catalogue.names(Use.BATCH_PLOT) if (curves := _curves(runs, name))}
     if not rates:
         return None
     figure, all_axes = panels(len(rates))
@@ -119,7 +121,7 @@ def against_batch_size(runs: NumberedRuns) -> "Figure | None":
                 linewidth=1.2,
             )
             sizes |= set(distinct)
-        axes.set(xscale="log", xlabel="batch size", ylabel=metrics.declared(name).unit)
+        axes.set(xscale="log", xlabel="batch size", ylabel=catalogue.declared(name).unit)
         ticks = sorted(sizes)[:: math.ceil(len(sizes) / 12)]
         axes.set_xticks(ticks, [f"{size:g}" for size in ticks])
         axes.minorticks_off()
@@ -130,7 +132,7 @@ def against_batch_size(runs: NumberedRuns) -> "Figure | None":
 def timelines(runs: NumberedRuns) -> "Figure | None":
     phases = {
         phase: found
-        for phase in ("train", "test", "latency", "generate", "layers")
+        for phase in kinds.every()
         if (found := [(i, r) for i, r in runs if r.samples.get(phase)])
     }
     if not phases:

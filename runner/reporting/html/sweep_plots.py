@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from runner.analysis.compare.timings import LENGTHS
 from runner.analysis.ranking import Ranking
 from runner.analysis.trend import Trend
 from runner.formats import printable
+from runner.kinds.common.catalogue import declared, names
+from runner.kinds.common.work import LENGTHS
 from runner.reporting import sweep_table
 from runner.reporting.html.plots import MAX_LINES, finish, panels
 from runner.result import Result, accuracy
 from runner.result.metric import Use
-from runner.result.metrics import declared, names
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -35,9 +35,7 @@ def against_swept_numbers(ranking: Ranking, by_id: dict[str, Result]) -> Iterato
 
 def against_lengths(results: list[Result]) -> Iterator["Figure"]:
     """Yield plots of the jobs' own figures against each length that was swept."""
-    for name in sweep_table.present(
-        [*sweep_table.HEADLINES, "generate/ttft_ms", "generate/tpot_ms"], results
-    ):
+    for name in sweep_table.present(names(Use.HEADLINE | Use.COLUMN), results):
         jobs = [
             (r.swept, tuple(r.metrics.get(name + end, r.metrics[name]) for end in ("", "_low", "_high")))
             for r in results

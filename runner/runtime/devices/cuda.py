@@ -9,6 +9,7 @@ from typing import Any
 
 import torch as pt
 
+from runner import kinds
 from runner.errors import Unsupported, first_line
 from runner.result import RunWarning, Section
 from runner.runtime.clocks import Clock, EventClock, HostClock
@@ -89,9 +90,8 @@ class CudaDevice(Device):
         if spec.flush_denormals:
             message = f"No effect on {self.torch}: flush_denormals=true."
             section.warnings.append(RunWarning("no_effect", message, "It applies only to a CPU."))
-        # The operator benchmark names its own precisions, and the loader benchmark computes nothing.
         in_fp32 = spec.precision == spec.weights_dtype == "fp32"
-        if in_fp32 and self.has_tf32 and spec.benchmark.kind not in ("operators", "loader"):
+        if in_fp32 and self.has_tf32 and kinds.of(spec).reads_precision:
             in_force["tf32_unused"] = True
             section.notes.append(TF32_OFF)
         return section

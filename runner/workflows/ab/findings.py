@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from runner.analysis.compare import accuracies, explain, watched
 from runner.analysis.compare.findings import Findings
-from runner.analysis.compare.timings import batch_remark, describe_work, mismatch, scope_of
-from runner.analysis.compare.verdicts import ALPHA, Comparison
+from runner.analysis.compare.timings import batch_remark, describe_work, mismatch
+from runner.analysis.compare.verdicts import ALPHA
+from runner.kinds.common.catalogue import declared, names
 from runner.result import Result, RunWarning, accuracy
+from runner.result.comparison import Comparison
 from runner.result.metric import Use
-from runner.result.metrics import declared, names
 from runner.result.warning_codes import NOISE_WARNINGS
 from runner.workflows.ab import code
 from runner.workflows.ab.pairs import PairRunner
@@ -30,9 +31,9 @@ def of_series(
     for metric in judged:
         comparison = _compare(metric, series, sides, REPORTED_ALPHA / len(judged))
         first, second = (describe_work(metric, side) for side in sides)
-        if reason := code.why_not_compared(pair_runner.jobs, sides) or mismatch(scope_of(first), second):
+        if reason := code.why_not_compared(pair_runner.jobs, sides) or mismatch(first.scope, second.scope):
             comparison = replace(comparison, verdict="incomparable", reason=reason)
-        elif reason := mismatch(first, second):
+        elif reason := mismatch(first.subject, second.subject):
             caveats.append(f"A and B do different work: {reason}.")
         found.comparisons.append(
             replace(comparison, remark=comparison.remark or batch_remark(metric, *sides))

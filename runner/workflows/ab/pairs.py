@@ -6,12 +6,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from runner import kinds
 from runner.analysis.compare import watched
 from runner.analysis.compare.timings import SMALLEST, timings
 from runner.analysis.paired import Blocks, typical_cost
 from runner.config.plan import Job
+from runner.kinds.common.catalogue import declared
 from runner.result import accuracy
-from runner.result.metrics import declared, timed_in_blocks
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Measure, Progress
@@ -24,7 +25,6 @@ from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import WorkerPair
 
 SIDES = "AB"
-TEST, LATENCY = "test/samples_per_s", "latency/median_ms"
 SCORING_SHARE, ASKED_SCORING_SHARE = 0.05, 0.4
 """The share of the budget for scoring labelled images: to notice a change, or to give a verdict on one."""
 
@@ -87,7 +87,7 @@ class PairRunner:
             WarmWorker(job, self._launcher(side, number), self.progress) for side, job in enumerate(self.jobs)
         )
         workers, pair, began = WorkerPair(a, b, why_not_shared), Pair(), time.monotonic()
-        metrics_a, metrics_b = (timed_in_blocks(job.spec.benchmark.kind) for job in self.jobs)
+        metrics_a, metrics_b = (kinds.block_metrics(job.spec.benchmark.kind) for job in self.jobs)
         metrics = [metric for metric in metrics_a if metric in metrics_b]
         try:
             workers.start(first=number % 2)
@@ -111,7 +111,8 @@ class PairRunner:
 
     def _score(self, workers: WorkerPair, pair: Pair, stopping: Stopping) -> None:
         """Have both sides score the same images. For latency, only a side in int8 does, against fp32."""
-        if not (metric := next((name for name in (TEST, LATENCY) if name in pair.blocks), None)):
+        scored = (kind.block_metric for kind in kinds.every().values() if kind.scores)
+        if not (metric := next((name for name in scored if name in pair.blocks), None)):
             return
         if all(job.spec.dataset.kind == "synthetic" and not job.spec.quantize for job in self.jobs):
             return

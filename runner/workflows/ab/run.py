@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from runner import kinds
 from runner.analysis.compare.findings import Findings
 from runner.config import compose, credentials
 from runner.config.overrides import quoted
@@ -16,9 +17,7 @@ from runner.errors import InputError
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
 from runner.result import Result, Section, Sweep, accuracy
-from runner.result.metrics import timed_in_blocks
 from runner.result.summary import with_interval
-from runner.spec.benchmark import phases
 from runner.workers import signals
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher, preload
@@ -184,7 +183,7 @@ def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
             raise InputError(f"{side}: batch_size=max leaves no memory for the other side. Give a number.")
         jobs.append(plan.jobs[0])
     first, second = (job.spec.benchmark.kind for job in jobs)
-    if first != second and not set(timed_in_blocks(first)) & set(timed_in_blocks(second)):
+    if first != second and not set(kinds.block_metrics(first)) & set(kinds.block_metrics(second)):
         raise InputError(
             f"A is benchmark={first} and B is benchmark={second}, so they share no timing. "
             "Give both the same."
@@ -195,7 +194,7 @@ def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
 def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
     for name, job in itertools.product(asked, jobs):
         kind, phase = job.spec.benchmark.kind, name.partition("/")[0]
-        if phase not in (*phases(kind), "model", "engine", "roofline"):
+        if phase not in (*kinds.named(kind).phases, "model", "engine", "roofline"):
             raise InputError(
                 f"--metric {name}: benchmark={kind} has no phase {phase}. Change one of the two."
             )

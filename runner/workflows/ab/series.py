@@ -8,13 +8,16 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from runner import kinds
 from runner.analysis import paired
 from runner.analysis.compare import percentiles, watched
 from runner.analysis.compare.gate import Gate
-from runner.analysis.compare.verdicts import Comparison, Estimate, make_comparison
+from runner.analysis.compare.verdicts import Estimate, make_comparison
+from runner.kinds.common.catalogue import declared, names, shown
 from runner.result import accuracy
+from runner.result.comparison import Comparison
 from runner.result.metric import Use
-from runner.result.metrics import PERCENTILES, declared, names, shown, timed_in_blocks
+from runner.result.metrics import PERCENTILES
 from runner.workflows.ab.pairs import Pair, PairRunner, SideEnded
 from runner.workflows.ab.stopping import STRICT_ALPHA, Stopping
 from runner.workflows.paired.alternation import Patience
@@ -132,7 +135,7 @@ def run(
 
 
 def _amount(series: Series, pair_runner: PairRunner) -> str:
-    timed = timed_in_blocks(pair_runner.jobs[0].spec.benchmark.kind)
+    timed = kinds.block_metrics(pair_runner.jobs[0].spec.benchmark.kind)
     blocks = sum(
         2 * len(pair.blocks[m][0].costs) for pair in series.counted for m in timed if m in pair.blocks
     )
@@ -155,7 +158,7 @@ def _why_whole_runs(pair_runner: PairRunner) -> str | None:
     """Return a note if the comparison needs more than blocks of one step can measure."""
     if any(job.spec.ranks > 1 for job in pair_runner.jobs):
         return SEVERAL_RANKS
-    if not all(timed := [timed_in_blocks(job.spec.benchmark.kind) for job in pair_runner.jobs]):
+    if not all(timed := [kinds.block_metrics(job.spec.benchmark.kind) for job in pair_runner.jobs]):
         return NO_SINGLE_STEP
     # A later phase's peak would include the first phase's model, which stays warm beside it.
     phase = timed[0][0].partition("/")[0]

@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from runner.analysis.compare.verdicts import Comparison
 from runner.analysis.paired import MIN_PAIRS
+from runner.result.comparison import Comparison
 
 MIN_PAIRS_TO_STOP = 6
 TARGET_PAIRS = 16

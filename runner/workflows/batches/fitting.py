@@ -7,11 +7,11 @@ Each attempt is a fresh process, so no state survives from a failed allocation, 
 from collections.abc import Callable
 from dataclasses import replace
 
+from runner import kinds
 from runner.config.plan import Job
 from runner.result import Section
 from runner.spec import rank_info
 from runner.spec.attempt import BUILDING, Attempt
-from runner.spec.benchmark import phases
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Measure, Progress
@@ -27,7 +27,7 @@ class BatchFitter:
 
     def __init__(self, job: Job) -> None:
         self._job, self._spec = job, job.spec
-        self._all_phases = phases(job.spec.benchmark.kind)
+        self._all_phases = kinds.named(job.spec.benchmark.kind).phases
         # No retries under torchrun: each rank has its own parent process, and they cannot coordinate one.
         retryable = () if rank_info.from_torchrun() else self._all_phases
         self._phases = tuple(phase for phase in HALVED_PHASES if phase in retryable)

@@ -3,13 +3,17 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Literal
 
+from runner import kinds
 from runner.config.plan import Job
+from runner.kinds.common import catalogue
+from runner.kinds.latency import LatencySpec
+from runner.kinds.test import TestSpec
+from runner.kinds.train import TrainSpec
 from runner.result import Section
 from runner.runtime.hardware import host
 from runner.spec.attempt import BUILDING, Attempt
-from runner.spec.benchmark import LatencySpec, TestSpec, TrainSpec
+from runner.spec.benchmark import BatchUse
 from runner.spec.run import RunSpec
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
@@ -20,15 +24,12 @@ from runner.workflows.batches.search import CLOSE_ENOUGH, largest_that_fits
 HOST_SHARE = 0.5
 """On a CPU with no `memory_limit_gb`: the share of the available memory that becomes the limit."""
 MAX_STEPS_DOWN = 6
-BatchUse = Literal["train", "test", "single"]
 
 
 def batch_use(spec: RunSpec, phase: str) -> BatchUse | None:
     """Return which of the model's batch sizes a phase takes, if it runs one step of the whole network."""
-    if phase == "memory":
-        return None if getattr(spec.benchmark, "predict", False) else "train" if spec.trains else "test"
-    uses: dict[str, BatchUse] = {"train": "train", "test": "test", "latency": "single"}
-    return uses.get(phase)
+    fitted_batch = kinds.named(phase).fitted_batch
+    return fitted_batch(spec.benchmark) if fitted_batch else None
 
 
 class _TryFailed(Exception):
@@ -131,9 +132,8 @@ class MaxBatchSearch:
                     else f"starting from a predicted {found.predicted:,}."
                 )
             section.add(Section({f"{phase}/batch_size_tries": found.tries}, notes=[note]))
-            if phase == "memory":
-                section.metrics["memory/max_batch_size"] = found.batch_size
-                section.scopes["memory/max_batch_size"] = f"it ran {within}"
+            if catalogue.find(name := f"{phase}/max_batch_size"):
+                section.metrics[name], section.scopes[name] = found.batch_size, f"it ran {within}"
         return section
 
     def _try(self, use: BatchUse, size: int) -> WorkerReport:

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from runner.config.plan import Job
 from runner.formats import number
+from runner.kinds.common.catalogue import declared
+from runner.kinds.memory import MemorySpec
 from runner.result import Section, layer_label, memory
-from runner.result.metrics import MEMORY_KINDS, declared
-from runner.spec.benchmark import MemorySpec
+from runner.result.metrics import MEMORY_KINDS
 from runner.spec.run import RunSpec
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Measure, Progress

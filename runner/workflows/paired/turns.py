@@ -7,7 +7,7 @@ import numpy as np
 
 from runner.analysis import paired
 from runner.analysis.compare.verdicts import Estimate
-from runner.result.metrics import declared
+from runner.kinds.common.catalogue import declared
 from runner.runtime.hardware.contention import CONTENDED_SHARE
 from runner.workers.messages import Reply
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from runner.analysis import paired_figure
-from runner.result import Result, summary
+from runner.kinds.common.catalogue import declared
+from runner.result import Result, Samples, summary
 
 STALL_FACTOR, MIN_STALL_S, STALLED_SHARE = 3.0, 0.05, 0.05
 """A job stalls if steps of this many times the usual time, and this much longer, take this share of it."""
@@ -29,19 +30,21 @@ class Demands(NamedTuple):
     """What a smaller last batch multiplies the time per item by. Blocks have full batches only."""
 
 
-def of(result: Result, phase: str) -> Demands:
+def of(result: Result, metric: str) -> Demands:
+    # Neither a stall nor a wait for input moves a median.
+    phase, is_median = metric.partition("/")[0], declared(metric).is_median
     samples, codes = result.samples[phase][0], {w.code for w in result.warnings if w.phase == phase}
     full = summary.full_steps(samples)
     steps = len(full) + sum(min(last / statistics.fmean(full), 1) for last in samples.seconds[len(full) :])
     drifts = "drift" in codes or abs(math.log1p(summary.speed_change(samples))) > math.log(DRIFT_FACTOR)
-    stalls = phase != "latency" and ("noisy" in codes or _stalls(samples.without(wait=True).seconds))
+    stalls = not is_median and ("noisy" in codes or _stalls(samples.without(wait=True).seconds))
     is_uneven = (drifts or stalls) and not paired_figure.was_contended(result, phase)
     return Demands(
         step_s=statistics.median(full),
         min_steps=len(samples.seconds) if is_uneven else 0,
         drifts=drifts,
-        least_block_s=WAITING_BLOCK_S if _waits(result, phase) else 0.0,
-        partial_batch=steps * samples.items[0] / samples.total_items if phase == "test" else 1.0,
+        least_block_s=WAITING_BLOCK_S if not is_median and _waits(samples) else 0.0,
+        partial_batch=steps * samples.items[0] / samples.total_items,
     )
 
 
@@ -57,6 +60,5 @@ def _stalls(seconds: list[float]) -> bool:
     return stalled > STALLED_SHARE * sum(seconds)
 
 
-def _waits(result: Result, phase: str) -> bool:
-    samples = result.samples[phase][0]
-    return phase != "latency" and sum(samples.wait_seconds[1:]) > WAITING_SHARE * samples.total_seconds
+def _waits(samples: Samples) -> bool:
+    return sum(samples.wait_seconds[1:]) > WAITING_SHARE * samples.total_seconds

@@ -16,7 +16,7 @@ from runner.analysis.paired import MIN_PAIRS
 from runner.analysis.paired_figure import PairedFigure
 from runner.analysis.ranking import Round
 from runner.config.plan import Job
-from runner.result.metrics import declared
+from runner.kinds.common.catalogue import declared
 from runner.result.stats import Z_95
 from runner.workers.launcher import Launcher
 from runner.workers.warm_worker import WarmWorker

@@ -8,14 +8,15 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from runner import kinds
 from runner.analysis import paired_figure, ranking, standings
 from runner.analysis.paired import MIN_PAIRS
 from runner.analysis.ranking import Ranking
 from runner.config.plan import Job, Plan
+from runner.kinds.common.catalogue import declared
 from runner.reporting.progress import ProgressLine
 from runner.result import Result, RunWarning
 from runner.result.metric import Use
-from runner.result.metrics import declared, timed_in_blocks
 from runner.runtime.hardware import contention
 from runner.workers.launcher import Launcher, preload
 from runner.workers.warm_worker import WorkerEnded
@@ -42,7 +43,7 @@ class RankedJobs(NamedTuple):
 
 def will_be_paired(plan: Plan, job: Job) -> bool:
     """Return whether the job's speeds are going to be replaced, unless the sweep is stopped before that."""
-    timed = timed_in_blocks(job.spec.benchmark.kind)
+    timed = kinds.block_metrics(job.spec.benchmark.kind)
     return (
         len(plan.jobs) > 1
         and bool(timed)
@@ -120,7 +121,7 @@ def _paired(
 ) -> tuple[Ranking, list[Result]]:
     """Time the jobs in pairs. Return their ranking, and their results with the paired figures."""
     phase = metric.partition("/")[0]
-    needs = [demands.of(result, phase) for result in group]
+    needs = [demands.of(result, metric) for result in group]
     if all(each.drifts for each in needs):
         return ranking.unpaired(metric, group, "the speed of each changes as it runs"), group
     line.show("ranking")

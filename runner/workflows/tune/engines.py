@@ -2,9 +2,10 @@
 
 from collections.abc import Collection
 
+from runner import kinds
+from runner.config.conflicts import pytorch_only_settings
 from runner.runtime.hardware.host import cpu_has
 from runner.spec import extras
-from runner.spec.conflicts import pytorch_only_settings
 from runner.spec.run import RunSpec
 from runner.workflows.tune.trial import Changes
 
@@ -15,7 +16,7 @@ def conversions(
     spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool
 ) -> tuple[list[Changes], list[str]]:
     """Return the settings to try, those without int8 first, and notes on what is left out."""
-    if spec.benchmark.kind not in ("test", "latency"):
+    if not kinds.of(spec).reads_engine:
         return [], []
     others, notes = _other_engines(spec, on_gpu, fixed)
     found = [

@@ -9,10 +9,11 @@ import time
 from collections.abc import Callable
 from typing import Self
 
+from runner import kinds
 from runner.analysis import paired
 from runner.analysis.compare.verdicts import Estimate
 from runner.config.plan import Job
-from runner.result.metrics import declared, timed_in_blocks
+from runner.kinds.common.catalogue import declared
 from runner.result.paired_accuracy import Fp32Scores
 from runner.result.warning_codes import WarningCode
 from runner.workers.handle import WorkerReport
@@ -170,4 +171,4 @@ class Evaluator:
 
 
 def _metric(worker: WarmWorker) -> str:
-    return timed_in_blocks(worker.job.spec.benchmark.kind)[0]
+    return kinds.block_metrics(worker.job.spec.benchmark.kind)[0]

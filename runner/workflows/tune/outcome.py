@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from runner.analysis.compare.verdicts import Comparison
 from runner.formats import counted
 from runner.result import Result
 from runner.result.accuracy import DROP, describe_drop
+from runner.result.comparison import Comparison
 from runner.workers.messages import Ending
 from runner.workflows.tune import tail
 from runner.workflows.tune.trial import Limits, Trial

@@ -6,16 +6,17 @@ import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from runner.analysis.compare.verdicts import Comparison
+from runner import kinds
 from runner.config import compose, credentials
 from runner.config.overrides import quoted
 from runner.config.plan import Job
 from runner.errors import InputError, Unsupported
+from runner.kinds.common import catalogue
 from runner.reporting.mlflow import receipts
 from runner.reporting.progress import ProgressLine
 from runner.reporting.unsaved import Unsaved
 from runner.result import Result, Section, Sweep, store
-from runner.result.metrics import timed_in_blocks
+from runner.result.comparison import Comparison
 from runner.workers import signals
 from runner.workers.handle import INTERRUPTED, WorkerReport
 from runner.workers.launcher import Launcher, preload
@@ -65,7 +66,7 @@ def execute(
 ) -> TuneOutcome:
     began, started = time.monotonic(), now()
     job, given_budget = _job(arguments, "latency" if limits.p99_ms else "test")
-    if limits.p99_ms and job.spec.benchmark.kind != "latency":
+    if limits.p99_ms and not catalogue.find(f"{job.spec.benchmark.kind}/p99_ms"):
         raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
     if limits.accuracy_drop is not None:
         _check_int8_can_be_scored(job)
@@ -132,8 +133,9 @@ def execute(
 
 
 def _check_int8_can_be_scored(job: Job) -> None:
-    if job.spec.benchmark.kind not in ("test", "latency"):
-        raise InputError("--max-accuracy-drop allows int8, which needs benchmark=test or benchmark=latency.")
+    if not kinds.of(job.spec).scores:
+        others = kinds.benchmarks_that(lambda each: each.scores)
+        raise InputError(f"--max-accuracy-drop allows int8, which needs benchmark={others}.")
     if job.spec.dataset.kind == "synthetic":
         raise InputError("--max-accuracy-drop needs labels, and synthetic data has none. Give a dataset.")
 
@@ -144,7 +146,7 @@ def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | Non
     rest = [item for item in arguments if item not in budgets]
     plan = compose.plan(rest, must_run=False)
     is_default = not any(item.startswith("benchmark=") for item in rest)
-    if plan and is_default and plan.jobs[0].spec.benchmark.kind == "standard":
+    if plan and is_default and kinds.of(plan.jobs[0].spec).parts:
         with contextlib.suppress(OSError):
             plan.jobs[0].folder.rmdir()  # Hydra made it, and will now make another.
         rest.append(f"benchmark={default_benchmark}")
@@ -154,11 +156,9 @@ def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | Non
     (job,) = plan.jobs
     if job.skip:
         raise Unsupported(job.skip)
-    if len(timed_in_blocks(job.spec.benchmark.kind)) != 1:
-        raise InputError(
-            "tune speeds up a single step, so it needs benchmark=train, test, latency or generate, "
-            f"not {job.spec.benchmark.kind}."
-        )
+    if not (kind := kinds.of(job.spec)).block_metric:
+        others = kinds.benchmarks_that(lambda each: each.block_metric)
+        raise InputError(f"tune speeds up a single step, so it needs benchmark={others}, not {kind.name}.")
     if job.spec.batch_size == "max":
         raise InputError("tune searches for the fastest batch itself. Remove batch_size=max.")
     if job.spec.ranks > 1:

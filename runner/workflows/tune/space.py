@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from runner import kinds
 from runner.result import flattened
 from runner.runtime.hardware.host import cpu_has, usable_cores
 from runner.spec.run import GRAPH_MODES, RunSpec
@@ -32,11 +33,10 @@ class Space:
 
 def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = False) -> Space:
     """Build the search space for a run. `fixed` holds the keys that the user gave, which no move changes."""
-    kind, cores = spec.benchmark.kind, usable_cores()
+    kind, cores = kinds.of(spec), usable_cores()
     start = flattened(spec.model_dump(mode="json"))
-    start["batch_size"] = spec.batch(
-        "train" if kind == "train" else "test" if kind == "test" else "single", on_gpu
-    )
+    use = kind.fitted_batch(spec.benchmark) if kind.fitted_batch else None
+    start["batch_size"] = spec.batch(use or ("single" if kind.single_requests else "test"), on_gpu)
     start["threads"] = cores if spec.threads == "auto" else spec.threads
 
     precisions = ["tf32", "bf16", "fp16"] if on_gpu else list(filter(cpu_has, ("bf16", "fp16")))
@@ -45,10 +45,11 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
         *(_on_and_off("cuda_graphs") if on_gpu else []),
         *({"precision": name} for name in [*precisions, "fp32"]),
         *_on_and_off("channels_last"),
-        *([{"fused_optimizer": True}] if kind == "train" else _on_and_off("fold_batch_norm")),
+        *([{"fused_optimizer": True}] if spec.trains else _on_and_off("fold_batch_norm")),
         *(_on_and_off("cudnn.benchmark") if on_gpu else []),
         *threads,
     ]
+    quick = [move for move in quick if move.keys().isdisjoint(kind.untuned_keys)]
     compiling: list[Changes] = [{"compile": True}]
     own_graphs = {} if "cuda_graphs" in fixed else {"cuda_graphs": False}
     for mode in ("reduce-overhead", "max-autotune-no-cudagraphs", "max-autotune"):
@@ -57,13 +58,7 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
         elif on_gpu:
             compiling.append({"compile": mode} | own_graphs)
 
-    if kind == "generate":  # These apply to images, or to a step that never waits for the host.
-        quick = [
-            move
-            for move in quick
-            if move.keys().isdisjoint(("cuda_graphs", "channels_last", "fold_batch_norm"))
-        ]
-    elif kind != "train" and "freeze" not in fixed:
+    if spec.benchmark.times_inference and "freeze" not in fixed:
         compiling = [move | {"freeze": True} for move in compiling]
         if "compile" in fixed and spec.compile:
             compiling = [{"freeze": True}]
@@ -77,10 +72,8 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
         return [move for move in moves if move.keys().isdisjoint(fixed)]
 
     # Latencies at different batch sizes are not comparable, so a latency search keeps its batch size.
-    batch_is_free = kind not in ("latency", "generate") and (
-        "batch_size" not in fixed or spec.batch_size == "auto"
-    )
-    savings = [] if kind != "train" or batch_is_free else _memory_savings(spec, start["batch_size"], fixed)
+    batch_is_free = not kind.single_requests and ("batch_size" not in fixed or spec.batch_size == "auto")
+    savings = [] if not spec.trains or batch_is_free else _memory_savings(spec, start["batch_size"], fixed)
     conversions, notes = engines.conversions(spec, on_gpu, fixed, int8)
     quick, compiling, threads = map(without_fixed, (quick, compiling, threads))
     return Space(start, quick, compiling, batch_is_free, conversions, threads, notes, savings)

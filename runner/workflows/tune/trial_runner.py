@@ -7,6 +7,8 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
+from runner.config.conflicts import conflict
+from runner.config.parsing import parse_run
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.formats import number
@@ -14,9 +16,6 @@ from runner.reporting.mlflow.uploader import Uploader
 from runner.result import Result, Row, RunWarning, Sweep
 from runner.result.summary import with_interval
 from runner.runtime.hardware import contention
-from runner.spec.conflicts import conflict
-from runner.spec.run import RunSpec
-from runner.spec.validation import parse
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending
 from runner.workflows.assemble import assemble, now
@@ -167,7 +166,7 @@ def with_changes(job: Job, changes: Changes) -> Job:
         config[key] = config[key] | dict(value) if OmegaConf.is_dict(value) else value
     added = as_overrides(changes)
     command = " ".join([job.command, *added])
-    return replace(job, spec=parse(RunSpec, config), command=command, overrides=(*job.overrides, *added))
+    return replace(job, spec=parse_run(config), command=command, overrides=(*job.overrides, *added))
 
 
 def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:

@@ -130,7 +130,9 @@ def test_swapping_a_and_b_swaps_faster_and_slower(change, reach):
 
 def test_a_converted_side_has_its_output_error_and_accuracy_mentioned():
     def side(top1, **more):
-        return make_result(metrics={"test/top1": top1, "test/images": 100} | more)
+        return make_result(
+            metrics={"test/top1": top1, "test/scored_images": 100, "test/set_images": 100} | more
+        )
 
     assert findings._conversion_notes([side(0.96), side(0.96)]) == []
     assert findings._conversion_notes([side(0.96), side(0.94, **{"engine/output_error": 0.0312})]) == [

@@ -5,10 +5,10 @@ import json
 import pytest
 
 from runner import cli
+from runner.config.conflicts import conflict
 from runner.reporting import charts
 from runner.result import RunWarning, Section
 from runner.spec import extras
-from runner.spec.conflicts import conflict
 from runner.workflows.tune import checks, engines, run
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space

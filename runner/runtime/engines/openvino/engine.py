@@ -8,6 +8,7 @@ from typing import Any
 import openvino
 import torch
 
+from runner.config.conflicts import OPENVINO_ON_A_GPU
 from runner.errors import Unsupported
 from runner.result import RunWarning, Section
 from runner.runtime.engines.conversion.export import ExportedFile
@@ -20,7 +21,6 @@ from runner.runtime.engines.conversion.file_engine import (
 from runner.runtime.engines.conversion.stages import Stage, Stages, versions
 from runner.runtime.engines.openvino.binding import RequestBinding
 from runner.runtime.hardware import host
-from runner.spec.conflicts import OPENVINO_ON_A_GPU
 
 FILE = "model.xml"
 TYPES = {"fp32": "f32", "tf32": "f32", "fp16": "f16", "bf16": "bf16"}

@@ -10,12 +10,12 @@ from transformers import Cache, CompileConfig, GenerationConfig, StoppingCriteri
 
 from runner.errors import Unsupported, first_line
 from runner.inputs.trees import tensors
+from runner.kinds.generate import GenerateSpec
 from runner.models.transformers.text import decoder_start
 from runner.runtime.cost import CostCounter
 from runner.runtime.devices import Device
 from runner.runtime.settings import HALF_TYPES, autocast
 from runner.runtime.torch_flags import cudnn_off
-from runner.spec.benchmark import GenerateSpec
 from runner.spec.run import RunSpec
 
 

@@ -1,0 +1,18 @@
+"""Make a `RunSpec` from a config, with the benchmark's keys as its kind declares them."""
+
+from typing import Any
+
+from runner import kinds
+from runner.errors import InputError
+from runner.spec.run import RunSpec
+from runner.spec.validation import parse
+
+
+def parse_run(config: dict[str, Any]) -> RunSpec:
+    benchmark = config.get("benchmark")
+    if not isinstance(benchmark, dict):
+        return parse(RunSpec, config)  # It names the fault.
+    if not (settings := kinds.named(str(benchmark.get("kind"))).settings):
+        choices = kinds.benchmarks_that(lambda each: True)
+        raise InputError(f"benchmark.kind={benchmark.get('kind')}: it should be {choices}.")
+    return parse(RunSpec, config | {"benchmark": parse(settings, benchmark, group="benchmark")})

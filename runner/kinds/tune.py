@@ -1,0 +1,56 @@
+"""`tune`: a search for the fastest settings."""
+
+from pathlib import PurePath
+
+from runner.formats import interval
+from runner.kinds.common.kind import Kind
+from runner.kinds.common.tables import TextTable, text_table
+from runner.result import Result, Row
+from runner.result.metric import Metric
+from runner.spec.benchmark import BenchmarkSpec
+
+METRICS = (
+    Metric("tune/confirmed_speedup", "confirmed speed-up", "", "higher"),
+    Metric("tune/trials", "trials", ""),
+)
+TRIAL_COLUMNS = {
+    "setting": "setting",
+    "speedup": "speed-up",
+    "interval": "95% interval",
+    "step_ms": "step ms",
+    "p99_ms": "p99 ms",
+    "peak_memory_mb": "peak MB",
+    "output_error": "output error",
+    "accuracy_drop": "accuracy lost",
+    "model_mb": "file MB",
+    "verdict": "verdict",
+}
+MODEL_SUFFIXES = (".onnx", ".xml", ".pt2", ".pt")
+
+
+def _trials(result: Result, rows: list[Row]) -> TextTable:
+    rows = [row | {"interval": interval(row, "speedup") or None} for row in rows]
+    return text_table("Trials", rows, TRIAL_COLUMNS)
+
+
+def _finding(result: Result) -> str:
+    """Return the notes of a search, starting with the last, which is its outcome, and the file to deploy."""
+    sentences = result.notes[::-1] or [
+        f"It tried {len(result.tables['trials'])} settings, and recommends none."
+    ]
+    if "name" in result.model:
+        sentences.insert(0, f"The model is {result.model['name']}.")
+    models = [name for name in result.artifacts if PurePath(name).suffix in MODEL_SUFFIXES]
+    settings = [name for name in result.artifacts if PurePath(name).suffix == ".yaml"]
+    if models and any(warning.code == "synthetic_calibration" for warning in result.warnings):
+        sentences.append(f"The model, {models[0]} among the run's files, is not fit to deploy.")
+    elif models:
+        sentences.append(f"To deploy: {models[0]}, among the run's files.")
+    elif settings:
+        sentences.append(
+            f"To deploy: the model itself, with the settings in {settings[0]}, among the run's files."
+        )
+    return " ".join(sentences)
+
+
+KIND: Kind[BenchmarkSpec] = Kind("tune", METRICS, tables={"trials": _trials}, finding=_finding)
