@@ -1,0 +1,3 @@
+# The mean time of a call.
+kind: forward
+calls: 8
