@@ -38,7 +38,7 @@ def test_every_file_that_the_page_names_exists():
 def test_the_page_gives_the_layers_in_the_order_that_is_enforced():
     contract = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]["contracts"][0]
     (line,) = re.findall(r"^cli > .*", PAGE, re.MULTILINE)
-    for shown, enforced in zip(line.split(" > "), contract["layers"], strict=True):
+    for shown, enforced in zip(line.split(" > "), contract["layers"][:-2], strict=True):  # Then plain files.
         assert set(shown.split(" | ")) <= set(enforced.split(" | "))
 
 

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
+from runner.analysis import common_images
 from runner.analysis.compare.timings import describe_work
 from runner.analysis.ranking import Ranking
 from runner.formats import cell, listed, number
@@ -73,7 +74,7 @@ def _fastest(found: Ranking, by_id: dict[str, Result], is_whole: bool) -> str:
 def _costs(phase: str, best: Result, other: Result) -> Iterator[str]:
     for name in names(Use.ACCURACY):
         if phase == "test" and name in best.metrics and name in other.metrics:
-            label, common = declared(name).label, accuracy.on_common_images([best, other], name)
+            label, common = declared(name).label, common_images.accuracies([best, other], name)
             if not common:
                 yield f"an {label} that cannot be compared"
                 continue
@@ -117,7 +118,7 @@ def _output_errors(jobs: Sequence[Result]) -> list[str]:
 def _most_accurate(jobs: Sequence[Result]) -> Iterator[str]:
     for name in names(Use.ACCURACY):
         scored = [job for job in jobs if name in job.metrics]
-        common = accuracy.on_common_images(scored, name) if len(scored) > 1 else None
+        common = common_images.accuracies(scored, name) if len(scored) > 1 else None
         if common and len({each.value for each in common}) > 1:
             top = max(common, key=lambda each: each.value)
             best = [job.name for job, each in zip(scored, common, strict=True) if each.value == top.value]

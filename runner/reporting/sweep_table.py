@@ -2,15 +2,17 @@
 
 from collections.abc import Iterable, Sequence
 
+from runner.analysis import common_images
 from runner.analysis.ranking import RankedJob, Ranking
 from runner.formats import interval, number
 from runner.kinds.common.catalogue import declared, names, shown
+from runner.kinds.common.figures import reduced_batch_remark
 from runner.kinds.common.tables import TextTable
 from runner.kinds.common.work import LENGTHS
 from runner.result import Result, Row, accuracy
 from runner.result.metric import Use
 from runner.result.metrics import UNITS
-from runner.result.summary import reduced_batch_remark, with_interval
+from runner.result.summary import with_interval
 
 FILE = "comparison.csv"
 
@@ -58,12 +60,12 @@ def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
 
 def _accuracy(result: Result, name: str, results: list[Result]) -> str:
     """Format a job's accuracy on the images that every job with the same set reached."""
-    peers = [each for each in results if name in each.metrics and accuracy.same_set(result, each)]
+    peers = [each for each in results if name in each.metrics and common_images.same_set(result, each)]
     # The jobs' orders are the same for one seed, so the one that reached the fewest stands for all of those.
     fewest = {
         each.config.get("seed"): each for each in sorted(peers, key=lambda r: -accuracy.of(r, name).images)
     }
-    if common := accuracy.on_common_images([result, *fewest.values()], name):
+    if common := common_images.accuracies([result, *fewest.values()], name):
         return str(common[0])
     return f"{accuracy.of(result, name)}, not comparable"
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from runner.result.jackknife import Jackknife, half_width
-from runner.result.stats import Z_95
+from runner.result.quantiles import Z_95
 
 
 class Drop(NamedTuple):

@@ -14,8 +14,6 @@ from runner.result import quantiles
 BLOCKS = 5
 MIN_STEPS = 3
 TAIL_BLOCKS = 10
-Z_95 = 1.959964
-"""The half-width of a normal distribution's central 95%, in standard deviations."""
 
 
 def mean_interval(values: Sequence[float]) -> tuple[float, float] | None:

@@ -113,14 +113,6 @@ def full_steps(samples: Samples) -> list[float]:
     return [s for s, items in zip(samples.seconds, samples.items, strict=True) if items == samples.items[0]]
 
 
-def reduced_batch_remark(metrics: dict[str, float], metric: str) -> str:
-    """Return a remark for a table. It is empty unless the metric's phase ran below its reference batch."""
-    phase = metric.partition("/")[0]
-    if not (reference := metrics.get(f"{phase}/reference_batch_size")):
-        return ""
-    return f"batch {metrics[f'{phase}/batch_size']:g}, as {reference:g} did not fit"
-
-
 def too_few_for_percentiles(phase: str, requests: int) -> list[str]:
     """Return a note on the percentiles that so few requests cannot bound, if there are any."""
     if not (thin := [rank for rank in PERCENTILES.values() if requests < stats.values_to_bound(rank)]):

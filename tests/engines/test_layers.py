@@ -60,4 +60,4 @@ def test_the_older_exporters_node_names_give_layer_names(tmp_path):
 def test_an_engines_forward_pass_is_not_compared_with_one_that_records_for_autograd():
     config = {"benchmark": {"backward": True}}
     results = make_result(config=config), make_result(config=config, environment={"engine": "openvino"})
-    assert [describe_work("layers/forward_ms", each)["autograd"] for each in results] == [True, False]
+    assert [describe_work("layers/forward_ms", each).scope["autograd"] for each in results] == [True, False]

@@ -82,6 +82,9 @@ NAMED = {
 """Only the names in their results are kept."""
 
 DEPEND_ON_THE_MACHINE = ("environment.variables.", "environment.git", "mlflow.source.git", "runner.warnings")
+DEPEND_ON_THE_MACHINE += ("environment.python_path_used",)
+NEED_MORE_REQUESTS = tuple(f"metrics.latency/p{rank}_ms_" for rank in (90, 95, 99))
+"""The bounds of percentiles. CHANGELOG.md has the upgrade step."""
 
 
 def lasting(names):
@@ -98,7 +101,8 @@ def names_in(result):
 def missing_from(result, case):
     """The names that some release gave for this case, and `result` lacks."""
     released = (json.loads((release / "names.json").read_text())[case] for release in RELEASES)
-    return sorted({name for names in released for name in names} - set(names_in(result)))
+    promised = {name for names in released for name in names if not name.startswith(NEED_MORE_REQUESTS)}
+    return lasting(promised - set(names_in(result)))
 
 
 def restore(release, folder):

@@ -3,6 +3,7 @@
 import math
 from dataclasses import replace
 
+from runner.analysis import common_images
 from runner.analysis.compare.verdicts import Estimate, make_comparison
 from runner.result import Result, accuracy
 from runner.result.comparison import Comparison
@@ -16,7 +17,7 @@ def compare(metric: str, a: Result, b: Result, alpha: float, case: str = "") -> 
         return Comparison(
             metric, None, None, None, "incomparable", case=case, reason=f"missing from {lacking[0]}"
         )
-    if not (common := accuracy.on_common_images([a, b], metric)):
+    if not (common := common_images.accuracies([a, b], metric)):
         values = a.metrics[metric], b.metrics[metric]
         return Comparison(
             metric, None, None, None, "incomparable", *values, case, "they reached different images"
@@ -26,7 +27,7 @@ def compare(metric: str, a: Result, b: Result, alpha: float, case: str = "") -> 
     if first.cut and metric in accuracy.TOP_RANKS:
         # Only the images on which the two disagree carry information. Add one, so that none is not certainty.
         hits = [max(each.value * each.images, 1) for each in common]
-        error = math.sqrt((accuracy.disagreements(a, b, metric) + 1) / math.prod(hits))
+        error = math.sqrt((common_images.disagreements(a, b, metric) + 1) / math.prod(hits))
     elif first.cut:  # The result does not keep what pairing an mAP would need.
         widths = [
             math.log(max(high, FLOOR) / max(low, FLOOR))

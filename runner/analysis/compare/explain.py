@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from runner.analysis import common_images
 from runner.kinds.common import catalogue
 from runner.kinds.operators import operator_rows
 from runner.result import Result, Row, accuracy, environment, flattened, layer_label, metrics
@@ -38,7 +39,7 @@ def differences(a: Result, b: Result) -> list[Row]:
 
 
 def _accuracy_difference(a: Result, b: Result, name: str) -> list[Row]:
-    if not (common := accuracy.on_common_images([a, b], name)):
+    if not (common := common_images.accuracies([a, b], name)):
         first, second = (f"on {accuracy.of(side, name).amount}" for side in (a, b))
         return [{"key": f"{name}, not comparable", "a": first, "b": second}]
     key = f"{name}, on the {common[0].amount} that both reached" if common[0].cut else name

@@ -9,9 +9,10 @@ from typing import Any
 from runner import kinds
 from runner.analysis.compare.verdicts import Estimate
 from runner.kinds.common import catalogue
+from runner.kinds.common.figures import reduced_batch_remark
 from runner.kinds.common.work import TimedWork, of_network
 from runner.kinds.operators import operator_rows
-from runner.result import Result, stats, summary
+from runner.result import Result, stats
 from runner.result.metric import Combine, Use
 
 SMALLEST = 1e-9
@@ -87,7 +88,5 @@ def mismatch(a: dict[str, Any], b: dict[str, Any]) -> str:
 
 def batch_remark(metric: str, a: Result, b: Result) -> str:
     """Return a remark that names each side that ran below its reference batch size."""
-    remarks = {
-        name: summary.reduced_batch_remark(side.metrics, metric) for name, side in {"A": a, "B": b}.items()
-    }
+    remarks = {name: reduced_batch_remark(side.metrics, metric) for name, side in {"A": a, "B": b}.items()}
     return "; ".join(f"{name} at {remark}" for name, remark in remarks.items() if remark)

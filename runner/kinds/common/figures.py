@@ -55,3 +55,11 @@ def costs(phase: str, result: Result) -> Iterator[KeyFigure]:
 
 def model_name(result: Result) -> str:
     return result.model.get("name") or "The network"
+
+
+def reduced_batch_remark(metrics: dict[str, float], metric: str) -> str:
+    """Return a remark for a table. It is empty unless the metric's phase ran below its reference batch."""
+    phase = metric.partition("/")[0]
+    if not (reference := metrics.get(f"{phase}/reference_batch_size")):
+        return ""
+    return f"batch {metrics[f'{phase}/batch_size']:g}, as {reference:g} did not fit"

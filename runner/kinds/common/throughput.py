@@ -4,12 +4,18 @@ from collections.abc import Iterator
 from typing import Any
 
 from runner.formats import number
-from runner.kinds.common.figures import costs, detector_scopes, figure, phase_metrics, subrow
+from runner.kinds.common.figures import (
+    costs,
+    detector_scopes,
+    figure,
+    phase_metrics,
+    reduced_batch_remark,
+    subrow,
+)
 from runner.kinds.common.kind import KeyFigure
 from runner.result import Result, accuracy
 from runner.result.metric import Metric, Use
 from runner.result.metrics import MAIN_STEP, REPEATED, batch_unit, rate
-from runner.result.summary import reduced_batch_remark
 
 
 def metrics(phase: str) -> list[Metric]:

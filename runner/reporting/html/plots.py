@@ -9,10 +9,10 @@ import numpy as np
 from runner import kinds
 from runner.formats import printable
 from runner.kinds.common import catalogue
+from runner.kinds.common.figures import reduced_batch_remark
 from runner.reporting.report_tables import NumberedRuns
 from runner.result import Result, environment, flattened
 from runner.result.metric import Use
-from runner.result.summary import reduced_batch_remark
 from runner.spec.run import measured_settings
 
 if TYPE_CHECKING:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from runner.analysis import common_images
 from runner.analysis.ranking import Ranking
 from runner.analysis.trend import Trend
 from runner.formats import printable
@@ -91,7 +92,7 @@ def against_accuracy(ranking: Ranking, by_id: dict[str, Result]) -> Iterator["Fi
         results = [by_id[job.id] for job in jobs]
         if len(jobs) < 2:
             continue
-        common = accuracy.on_common_images(results, name)
+        common = common_images.accuracies(results, name)
         scores = common or [accuracy.of(result, name) for result in results]
         figure, (axes,) = panels(1)
         for at, (job, score) in enumerate(zip(jobs, scores, strict=True)):

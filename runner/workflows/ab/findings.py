@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from runner.analysis import common_images
 from runner.analysis.compare import accuracies, explain, watched
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import batch_remark, describe_work, mismatch
@@ -68,7 +69,7 @@ def _conversion_notes(sides: list[Result]) -> list[str]:
     ]
     for metric in names(Use.ACCURACY) if notes else []:
         if all(metric in side.metrics for side in sides) and (
-            both := accuracy.on_common_images(sides, metric)
+            both := common_images.accuracies(sides, metric)
         ):
             a, b = both
             notes.append(

@@ -31,7 +31,10 @@ class Stopping:
         return self.budget_s if self.gate is None else max(self.budget_s, GATE_CAP_S)
 
     def pair_seconds(self, setup_s: float, is_long: bool) -> float:
-        """Return how long to time a pair: long enough to be worth its set-up, short enough to run several."""
+        """Return how long to time a pair: long enough to be worth its set-up, short enough to run several.
+
+        Every pair starts afresh, so a late stall would escape short ones. A long pair shows it.
+        """
         longest = max(self.budget_s / (MIN_PAIRS + 1) - setup_s, 0.0)
         return longest if is_long else min(max(self.budget_s / TARGET_PAIRS - setup_s, setup_s), longest)
 

@@ -17,7 +17,7 @@ from runner.analysis.paired_figure import PairedFigure
 from runner.analysis.ranking import Round
 from runner.config.plan import Job
 from runner.kinds.common.catalogue import declared
-from runner.result.stats import Z_95
+from runner.result.quantiles import Z_95
 from runner.workers.launcher import Launcher
 from runner.workers.warm_worker import WarmWorker
 from runner.workflows.paired.alternation import Patience, alternate

@@ -129,7 +129,12 @@ def test_the_job_with_the_shortest_step_is_the_reference_whatever_the_metric():
         samples = {"generate": [Samples([seconds] * 3, [1] * 3, [], 3 * seconds)]}
         return make_result(metrics={"generate/tokens_per_s": 32 / seconds}, samples=samples)
 
-    assert demands.reference([demands.of(generating(seconds), "generate") for seconds in (2, 0.5, 1)]) == 1
+    assert (
+        demands.reference(
+            [demands.of(generating(seconds), "generate/tokens_per_s") for seconds in (2, 0.5, 1)]
+        )
+        == 1
+    )
 
 
 @pytest.mark.usefixtures("ready_store")

@@ -75,14 +75,14 @@ def test_equal_jobs_and_jobs_that_differ_only_in_a_variable_each_run():
 
 
 @pytest.mark.parametrize(
-    "cause", ["hardware", "version of torch", "mine.py", "weights.pt", "variables", "tracking"]
+    "cause", ["the CPU", "version of torch", "mine.py", "weights.pt", "variables", "tracking"]
 )
 def test_a_change_of_conditions_begins_a_new_sweep_and_keeps_the_old(cause, monkeypatch):
     for name in ("mine.py", "weights.pt"):
         Path(name).write_text("")
     arguments = [*TINY, "model.target=mine.net", "model.weights=weights.pt", "seed=1,2", "resume=true"]
     first, _, _ = pretend(*arguments, "hydra.sweep.dir=runs")
-    if cause == "hardware":
+    if cause == "the CPU":
         monkeypatch.setattr(host, "cpu_model", lambda: "another")
     elif cause == "version of torch":
         monkeypatch.setattr(
