@@ -93,7 +93,7 @@ class Workers:
         pair_runner = PairRunner(jobs, self.launchers, lambda progress: None)
         done = series.run(pair_runner, Stopping(0.1, 0.01), lambda number: None)
         assert not done.stopped, done.stopped.ending
-        return findings.of_series(pair_runner, done, ("a", "b"))[0], done
+        return findings.with_warnings(*findings.of_series(pair_runner, done, ("a", "b"))), done
 
 
 class Activity(NamedTuple):

@@ -71,7 +71,7 @@ def test_a_detector_trains_and_tests_on_photos_and_is_logged(tmp_path, monkeypat
         "threads=1",
     )
     assert cli.main([*small("vgg16_refinedet"), GPU, *data, *short]) == 0
-    assert "fp32 | TF32 off" in capsys.readouterr().out
+    assert "fp32, TF32 off" in capsys.readouterr().out
     (run,) = runs_at(local_uri(tmp_path))
     assert (run.info.status, run.data.tags["environment.device"]) == ("FINISHED", "cuda:0")
     assert (run.data.metrics["train/images"], run.data.metrics["test/images"]) == (2, 3)

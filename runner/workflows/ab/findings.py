@@ -53,6 +53,12 @@ def of_series(
     return found, sides
 
 
+def with_warnings(found: Findings, sides: list[Result]) -> Findings:
+    """Return the findings as they are printed, with the sides' warnings among the notes."""
+    warned = [f"{each.message} {each.remedy}" for each in warnings_of(sides)]
+    return replace(found, notes=[*found.notes, *warned])
+
+
 def warnings_of(sides: list[Result]) -> list[RunWarning]:
     """Return the sides' warnings, each once. Pairing allows for noise, so those on it are left out."""
     a, b = ([each for each in side.warnings if each.code not in NOISE_WARNINGS] for side in sides)

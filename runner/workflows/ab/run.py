@@ -134,8 +134,7 @@ def run_comparison(
         findings, sides = ab_findings.of_series(pair_runner, measured, names)
         section = _section(findings, measured, sides)
         section.warnings = ab_findings.warnings_of(sides)
-        warned = [f"{each.message} {each.remedy}" for each in section.warnings]
-        findings = replace(findings, notes=[*findings.notes, *warned])
+        findings = ab_findings.with_warnings(findings, sides)
     config: dict[str, Any] = {
         "ab": {"budget_s": stopping.budget_s, "width": stopping.width, "a": names[0], "b": names[1]},
         "tracking": jobs[0].spec.tracking.model_dump(),
