@@ -2,6 +2,8 @@ import gc
 import itertools
 import os
 import shutil
+import tempfile
+from pathlib import Path
 from types import SimpleNamespace
 from unittest import mock
 
@@ -9,7 +11,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from runner.spec.extras import disable_telemetry
+from tests import warm_python
 from tests.simulated_gpu.settings import VARIABLE, SimulatedCard, is_simulated
+from tests.support import child_environ
 
 pytest_plugins = ["pytester", "tests.expected_skips"]
 
@@ -46,6 +50,31 @@ def _simulated_card(tmp_path_factory):
     torch.zeros(1, device="cuda")
     os.environ[VARIABLE] = str(tmp_path_factory.mktemp("card"))
     return SimulatedCard(os.environ[VARIABLE])
+
+
+@pytest.fixture(scope="session")
+def _templates(_simulated_card):
+    with tempfile.TemporaryDirectory() as folder:  # The path of a socket must be short.
+        processes = warm_python.start_templates(Path(folder), child_environ())
+        yield folder
+        for process in processes:
+            process.communicate()
+
+
+@pytest.fixture(autouse=True)
+def _warm_python(request, monkeypatch):
+    """Slow tests share the imports of the commands and fork servers that they start."""
+    if request.node.get_closest_marker("cold_start"):
+        return
+    if request.node.get_closest_marker("slow") or is_simulated():
+        monkeypatch.setenv(warm_python.VARIABLE, request.getfixturevalue("_templates"))
+        warm_python.use_for_fork_servers(monkeypatch.setattr)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _shared_font_cache(tmp_path_factory):
+    """Each test has a cache folder of its own, in which matplotlib would list the fonts again."""
+    os.environ.setdefault("MPLCONFIGDIR", str(tmp_path_factory.mktemp("matplotlib")))
 
 
 @pytest.fixture

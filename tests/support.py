@@ -1,11 +1,13 @@
 """Paths and small builders that many tests use."""
 
+import contextlib
 import copy
 import functools
 import json
 import os
 import subprocess
 import sys
+import tempfile
 import uuid
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from runner.kinds.common import catalogue
 from runner.result import SCHEMA, Result, Section, environment, flattened
 from runner.spec.shapes import with_shape_set
 from runner.workers.messages import Measure
+from tests import warm_python
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
@@ -70,16 +73,28 @@ def child_environ(**more):
     return environ | {"PYTHONPATH": search_path} | more
 
 
+@contextlib.contextmanager
+def started(folder, *arguments, module="runner", **environ):
+    """Yield the process of `python -m runner`, and a function that reads its output and its errors."""
+    arguments, environ = list(map(str, arguments)), child_environ(**environ)
+    with contextlib.ExitStack() as stack:
+        nothing, out, errors = (stack.enter_context(tempfile.TemporaryFile("w+")) for _ in range(3))
+        if warm_python.can_start(environ):
+            descriptors = [file.fileno() for file in (nothing, out, errors)]
+            process = warm_python.WarmProcess("parent", module, arguments, folder, environ, descriptors)
+        else:
+            streams = {"stdin": nothing, "stdout": out, "stderr": errors}
+            process = subprocess.Popen(
+                [sys.executable, "-m", module, *arguments], cwd=folder, env=environ, **streams
+            )
+        stack.callback(process.kill)
+        yield process, lambda: [Path(f"/proc/self/fd/{file.fileno()}").read_text() for file in (out, errors)]
+
+
 def command(folder, *arguments, module="runner", **environ):
     """`python -m runner` as a user runs it."""
-    return subprocess.run(
-        [sys.executable, "-m", module, *map(str, arguments)],
-        cwd=folder,
-        env=child_environ(**environ),
-        capture_output=True,
-        text=True,
-        timeout=HANG_S,
-    )
+    with started(folder, *arguments, module=module, **environ) as (process, printed):
+        return subprocess.CompletedProcess(arguments, process.wait(HANG_S), *printed())
 
 
 def command_with_a_hang(folder, *arguments):

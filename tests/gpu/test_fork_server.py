@@ -11,7 +11,7 @@ from runner.workers.messages import CheckSpecs, ListGpus, Measure
 from tests.gpu.support import GPU
 from tests.support import HANG_S, TINY, child_environ, run_spec
 
-pytestmark = pytest.mark.simulated_gpu
+pytestmark = [pytest.mark.simulated_gpu, pytest.mark.cold_start]
 
 
 def serve(preload, folder, **environ):

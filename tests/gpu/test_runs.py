@@ -44,6 +44,7 @@ def test_peak_memory_is_the_gpus_and_leaves_out_what_came_before(tmp_path):
     assert weights < found.metrics["latency/peak_memory_mb"] < before + 1000
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_a_sweep_goes_on_after_running_out_of_memory(tmp_path, workers):
     status = cli.main(["-m", GPU, *TINY, "benchmark=train", "batch_size=1000000000,8"])
     assert (status, [result["status"] for result in results_in(tmp_path)]) == (1, ["oom", "ok"])

@@ -32,6 +32,7 @@ def test_two_ranks_share_the_batch_over_nccl(tmp_path, two_cards):
     assert [row["device"][:6] for row in result["tables"]["train_ranks"]] == ["cuda:0", "cuda:1"]
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_a_pool_uses_both_cards(tmp_path, two_cards):
     assert command(tmp_path, "-m", *TINY, "benchmark=train", "seed=1,2,3", "gpu_pool=[0,1]").returncode == 0
     assert len({result["environment"]["gpu"]["uuid"] for result in results_in(tmp_path)}) == 2

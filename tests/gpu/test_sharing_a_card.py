@@ -71,6 +71,7 @@ def test_a_challenger_that_would_lack_room_is_timed_alone(card, workers, tmp_pat
 
 
 @pytest.mark.usefixtures("workers")
+@pytest.mark.usefixtures("ready_store")
 def test_tune_finds_confirms_and_warns_of_a_default_that_does_not_fit(card, tmp_path, monkeypatch, capsys):
     card.set(memory_mb=1000)
     monkeypatch.setattr("runner.workflows.tune.run.CONFIRMING_S", 1.0)

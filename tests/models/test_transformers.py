@@ -171,6 +171,7 @@ def test_layers_and_operators_take_text(tmp_path, fixed_ceilings):
     assert rows["bert.encoder.layer.1.output.dense"]["backward_ms"] > 0 and "layers/fps" not in found.metrics
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_a_sweep_over_lengths_ranks_nothing_and_warns_of_keys_without_effect(tmp_path):
     overrides = (*tiny(tmp_path, "bert", "4,8"), "benchmark=train", "benchmark.iterations=2", "gpu=cpu")
     done = command(tmp_path, "-m", *overrides, "model.optimizer.momentum=0.5", HF_HUB_OFFLINE="1")

@@ -6,8 +6,8 @@ from runner.reporting.mlflow.uploader import Uploader
 
 
 @pytest.fixture(scope="session")
-def empty_store(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("template")
+def empty_store(tmp_path_factory, _empty_store):
+    shutil.copy(_empty_store, folder := tmp_path_factory.mktemp("template"))
     assert Uploader(f"sqlite:///{folder}/mlflow.db", "template").problem is None
     return folder / "mlflow.db"
 

@@ -1,3 +1,4 @@
+import contextlib
 import shutil
 import socket
 import subprocess
@@ -16,7 +17,7 @@ from runner.reporting.mlflow.uploader import Uploader
 from runner.result import Samples, Sweep
 from tests.reporting.support import saved
 from tests.servers import client, free_port, local_uri, mlflow_server, runs_at, wait_until
-from tests.support import TINY, child_environ, command
+from tests.support import HANG_S, TINY, child_environ, command, started
 
 
 def test_awkward_names_and_long_series_all_arrive(here):
@@ -83,10 +84,10 @@ def test_six_processes_on_a_new_store_all_land(tmp_path):
     )
     (tmp_path / "outputs").mkdir()
     (tmp_path / "outputs/mlflow.db.new").write_text("left by a kill during creation")
-    started = [
-        subprocess.Popen([sys.executable, "-c", program], cwd=tmp_path, env=child_environ()) for _ in range(6)
-    ]
-    assert [process.wait() for process in started] == [0] * 6
+    (tmp_path / "send.py").write_text(program)
+    with contextlib.ExitStack() as stack:
+        processes = [stack.enter_context(started(tmp_path, module="send"))[0] for _ in range(6)]
+        assert [process.wait(HANG_S) for process in processes] == [0] * 6
     assert [run.info.status for run in runs_at(local_uri(tmp_path))] == ["FINISHED"] * 6
 
 

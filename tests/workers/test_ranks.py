@@ -59,6 +59,7 @@ def test_the_slow_rank_sets_the_pace_and_a_dead_one_ends_its_job(tmp_path):
     assert first["images"] == second["images"] == metrics["train/images"] / 2
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_ranks_listen_on_loopback_only_and_die_with_their_parent(tmp_path):
     arguments = [
         sys.executable,

@@ -68,6 +68,7 @@ def test_a_sweep_goes_on_past_every_fault_and_records_each(tmp_path):
 
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_stopping_a_sweep_leaves_no_process_behind(tmp_path, number):
     marker = tmp_path / "pids"
     arguments = [

@@ -18,6 +18,7 @@ pytestmark = pytest.mark.slow
 SLEEPY = (*TINY, "model.target=tests.toys.Sleepy", "threads=1", "warmup.iterations=1")
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_sides_take_turns_in_fresh_processes_and_the_verdict_is_logged(tmp_path):
     sides = [f"+model.args.seconds={seconds}" for seconds in (0.01, 0.1)]
     done = command(

@@ -20,6 +20,7 @@ def test_a_python_path_that_does_not_exist_is_refused(tmp_path, monkeypatch):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_each_side_s_file_and_commit_are_shown_and_a_path_with_no_code_fails_the_gate(tmp_path):
     folder = tmp_path / "Bob's runs"
     for side in ("old", "empty"):

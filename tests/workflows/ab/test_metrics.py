@@ -22,6 +22,7 @@ def ab(folder, *arguments):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_stalls_that_leave_the_median_alone_are_mentioned_and_can_fail_the_gate(tmp_path):
     sides = ("", "+model.args.every=10", *STALLING, "+model.args.scale=0.01", "--budget=3")
     status, found = ab(tmp_path, *sides)
@@ -34,6 +35,7 @@ def test_stalls_that_leave_the_median_alone_are_mentioned_and_can_fail_the_gate(
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_accuracy_and_memory_are_worse_and_not_slower(tmp_path):
     for number in range(8):
         write(

@@ -2,15 +2,13 @@
 
 import os
 import signal
-import subprocess
-import sys
 
 import psutil
 import pytest
 
 from runner.config import compose
 from tests.servers import free_port, mlflow_server, runs_at, wait_until
-from tests.support import HANG_S, TINY, child_environ, command, results_in
+from tests.support import HANG_S, TINY, command, results_in, started
 
 pytestmark = pytest.mark.slow
 
@@ -39,16 +37,12 @@ def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_th
         "resume=true",
     ]
     with mlflow_server(tmp_path, port):
-        sweep = subprocess.Popen(
-            [sys.executable, "-m", "runner", *arguments, "+model.args.fault=none,hang"],
-            cwd=tmp_path,
-            env=child_environ(),
-        )
-        wait_until(marker.exists)
-        worker = psutil.Process(int(marker.read_text().split()[0]))
-        workers_environ = worker.environ()
-        os.kill(worker.parent().parent().pid, signal.SIGKILL)
-        assert sweep.wait(HANG_S) == 1
+        with started(tmp_path, *arguments, "+model.args.fault=none,hang") as (sweep, _):
+            wait_until(marker.exists)
+            worker = psutil.Process(int(marker.read_text().split()[0]))
+            workers_environ = worker.environ()
+            os.kill(worker.parent().parent().pid, signal.SIGKILL)
+            assert sweep.wait(HANG_S) == 1
         done = command(tmp_path, *arguments, "+model.args.fault=poison,none,hang")
         parent, *children = runs_at(f"http://127.0.0.1:{port}")
     assert workers_environ["MIRROR"] == mirror

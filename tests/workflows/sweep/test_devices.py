@@ -50,6 +50,7 @@ def test_another_device_is_free_and_a_wait_can_be_interrupted():
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_a_second_command_waits_says_so_and_goes_on_when_the_holder_is_killed(tmp_path):
     hold = (
         "from runner.workers.device_lock import *\n"
@@ -91,6 +92,7 @@ def cards(monkeypatch, tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_a_pool_runs_jobs_at_once_but_one_to_a_card(cards, tmp_path, monkeypatch):
     first_two, run = threading.Barrier(2, timeout=HANG_S), Launcher.run
 
@@ -110,12 +112,14 @@ def test_a_pool_runs_jobs_at_once_but_one_to_a_card(cards, tmp_path, monkeypatch
 
 @pytest.mark.parametrize(("pool", "message"), [("[1,2]", "mixes H100 and K40"), ("[0,3]", "3 are visible")])
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_a_pool_of_unlike_or_absent_cards_is_refused(cards, capsys, pool, message):
     assert cli.main(["-m", "seed=1,2", f"gpu_pool={pool}"]) == 2
     assert message in capsys.readouterr().err and not cards
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_a_run_on_two_cards_waits_for_either(cards, monkeypatch):
     said = []
     monkeypatch.setattr(ProgressLine, "say", lambda self, text: said.append(text))

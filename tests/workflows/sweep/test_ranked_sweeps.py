@@ -73,6 +73,7 @@ def test_jobs_that_do_not_fit_in_memory_together_are_ranked(tmp_path):
     assert found["paired"] and "do not fit in memory together" in found["notes"][0]
 
 
+@pytest.mark.usefixtures("ready_store")
 def test_repeats_go_round_the_jobs_and_ranking_false_says_that_nothing_was_paired(tmp_path):
     options = ("gpu=cpu", "repeats=2", "ranking=false", f"+model.args.diary={tmp_path}/diary")
     done = command(tmp_path, "-m", *SLEEPY, *TRAIN, *options, "+model.args.seconds=0.02,0.022")

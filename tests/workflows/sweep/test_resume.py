@@ -1,8 +1,6 @@
 import contextlib
 import os
 import signal
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
@@ -16,7 +14,7 @@ from runner.workers.messages import Ending
 from runner.workflows.executor import unmeasured_result
 from runner.workflows.sweep import resume
 from tests.servers import local_uri, runs_at, wait_until
-from tests.support import TINY, child_environ, command, results_in
+from tests.support import TINY, command, results_in, started
 
 pytestmark = pytest.mark.slow
 
@@ -143,11 +141,10 @@ def test_fail_fast_then_a_kill_then_resume_ends_with_one_true_run_a_job(tmp_path
     done = command(tmp_path, *arguments, "fail_fast=true")
     assert done.returncode == 1 and len(results_in(tmp_path)) == 1 and "fail_fast stopped" in done.stdout
 
-    again = [sys.executable, "-m", "runner", *arguments, "resume=true"]
-    sweep = subprocess.Popen(again, cwd=tmp_path, env=child_environ(), stdout=subprocess.PIPE, text=True)
-    wait_until(marker.exists)
-    os.kill(sweep.pid, signal.SIGKILL)
-    assert " left)" in sweep.communicate()[0]
+    with started(tmp_path, *arguments, "resume=true") as (sweep, printed):
+        wait_until(marker.exists)
+        os.kill(sweep.pid, signal.SIGKILL)
+        assert sweep.wait() == -signal.SIGKILL and " left)" in printed()[0]
     before = {result["id"] for result in results_in(tmp_path)}
 
     done = command(tmp_path, *arguments, "resume=true", "timeout_s=2")

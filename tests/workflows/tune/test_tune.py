@@ -40,6 +40,7 @@ def test_an_experiment_file_gives_back_the_very_same_run(tmp_path, monkeypatch, 
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
 def test_tune_takes_the_fastest_right_answer_confirms_it_and_logs_every_trial(tmp_path, monkeypatch):
     fixed = ("gpu=cpu", "engine=torch", "batch_size=2", "compile=false", "precision=fp32")
     done = command(
