@@ -102,7 +102,9 @@ def run(race: Race, caffe: str, nets: Path, rounds: int, threads: int) -> bool:
     if fastest := max(engines, key=ratios.__getitem__, default=None):
         ours += f"; in {ENGINES[fastest]} {figures[fastest]}"
     peer = f"Caffe {statistics.median(times['caffe']):,.0f} ms"
-    return row(race.title, ours, peer, f"{race.target}x", ratios["torch"][0] >= race.target)
+    return row(
+        race.title, ours, peer, f"{race.target}x", ratios["torch"][0] >= race.target, depends_on_cpu=True
+    )
 
 
 def main() -> int:

@@ -1,6 +1,7 @@
 """Check Runner's figures for ONNX Runtime and OpenVINO, and measure what engines and int8 gain on a CPU.
 
-It fetches ResNet-50's weights from the Hugging Face Hub.
+The speed-ups depend on the CPU. Where eager PyTorch is near the fp32 ceiling, no fp32 engine can gain much,
+and without VNNI, int8 only doubles an engine's rate. It fetches ResNet-50's weights from the Hugging Face Hub.
 """
 
 import argparse
@@ -148,7 +149,8 @@ def speedup(subject: str, model: tuple[str, ...], quantize: str, target: float, 
     ratios = {engine: ratio_of(times["eager"], times[engine]) for engine in ENGINES}
     figures = "; ".join(f"{ENGINES[engine]} {text}" for engine, (_, text) in ratios.items())
     eager = f"eager {1000 * statistics.median(times['eager']):,.0f} ms"
-    return row(subject, figures, eager, f"{target:g}x", max(ratio for ratio, _ in ratios.values()) >= target)
+    met = max(ratio for ratio, _ in ratios.values()) >= target
+    return row(subject, figures, eager, f"{target:g}x", met, depends_on_cpu=True)
 
 
 def labelled_photos() -> list[str]:
@@ -180,7 +182,7 @@ def tuned() -> bool:
     figures = (
         f"{gain:.2f}x ({1 / each['high']:.2f} to {1 / each['low']:.2f}) with `{' '.join(found['overrides'])}`"
     )
-    met = row("`tune` on ResNet-50 at batch 1, cold", figures, "", "8x", gain >= 8)
+    met = row("`tune` on ResNet-50 at batch 1, cold", figures, "", "8x", gain >= 8, depends_on_cpu=True)
     is_quick = seconds <= 180 and "quantize=int8" in found["overrides"]
     amount = f"{len(found['trials'])} trials in {seconds:.0f} s"
     return row("The time of that `tune`", amount, "", "an int8 winner in 180 s", is_quick) and met

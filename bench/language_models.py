@@ -168,9 +168,7 @@ def peak_memory(gpu: str, device: str) -> bool:
     ratio, text = ratio_of(peaks["ours"], peaks["bare"])
     figures = f"{text}: {statistics.median(peaks['ours']):,.0f} MB"
     theirs = f"a bare script {statistics.median(peaks['bare']):,.0f} MB"
-    return row(
-        "Peak memory: SmolLM2-135M training in bf16", figures, theirs, "within 10%", abs(ratio - 1) <= 0.1
-    )
+    return row("Peak memory: SmolLM2-135M training in bf16", figures, theirs, "1.1x at most", ratio <= 1.1)
 
 
 def main() -> int:

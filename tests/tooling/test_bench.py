@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bench import __main__ as bench
-from bench import gpu
+from bench import common, gpu
 from bench.gpu_steps import Step, steps
 from bench.gpu_summary import beside_the_k40, summary
 from runner import cli
@@ -94,3 +94,10 @@ def test_make_gpu_starts_by_naming_the_card(tmp_path, monkeypatch, capfd, has_ca
     monkeypatch.setattr(gpu, "run_all", lambda plan, folder: iter([("main", "ok")]))
     status, errors = gpu.main(), capfd.readouterr().err
     assert (status == 2) == ("There is no GPU to test" in errors) == (not has_card)
+
+
+@pytest.mark.parametrize(("lacks_vnni", "outcome"), [(True, "8x is for a CPU with"), (False, "8x: MISSED")])
+def test_a_target_that_depends_on_the_cpu_says_so(monkeypatch, capsys, lacks_vnni, outcome):
+    monkeypatch.setattr(common.host, "int8_sums_saturate", lambda: lacks_vnni)
+    assert common.row("int8", "3x", "", "8x", False, depends_on_cpu=True) == lacks_vnni
+    assert outcome in capsys.readouterr().out and not common.row("a loop", "2x", "", "1x", False)
