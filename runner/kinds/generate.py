@@ -8,7 +8,7 @@ from runner.kinds.common.figures import costs, figure, model_name, phase_metrics
 from runner.kinds.common.kind import KeyFigure, Kind, Unread
 from runner.result import Result
 from runner.result.metric import Metric, Percentile, Use
-from runner.result.metrics import MAIN_STEP, PERCENTILES, REPEATED, peak, rate, time
+from runner.result.metrics import MAIN_STEP, PERCENTILES, REPEATED, peak_memory, rate, time
 from runner.spec.base import Count
 from runner.spec.benchmark import BenchmarkSpec
 from runner.spec.run import RunSpec
@@ -46,7 +46,7 @@ METRICS = (
     Metric("generate/prompt_tokens", "prompt", "tokens"),
     Metric("generate/new_tokens", "output", "tokens"),
     Metric("generate/joules_per_token", "energy", "J/token", "lower"),
-    peak("generate/peak_memory_mb", "peak memory", use=Use.SWEEP_CSV, mention_above=0.1),
+    peak_memory("generate", use=Use.SWEEP_CSV, mention_above=0.1),
 )
 
 

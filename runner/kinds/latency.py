@@ -7,7 +7,7 @@ from runner.kinds.common.figures import costs, detector_scopes, figure, phase_me
 from runner.kinds.common.kind import KeyFigure, Kind, Unread
 from runner.result import Result
 from runner.result.metric import Combine, Percentile, Use
-from runner.result.metrics import MAIN_STEP, REPEATED, peak, rate, time
+from runner.result.metrics import MAIN_STEP, REPEATED, peak_memory, rate, time
 from runner.spec.base import Count
 from runner.spec.benchmark import BenchmarkSpec
 from runner.spec.run import RunSpec
@@ -28,7 +28,7 @@ METRICS = (
     time("latency/p95_ms", "p95", percentile=Percentile(95, "latency")),
     time("latency/p99_ms", "p99", percentile=Percentile(99, "latency"), mention_above=0.5),
     time("latency/max_ms", "max", repeats=Combine.MAX),
-    peak("latency/peak_memory_mb", "peak memory", mention_above=0.1),
+    peak_memory("latency", mention_above=0.1),
 )
 
 

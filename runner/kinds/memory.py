@@ -33,7 +33,7 @@ METRICS = (
     peak("memory/allocator_peak_mb", "the allocator's peak"),
     peak("memory/reserved_mb", "reserved"),
     peak("memory/outside_allocator_mb", "outside the allocator"),
-    peak("memory/process_peak_mb", "the whole process"),
+    peak("memory/process_peak_mb", "the whole process", of_process="always"),
     Metric("memory/max_batch_size", "largest batch", "", "higher", use=Use.COLUMN),
     Metric("memory/limit_mb", "limit", "MB"),
 )

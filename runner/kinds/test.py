@@ -5,7 +5,7 @@ from typing import Any, Literal
 from runner.kinds.common import throughput
 from runner.kinds.common.kind import Kind
 from runner.result.metric import Combine, Metric, Use
-from runner.result.metrics import COCO_PARTS, UNITS, peak, rate
+from runner.result.metrics import COCO_PARTS, UNITS, peak_memory, rate
 from runner.spec.base import Count
 from runner.spec.benchmark import BenchmarkSpec
 
@@ -22,7 +22,7 @@ METRICS = (
     *(Metric(f"test/scored_{unit}", "scored", unit, repeats=Combine.FIRST) for unit in UNITS),
     *(Metric(f"test/set_{unit}", "in the set", unit, repeats=Combine.FIRST) for unit in UNITS),
     rate("test/network_fps", "network", "FPS", use=Use.COMPARE),
-    peak("test/peak_memory_mb", "peak memory", use=Use.SWEEP_CSV, mention_above=0.1),
+    peak_memory("test", use=Use.SWEEP_CSV, mention_above=0.1),
 )
 
 

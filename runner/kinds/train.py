@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from runner.kinds.common import throughput
 from runner.kinds.common.kind import Kind, Unread
 from runner.result.metric import Combine, Metric, Use
-from runner.result.metrics import peak, time
+from runner.result.metrics import peak_memory, time
 from runner.spec.base import Count
 from runner.spec.benchmark import BenchmarkSpec
 from runner.spec.run import RunSpec
@@ -14,7 +14,7 @@ METRICS = (
     *throughput.metrics("train"),
     Metric("train/loss", "loss", "", ranks=Combine.MEAN),
     Metric("train/skipped_steps", "skipped updates", "", "lower"),
-    peak("train/peak_memory_mb", "peak memory", use=Use.SWEEP_CSV, mention_above=0.1),
+    peak_memory("train", use=Use.SWEEP_CSV, mention_above=0.1),
     time("train/communication_ms", "communication"),
     Metric("train/communication_share", "share of communication", "", "lower"),
 )

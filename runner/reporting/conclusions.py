@@ -123,13 +123,12 @@ def _of_trend(trend: Trend) -> Iterator[Conclusion]:
 
 
 def failed(results: Sequence[Result]) -> list[Result]:
-    """Return the runs that count as failures. A trial that `tune` ruled out is part of its search."""
-    return [result for result in results if result.status in FAULTS and result.kind != "trial"]
+    return [result for result in results if result.status in FAULTS and not result.is_trial]
 
 
 def failures(results: Sequence[Result]) -> Iterator[Conclusion]:
     """Yield one conclusion for each cause of failure, and one for the runs that were interrupted."""
-    interrupted = [r for r in results if r.status == "interrupted" and r.kind != "trial"]
+    interrupted = [r for r in results if r.status == "interrupted" and not r.is_trial]
     by_cause: dict[tuple[str, str], list[Result]] = defaultdict(list)
     for result in (*failed(results), *interrupted):
         by_cause[result.status, result.error or ""].append(result)

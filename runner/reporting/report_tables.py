@@ -145,7 +145,7 @@ def headlines(result: Result) -> list[str]:
 def problems(runs: NumberedRuns) -> list[TextTable]:
     def rows(*statuses: str) -> list[list[str]]:
         """Leave out the trials of `tune`, whose own table says how each ended."""
-        ended = ((index, r) for index, r in runs if r.status in statuses and r.kind != "trial")
+        ended = ((index, r) for index, r in runs if r.status in statuses and not r.is_trial)
         return [[str(index), r.name, r.status, r.error or ""] for index, r in ended]
 
     by_code: dict[str, dict[int, tuple[str, str]]] = defaultdict(dict)

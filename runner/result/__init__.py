@@ -193,6 +193,11 @@ class Result:
     is_withdrawn: bool = False
     """Whether it lost its rank, because its sweep was resumed without it."""
 
+    @property
+    def is_trial(self) -> bool:
+        """Whether it is part of a search by `tune`, so that it is no failure however it ended."""
+        return self.kind == "trial"
+
 
 def flattened(tree: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """Flatten nested mappings into one, with dotted keys."""

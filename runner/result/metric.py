@@ -96,6 +96,8 @@ class Metric:
     """A smaller relative change gets the verdict `same`."""
     void_if: str | None = None
     """Another metric. If that is above 0 in any repeat, this one is left out."""
+    of_process: Literal["always", "on a CPU"] | None = None
+    """When it is the memory of the whole process, which varies from run to run."""
     follows: str | None = None
     """The time that it follows from, if that is not its phase's main one. Paired timing keeps their ratio."""
     in_own_units: tuple[str, ...] = ()

@@ -36,6 +36,10 @@ def peak(name: str, label: str, **options: Any) -> Metric:
     return Metric(name, label, "MB", "lower", repeats=Combine.MAX, ranks=Combine.MAX, **options)
 
 
+def peak_memory(phase: str, **options: Any) -> Metric:
+    return peak(f"{phase}/peak_memory_mb", "peak memory", of_process="on a CPU", **options)
+
+
 MAIN = Use.COMPARE | Use.HEADLINE
 """The uses of a benchmark's main figure."""
 MAIN_STEP = MAIN | Use.BLOCKS
@@ -103,9 +107,9 @@ SHARED_METRICS = (
     Metric("engine/cpu_nodes", "nodes left on the CPU", "", "lower"),
     peak("engine/gpu_memory_mb", "the engine's own memory"),
     # Memory.
-    peak("*/peak_memory_mb", "peak memory"),
+    peak_memory("*"),
     peak("*/peak_reserved_mb", "peak reserved memory"),
-    peak("*/peak_host_memory_mb", "peak host memory"),
+    peak("*/peak_host_memory_mb", "peak host memory", of_process="always"),
     Metric("*/driver_allocations", "calls to cudaMalloc", "", "lower", ranks=Combine.MAX),
     Metric("*/batch_size_tries", "tries to find the batch", ""),
     # Other work on the CPU.

@@ -117,8 +117,8 @@ def _compare_case(
 def _variation(metric: str, runs: Runs) -> float:
     """Return by how much a metric other than a speed may differ between two runs of the same work."""
     on_cpu = any(run.environment.get("device") == "cpu" for run in runs)
-    is_of_process = metric.endswith(("peak_host_memory_mb", "process_peak_mb"))
-    return CPU_MEMORY_VARIATION if is_of_process or (on_cpu and metric.endswith("peak_memory_mb")) else 0.0
+    of_process = declared(metric).of_process
+    return CPU_MEMORY_VARIATION if of_process == "always" or (of_process and on_cpu) else 0.0
 
 
 def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:

@@ -96,7 +96,7 @@ def render(report: Report) -> str:
         stepped = sorted(report.trends, key=lambda each: not any(point.step for point in each.points))
         trends = [_picture(sweep_plots.by_commit(each)) for each in stepped[:MAX_DETAILED_RUNS]]
         details = [_detail(number, result) for number, result in _detailed(with_tables)]
-    statuses = [result.status for result in results if result.kind != "trial"]
+    statuses = [result.status for result in results if not result.is_trial]
     dates = sorted(result.started[:10] for result in results if result.started)
     loader = jinja2.FileSystemLoader(Path(__file__).parent)
     environment = jinja2.Environment(

@@ -30,7 +30,8 @@ SHARE = 0.25
 """Paired timing is planned to take this share of the time that the jobs took."""
 BUSY_SHARE, BUSY_S_PER_JOB = 3.0, 8.0
 """If other work takes the CPU, it may take the lesser of this share and this many seconds for each job."""
-DEFAULT_BUDGET_S = 30
+SHORT_BUDGET_S = 30
+"""Jobs with a smaller `budget_s` get the ranking time of jobs with this one."""
 SHORT_WARMUP_S = 0.02
 
 
@@ -165,10 +166,10 @@ def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:
 def _allowance(jobs: list[Job], group: list[Result], phase: str) -> Allowance:
     spent = sum(_seconds_of_phase(result, phase) for result in group)
     planned = SHARE * spent
-    is_short = all(job.spec.budget_s and job.spec.budget_s < DEFAULT_BUDGET_S for job in jobs)
+    is_short = all(job.spec.budget_s and job.spec.budget_s < SHORT_BUDGET_S for job in jobs)
     if is_short and any(_spent_its_budget(job, r, phase) for job, r in zip(jobs, group, strict=True)):
         # A short budget must not leave too little time for several rounds.
-        planned = max(planned, min(spent, SHARE * DEFAULT_BUDGET_S * len(group)))
+        planned = max(planned, min(spent, SHARE * SHORT_BUDGET_S * len(group)))
     return Allowance(planned, max(planned, min(BUSY_S_PER_JOB * len(group), BUSY_SHARE * spent)))
 
 
