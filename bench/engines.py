@@ -1,7 +1,9 @@
 """Check Runner's figures for ONNX Runtime and OpenVINO, and measure what engines and int8 gain on a CPU.
 
-The speed-ups depend on the CPU. Where eager PyTorch is near the fp32 ceiling, no fp32 engine can gain much,
-and without VNNI, int8 only doubles an engine's rate. It fetches ResNet-50's weights from the Hugging Face Hub.
+The speed-ups depend on the CPU. Where eager PyTorch is near the fp32 ceiling, no fp32 engine can gain
+much, and without VNNI, int8 only doubles an engine's rate.
+
+It fetches ResNet-50's weights from the Hugging Face Hub.
 """
 
 import argparse
