@@ -41,7 +41,7 @@ gpu-kit: $(READY)
 
 # As pip does for a wheel. Where bytecode is not written, every process would compile the source again.
 compiled: $(READY)
-	@$(BIN)/python -m compileall -q runner
+	@$(BIN)/python -m compileall -q -x /samples/ runner tests
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

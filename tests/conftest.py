@@ -11,15 +11,16 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from runner.spec.extras import disable_telemetry
-from tests import warm_python
+from tests import warm_python, yaml_cache
 from tests.simulated_gpu.settings import VARIABLE, SimulatedCard, is_simulated
-from tests.support import child_environ
+from tests.support import ROOT, child_environ
 
 pytest_plugins = ["pytester", "tests.expected_skips"]
 
 # Tests run two at a time, and an idle OpenMP thread would spin on the other's core.
 os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 disable_telemetry()
+yaml_cache.install()
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -77,6 +78,18 @@ def _shared_font_cache(tmp_path_factory):
     os.environ.setdefault("MPLCONFIGDIR", str(tmp_path_factory.mktemp("matplotlib")))
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _toys_hashed_alone():
+    """The toy models are in the package `tests`, all of which a run would read to identify their code."""
+    from runner.runtime import model_code
+
+    def files(package, import_path, real=model_code.source_files):
+        return [ROOT / "tests/toys.py"] if package == "tests" else real(package, import_path)
+
+    with mock.patch.object(model_code, "source_files", files):
+        yield
+
+
 @pytest.fixture
 def card(_simulated_card):
     """The simulated card's settings, which hold for this process and for those that it starts."""
@@ -128,9 +141,14 @@ def fixed_ceilings(monkeypatch):
 
 @pytest.fixture(scope="session")
 def _empty_store(tmp_path_factory):
+    """One for all of pytest's processes."""
     from runner.reporting.mlflow import sqlite_store
 
-    sqlite_store.prepare(database := tmp_path_factory.mktemp("store") / "mlflow.db")
+    own = tmp_path_factory.getbasetemp()
+    (folder := (own.parent if "PYTEST_XDIST_WORKER" in os.environ else own) / "store").mkdir(exist_ok=True)
+    with sqlite_store.lock(database := folder / "mlflow.db"):
+        if not database.exists():
+            sqlite_store.prepare(database)
     return database
 
 

@@ -1,10 +1,10 @@
 """Paths and small builders that many tests use."""
 
 import contextlib
-import copy
 import functools
 import json
 import os
+import pickle
 import subprocess
 import sys
 import tempfile
@@ -13,6 +13,8 @@ from pathlib import Path
 
 import pytest
 from hydra import compose, initialize_config_dir
+from hydra._internal.config_loader_impl import ConfigLoaderImpl
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import OmegaConf
 
 from runner.config.parsing import parse_run
@@ -24,6 +26,7 @@ from tests import warm_python
 
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
+GROUPS = ("model", "dataset", "benchmark", "experiment")
 HANG_S = 400
 """Every wait gives up after this long. It is there to end a hang, and says nothing of speed."""
 
@@ -31,14 +34,18 @@ needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the reference dat
 
 
 def config(*overrides):
-    """The composed config as plain data."""
-    return copy.deepcopy(_composed(overrides))
+    """The composed config as plain data. Composing is slow, so each choice of files is composed once."""
+    choices = tuple(each for each in overrides if each.partition("=")[0] in GROUPS)
+    composed = pickle.loads(_composed(choices))
+    values = OverridesParser.create().parse_overrides([each for each in overrides if each not in choices])
+    ConfigLoaderImpl._apply_overrides_to_config(values, composed)
+    return OmegaConf.to_container(composed, resolve=True)
 
 
 @functools.cache
-def _composed(overrides):
+def _composed(choices):
     with initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
-        return OmegaConf.to_container(compose("config", list(overrides)), resolve=True)
+        return pickle.dumps(compose("config", list(choices)))
 
 
 TINY = ("model=custom", "model.target=tests.toys.tiny", "model.input_size=[3,16,16]")
@@ -83,7 +90,7 @@ def started(folder, *arguments, module="runner", **environ):
             descriptors = [file.fileno() for file in (nothing, out, errors)]
             process = warm_python.WarmProcess("parent", module, arguments, folder, environ, descriptors)
         else:
-            streams = {"stdin": nothing, "stdout": out, "stderr": errors}
+            streams = {"stdin": nothing, "stdout": out, "stderr": errors, "start_new_session": True}
             process = subprocess.Popen(
                 [sys.executable, "-m", module, *arguments], cwd=folder, env=environ, **streams
             )

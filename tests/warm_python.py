@@ -28,20 +28,13 @@ TEMPLATES = {
     ),
     "fork server": ("runner.workers.child.main", "runner.benchmarks.standard", "scipy.special"),
 }
-READ_ON_IMPORT = ("OMP_", "MKL_", "ATEN_", "CUDA_", "MALLOC_", "LD_PRELOAD", "TORCH_", "SIMULATED_GPU")
-READ_ON_IMPORT += (
-    "LC_",
-    "LANG",
-    "PYTHONUTF8",
-    "PYTHONIO",
-    "PYTHONCOERCE",
-    "HOME",
-    "TMPDIR",
-    "HF_HUB_OFFLINE",
-)
+READ_ON_IMPORT = ("ATEN_", "LD_PRELOAD", "SIMULATED_GPU", "HOME", "TMPDIR", "HF_HUB_OFFLINE")
+READ_ON_IMPORT += ("LC_", "LANG", "PYTHONUTF8", "PYTHONIO", "PYTHONCOERCE")
 """Prefixes of the variables that must be as the template's."""
 VARIABLE = "WARM_PYTHON"
 """Names the folder with the templates' sockets, and the environment that they started in."""
+OWN_FORK_SERVER = "OWN_FORK_SERVER"
+"""Set this variable for a command whose fork server must be its child."""
 
 
 def start_templates(folder, environ):
@@ -129,6 +122,8 @@ def _serve(template, listener):
         importlib.import_module("runner.spec.extras").disable_telemetry()
     for name in TEMPLATES[template]:
         importlib.import_module(name)
+    if template == "parent":
+        importlib.import_module("tests.yaml_cache").install()
     gc.freeze()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)
     while listener in select.select([listener, sys.stdin], [], [])[0]:  # Until the tests close the input.
@@ -171,7 +166,7 @@ def _run(template, descriptors, module, arguments, cwd, environ):
     sys.argv[1:] = [*map(str, descriptors[3:]), *arguments]
     status = 0
     try:
-        if template == "parent":
+        if template == "parent" and OWN_FORK_SERVER not in environ:
             use_for_fork_servers(setattr)
         sys.modules.pop(module, None)
         runpy.run_module(module, run_name="__main__", alter_sys=True)

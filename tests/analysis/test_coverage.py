@@ -109,11 +109,14 @@ def process(random, device, spread):
 @pytest.mark.parametrize(("device", "spread"), [("cpu", 0.06), ("cuda:0", 0.015)])
 @pytest.mark.parametrize("repeats", [1, 2, 5])
 def test_a_run_holds_what_other_processes_give(device, spread, repeats):
+    runs = []
+
     def merged(random):
-        return aggregate.merge([process(random, device, spread) for _ in range(repeats)])
+        runs.append(aggregate.merge([process(random, device, spread) for _ in range(repeats)]))
+        return runs[-1]
 
     assert held(lambda random: ends(merged(random).metrics, "latency/median_ms"), 1000) >= 0.9
-    assert held(lambda random: ends(merged(random).tables["operators"][0], "median_ms"), 1000) >= 0.9
+    assert held(lambda _: ends(runs.pop().tables["operators"][0], "median_ms"), 1000) >= 0.9
 
 
 def test_the_cost_of_instrumenting_and_the_scaling_efficiency():

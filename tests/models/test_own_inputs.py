@@ -8,12 +8,14 @@ import torch
 from torch.nn import functional
 
 from runner import models
+from runner.benchmarks.harness import input_bound
 from runner.config import unused_keys
 from runner.errors import InputError
 from runner.inputs.batches import Batch
 from runner.models.detection.priors import PriorBox
 from runner.models.layers.normalization import Scale
 from runner.reporting.heading import heading
+from runner.result import Samples
 from runner.runtime.devices import select
 from runner.runtime.engines.pytorch.steps import Training
 from tests.data.support import tree, voc_tree
@@ -72,11 +74,12 @@ def test_stored_images_arrive_in_the_weights_type_with_the_described_labels(tmp_
 
 
 @pytest.mark.slow
-def test_a_detector_runs_with_bf16_weights(tmp_path):
+def test_a_detector_runs_with_bf16_weights(tmp_path, monkeypatch):
     voc_tree(tmp_path / "voc")
     model = ("model=yolov2", "model.input_size=[3,32,32]", "model.classes=20", "weights_dtype=bf16", *SHORT)
-    # Without AVX-512, bf16 is very slow.
-    few = ("batch_size=2", "benchmark.iterations=1", "benchmark.images=2")
+    # Without AVX-512, bf16 is very slow, so it takes the fewest steps.
+    few = ("batch_size=2", "benchmark.iterations=1", "benchmark.images=2", "warmup.iterations=1")
+    monkeypatch.setattr(input_bound, "time_compute_alone", lambda *_: Samples([1.0] * 3, [2] * 3, [], 3.0))
     found = measured(tmp_path, *model, "dataset=voc", f"dataset.path={tmp_path}/voc", *few)
     assert found.metrics["train/loss"] > 0 and "test/map" in found.metrics
 

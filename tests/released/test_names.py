@@ -4,6 +4,8 @@ test_ab.py and test_tune.py, in tests/workflows, check those of `ab` and `tune`,
 """
 
 import csv
+import re
+import shutil
 import sys
 from dataclasses import asdict
 from functools import partial
@@ -41,15 +43,20 @@ def test_a_benchmark_gives_every_name_that_it_gave(inputs, case, monkeypatch):
     assert cases.missing_from(asdict(measured(inputs, *cases.NAMED[case])), case) == []
 
 
-def test_a_sweep_gives_every_name_column_parameter_and_tag_that_it_gave(inputs, tmp_path_factory):
+def test_a_sweep_gives_every_name_column_parameter_and_tag_that_it_gave(
+    inputs, tmp_path_factory, _empty_store
+):
     def logged(run):
         kinds = {"param": run.data.params, "metric": run.data.metrics, "tag": run.data.tags}
         return {(kind, name) for kind, names in kinds.items() for name in cases.lasting(names)}
 
     def columns(folder):
         with (folder / "outputs/sweep/comparison.csv").open(newline="") as file:
-            return set(next(csv.reader(file)))
+            # Unpaired jobs have no speeds if other work took the CPU. test_stored.py checks those columns.
+            return {name for name in next(csv.reader(file)) if not re.search("/(speed|fastest)", name)}
 
+    (inputs / "outputs").mkdir()
+    shutil.copy(_empty_store, inputs / "outputs")
     results = runner.sweep([*cases.SWEEP, f"budget_s={HANG_S}", "hydra.sweep.dir=outputs/sweep"])
     assert cases.missing_from(asdict(results[-1]), "sweep") == []
     today = {run.info.run_name: logged(run) for run in runs_at(local_uri(inputs))}

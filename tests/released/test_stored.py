@@ -12,6 +12,7 @@ from runner.analysis import ranking
 from runner.analysis.compare import explain
 from runner.config import compose
 from runner.config.parsing import parse_run
+from runner.reporting import sweep_table
 from runner.result import SCHEMA, accuracy, store
 from runner.workflows.sweep import resume
 from tests.data.support import dataset, drain, feed, plain
@@ -96,6 +97,13 @@ def test_a_summary_gets_its_ranks_and_says_whether_it_was_contended(tmp_path):
     note = "Other work took the CPU from some jobs, which that does not cover, so none is named the fastest."
     (file := tmp_path / ranking.FILE).write_text(json.dumps({"rankings": [stored[0] | {"notes": [note]}]}))
     assert ranking.load(file)[0].is_contended
+
+
+def test_a_ranked_sweep_s_table_has_every_column_that_it_had():
+    folder = cases.HERE / "ce51dcd/samples/outputs/ranked"
+    rows = sweep_table.rows(list(map(store.load, store.find(folder))), ranking.load(folder / ranking.FILE))
+    then = (folder / sweep_table.FILE).read_text().splitlines()[0].split(",")
+    assert "train/speed_low" in then and set(then) <= rows[0].keys()
 
 
 def test_a_stored_config_file_runs_again(samples):

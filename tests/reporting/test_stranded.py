@@ -127,7 +127,8 @@ def test_damaged_and_foreign_files_are_named_and_passed_over(here, capsys, text)
 
 
 @pytest.mark.slow
-def test_a_damaged_or_unwritable_roofline_cache_is_named_and_measured_again(tmp_path):
+def test_a_damaged_or_unwritable_roofline_cache_is_named_and_measured_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(roofline, "TRIAL_S", 0.01)
     said = []
 
     def ceilings(cache):

@@ -1,5 +1,6 @@
 """Real ranks, over gloo on loopback."""
 
+import shutil
 import subprocess
 import sys
 
@@ -8,7 +9,7 @@ import pytest
 from PIL import Image
 
 from tests.servers import free_port, gone, local_uri, runs_at, wait_until
-from tests.support import HANG_S, TINY, child_environ, command, command_with_a_hang, results_in
+from tests.support import HANG_S, TINY, child_environ, command, command_with_a_hang, results_in, started
 
 pytestmark = pytest.mark.slow
 
@@ -61,34 +62,30 @@ def test_the_slow_rank_sets_the_pace_and_a_dead_one_ends_its_job(tmp_path):
 
 @pytest.mark.usefixtures("ready_store")
 def test_ranks_listen_on_loopback_only_and_die_with_their_parent(tmp_path):
-    arguments = [
-        sys.executable,
-        "-m",
-        "runner",
-        *TWO,
+    hanging = (
         "model.target=tests.toys.Faulty",
         "+model.args.fault=hang",
-    ]
-    run = subprocess.Popen(
-        [*arguments, f"+model.args.marker={tmp_path}/pids"], cwd=tmp_path, env=child_environ()
+        f"+model.args.marker={tmp_path}/pids",
     )
-    wait_until((tmp_path / "pids").exists)
-    family = psutil.Process(run.pid).children(recursive=True)
-    addresses = {each.laddr.ip for member in family for each in member.net_connections()}
-    run.kill()
-    run.wait()
+    with started(tmp_path, *TWO, *hanging, OWN_FORK_SERVER="1") as (run, _):
+        wait_until((tmp_path / "pids").exists)
+        family = psutil.Process(run.pid).children(recursive=True)
+        addresses = {each.laddr.ip for member in family for each in member.net_connections()}
+        run.kill()
+        run.wait()
     assert addresses and addresses <= {"127.0.0.1", "::1"}
     wait_until(lambda: all(gone(member.pid) for member in family))
 
 
 @pytest.mark.parametrize("fault", ["none", "exit"])
-def test_under_torchrun_only_rank_0_saves_and_logs(tmp_path, fault):
+def test_under_torchrun_only_rank_0_saves_and_logs(tmp_path, fault, ready_store):
     port, hosts = free_port(), [tmp_path / "a", tmp_path / "b"]
     agents = []
+    shutil.copytree(tmp_path / "outputs", hosts[0] / "outputs")
     for number, folder in enumerate(hosts):
-        folder.mkdir()
+        folder.mkdir(exist_ok=True)
         torchrun = ["-m", "torch.distributed.run", "--nnodes=2", f"--node-rank={number}"]
-        torchrun += ["--master-addr=127.0.0.1", f"--master-port={port}", "-m", "runner"]
+        torchrun += ["--master-addr=127.0.0.1", f"--master-port={port}", "-m", "tests.warm_runner"]
         settings = [*TINY, "model.target=tests.toys.Uneven", f"+model.args.fault={fault}", "gpu=cpu"]
         environ = child_environ(GLOO_SOCKET_IFNAME="lo", RUNNER_LOCK_DIR=str(folder / "locks"))
         arguments = [sys.executable, *torchrun, *settings, "benchmark=train", "repeats=2", "budget_s=0.5"]

@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from tests.servers import client, gone, local_uri, runs_at, wait_until
-from tests.support import TINY, child_environ, command, command_with_a_hang, results_in
+from tests.support import TINY, child_environ, command, command_with_a_hang, results_in, started
 
 FAULTY = (*TINY, "model.target=tests.toys.Faulty")
 
@@ -78,18 +78,17 @@ def test_stopping_a_sweep_leaves_no_process_behind(tmp_path, number):
         "+model.args.fault=none,hang,poison",
         f"+model.args.marker={marker}",
     ]
-    sweep = subprocess.Popen(
-        [sys.executable, "-m", "runner", *arguments], cwd=tmp_path, env=child_environ(), process_group=0
-    )
-    wait_until(marker.exists)
-    family = [member.pid for member in psutil.Process(sweep.pid).children(recursive=True)]
-    sweep.send_signal(signal.SIGSTOP)  # So that it finds every signal sent, however long that takes.
-    for pid in family if number == signal.SIGTERM else []:  # As Slurm does.
+    with started(tmp_path, *arguments, OWN_FORK_SERVER="1") as (sweep, _):
+        wait_until(marker.exists)
+        family = [member.pid for member in psutil.Process(sweep.pid).children(recursive=True)]
+        os.kill(sweep.pid, signal.SIGSTOP)  # So that it finds every signal sent, however long that takes.
+        for pid in family if number == signal.SIGTERM else []:  # As Slurm does.
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(pid, number)
+        os.killpg(sweep.pid, number)
         with contextlib.suppress(ProcessLookupError):
-            os.kill(pid, number)
-    os.killpg(sweep.pid, number)
-    sweep.send_signal(signal.SIGCONT)
-    assert sweep.wait() == (-signal.SIGKILL if number == signal.SIGKILL else 130)
+            os.kill(sweep.pid, signal.SIGCONT)
+        assert sweep.wait() == (-signal.SIGKILL if number == signal.SIGKILL else 130)
     wait_until(lambda: all(map(gone, family)))
     assert len(family) == 3
     if number != signal.SIGKILL:

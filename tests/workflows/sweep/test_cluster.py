@@ -1,6 +1,7 @@
 """Sweeps through submitit in its local mode, logging to a real server."""
 
 import os
+import shutil
 import signal
 
 import psutil
@@ -21,7 +22,8 @@ def test_the_ready_config_asks_slurm_for_a_gpu_that_the_submitting_host_need_not
     assert (plan.cluster.is_local, plan.cluster.settings["gpus_per_node"], len(plan.jobs)) == (False, 1, 2)
 
 
-def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_the_new(tmp_path):
+def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_the_new(tmp_path, _empty_store):
+    shutil.copy(_empty_store, tmp_path / "server.db")
     port, marker, mirror = free_port(), tmp_path / "pids", "https://me:hunter2@127.0.0.1:1"
     arguments = [
         "-m",

@@ -18,7 +18,7 @@ from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Measure
 from runner.workflows import executor
 from tests.servers import wait_until
-from tests.support import HANG_S, TINY, child_environ, results_in
+from tests.support import HANG_S, TINY, child_environ, results_in, started
 
 
 def test_a_waiting_run_goes_before_a_sweep_s_next_job():
@@ -59,12 +59,12 @@ def test_a_second_command_waits_says_so_and_goes_on_when_the_holder_is_killed(tm
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", hold], env=child_environ(), **pipes) as holder:
         holder.stdout.readline()
-        arguments = [sys.executable, "-m", "runner", *TINY, "gpu=cpu", "benchmark=train"]
-        with subprocess.Popen(arguments, cwd=tmp_path, env=child_environ(), text=True, **pipes) as run:
-            assert f"another run is timing (x; process {holder.pid}" in run.stderr.readline()
+        with started(tmp_path, *TINY, "gpu=cpu", "benchmark=train") as (run, printed):
+            wait_until(lambda: "\n" in printed()[1])
+            assert f"another run is timing (x; process {holder.pid}" in printed()[1].splitlines()[0]
             assert not list(tmp_path.rglob("worker.log"))
             holder.kill()
-            run.communicate()
+            run.wait(HANG_S)
     assert [result["status"] for result in results_in(tmp_path)] == ["ok"]
 
 
