@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from runner.cli import verdict_options
+from runner.config import credentials
 from runner.errors import InputError
 
 
@@ -34,7 +35,7 @@ def _parser() -> argparse.ArgumentParser:
         "A key that you give, such as precision=fp32 or batch_size=64, is held fixed.",
     )
     add = parser.add_argument
-    add("overrides", nargs="*", metavar="KEY=VALUE", help="benchmark is test (the default), train or latency")
+    add("overrides", nargs="*", metavar="KEY=VALUE", help="overrides; benchmark is test unless you give it")
     add(
         "--budget",
         type=_positive,
@@ -86,7 +87,7 @@ def main(argv: list[str]) -> int:
         options.max_p99_ms,
         options.max_accuracy_drop,
     )
-    command = shlex.join(["python", "-m", "runner", "tune", *argv])
+    command = credentials.masked_command(["tune", *argv])
     outcome = run.execute(arguments, options.budget, limits, file, command)
     result, rerun = outcome.result, None
     if outcome.file:

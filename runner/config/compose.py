@@ -8,7 +8,6 @@ import contextlib
 import glob
 import os
 import re
-import shlex
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -100,7 +99,7 @@ def plan(
     if must_run and all(each.job.skip for each in composed):
         raise Unsupported(first.job.skip)
     if first.sweep_folder:
-        command = shlex.join(map(credentials.masked, ["python", "-m", "runner", *arguments.argv]))
+        command = credentials.masked_command(arguments.argv)
         return replace(_sweep_plan(composed, first.sweep_folder, capture.cluster), command=command)
     if first.job.spec.gpu_pool:
         raise InputError(

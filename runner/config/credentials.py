@@ -1,6 +1,8 @@
 """Keep passwords and tokens out of logs and results."""
 
 import re
+import shlex
+from collections.abc import Iterable
 from typing import Any
 
 MASK = "***"
@@ -21,6 +23,11 @@ def masked(text: str) -> str:
     for pattern in (_PASSWORD, _PASSWORD_WITH_SPACES, _TOKEN_AS_USER, _IN_QUERY, _IN_OVERRIDE):
         text = pattern.sub(rf"\g<1>{MASK}", text)
     return text
+
+
+def masked_command(arguments: Iterable[str]) -> str:
+    """Return Runner's command line. Each word is masked first, as quoting it may split a secret."""
+    return shlex.join(["python", "-m", "runner", *map(masked, arguments)])
 
 
 def masked_value(value: str) -> str:

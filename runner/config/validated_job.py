@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import shlex
 from pathlib import Path
 from typing import Any
 
@@ -45,17 +44,14 @@ def validated_job(
     job_overrides += [
         item for item in source.hydra["overrides"]["hydra"] if "hydra.job.env_" in item.partition("=")[0]
     ]
-    command = shlex.join(
-        map(credentials.masked, ["python", "-m", "runner", *arguments.options, *job_overrides])
-    )
     return Job(
         name=_job_name(spec),
         spec=spec,
         folder=source.folder,
-        command=command,
+        command=credentials.masked_command([*arguments.options, *job_overrides]),
         environ={},
         tracking_uri=uri,
-        overrides=tuple(task),
+        overrides=tuple(job_overrides),
         files=source.files(),
         skip=skip,
     )

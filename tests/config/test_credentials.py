@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from runner import cli
 from runner.config import compose, credentials
 from runner.errors import InputError
 from runner.result import Section
@@ -130,3 +131,14 @@ def test_other_secrets_are_masked(text, shown):
 )
 def test_an_address_without_a_password_is_left_alone(text):
     assert credentials.masked(text) == text
+
+
+@pytest.mark.parametrize("name", ["ab", "tune"])
+def test_a_quoted_secret_is_masked_in_the_command_that_ab_and_tune_save(monkeypatch, name):
+    def execute(*arguments, **_):
+        raise SystemExit(arguments[4])
+
+    monkeypatch.setattr(f"runner.workflows.{name}.run.execute", execute)
+    with pytest.raises(SystemExit) as stopped:
+        cli.main([name, "+hydra.job.env_set.HF_TOKEN='hunter2'", "gpu=cpu"])
+    assert shlex.split(stopped.value.code)[3:] == [name, "+hydra.job.env_set.HF_TOKEN=***", "gpu=cpu"]

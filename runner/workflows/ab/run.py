@@ -148,7 +148,7 @@ def run_comparison(
         result,
         name=f"ab: {names[0]} | {names[1]}",
         kind="ab",
-        command=credentials.masked(command),
+        command=command,
         overrides=[credentials.masked(item) for item in jobs[0].overrides if item in jobs[1].overrides],
         config=config,
         caveats=findings.caveats if findings else [],

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from runner import kinds
-from runner.config import compose, credentials
+from runner.config import compose
 from runner.config.overrides import quoted
 from runner.config.plan import Job
 from runner.errors import InputError, Unsupported
@@ -251,7 +251,7 @@ def _save_search_result(
         id=trials.sweep.id,
         name=trials.sweep.name,
         kind="tune",
-        command=credentials.masked(command),
+        command=command,
         config=config,
     )
     save_and_upload(result, job.folder, trials.uploader, resuming=True)
