@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from runner import cli
 from runner.analysis.compare import caffe_log, stored
+from runner.config import compose
 from runner.errors import InputError
 from runner.result import Samples, store, summary
 from runner.result.drift import CPU_DRIFT
-from tests.support import SHARED, make_result, needs_shared
+from tests.support import SHARED, TINY, make_result, needs_shared
 
 MODEL = {"name": "net", "parameters": 10, "input_size": [3, 8, 8]}
 CONFIG = {
@@ -313,3 +314,17 @@ def test_what_int8_lost_is_mentioned_whatever_was_timed():
 def test_a_result_against_itself_is_called_the_same_measurement_whatever_the_metric():
     found = stored.compare([same := scored(0.9)], [same], ("a", "b"), asked=["test/top1"])
     assert "A and B are the same measurement." in found.notes
+
+
+@pytest.mark.parametrize("typed", [True, False], ids=["on the command line", "in a file"])
+def test_runs_of_one_name_are_matched_by_their_settings_and_not_by_their_order(tmp_path, monkeypatch, typed):
+    def with_variable(value):
+        (job,) = compose.plan([*TINY, "gpu=cpu", f"+hydra.job.env_set.DELAY={value}"]).jobs
+        environment = {"device": "cpu", "env_set": job.env_set}
+        return run(1000 / value, environment=environment, overrides=list(job.overrides) if typed else [])
+
+    monkeypatch.chdir(tmp_path)
+    a = [with_variable(2), with_variable(10)]
+    found = stored.compare(a, [with_variable(10), with_variable(2)], ("A", "B"))
+    assert [(each.a, each.b) for each in found.comparisons] == [(500, 500), (100, 100)]
+    assert found.comparisons[0].case.endswith("+hydra.job.env_set.DELAY=2" if typed else "env_set.DELAY=2")

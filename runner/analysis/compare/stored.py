@@ -13,7 +13,7 @@ from runner.analysis.compare.timings import Timing, batch_remark, mismatch, timi
 from runner.analysis.compare.verdicts import ALPHA, Estimate, make_comparison
 from runner.errors import InputError
 from runner.kinds.common.catalogue import declared
-from runner.result import Result, accuracy, environment
+from runner.result import Result, accuracy, environment, flattened
 from runner.result.comparison import Comparison
 from runner.result.drift import CPU_MEMORY_VARIATION, between_runs
 from runner.spec.run import measured_settings
@@ -122,7 +122,7 @@ def _variation(metric: str, runs: Runs) -> float:
 
 
 def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
-    """Group runs by job name. Runs with one name but different settings are labelled by overrides."""
+    """Group runs by job name. Runs with one name but different settings are separate cases."""
     by_name: dict[str, dict[str, Runs]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         if result.kind != "ab":
@@ -134,11 +134,27 @@ def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
         )
     cases: dict[str, Runs] = {}
     for name, groups in by_name.items():
-        for runs in groups.values():
+        labels = [name] if len(groups) == 1 else _labels([runs[0] for runs in groups.values()])
+        for label, runs in zip(labels, groups.values(), strict=True):
             _require_repeats(runs, source)
-            label = name if len(groups) == 1 else " ".join(runs[0].overrides)
             cases[label if label not in cases else f"{label} ({runs[0].started})"] = runs
     return cases
+
+
+def _labels(runs: Runs) -> list[str]:
+    """Label runs by their overrides, or if two have the same ones, by the settings in which they differ."""
+    typed = [" ".join(run.overrides) for run in runs]
+    if len(set(typed)) == len(runs):
+        return typed
+    settings = [
+        flattened(measured_settings(run.config) | {"env_set": run.environment.get("env_set") or {}})
+        for run in runs
+    ]
+    shared = {key for key, value in settings[0].items() if all(s.get(key) == value for s in settings)}
+    return [
+        " ".join([run.name, *(f"{key}={value}" for key, value in own.items() if key not in shared)])
+        for run, own in zip(runs, settings, strict=True)
+    ]
 
 
 def _require_repeats(runs: Runs, source: str) -> None:
