@@ -3,6 +3,8 @@
 Nothing that was stored is changed or dropped: an upgrade only adds what is missing.
 """
 
+import itertools
+import re
 import shlex
 from typing import Any
 
@@ -32,6 +34,7 @@ _RUN_KEYS: Data = {
 _MODEL_KEYS: Data = {"class_names": None, "labels": None, "loss": None}
 _OWN_MODEL_KEYS: Data = {"inputs": None, "unit": "auto"}
 _OPTIMIZER_KEYS: Data = {"name": "sgd", "args": {}}
+_OPTIONS_WITH_PATHS = ("--config-dir", "-cd", "--config-path", "-cp", "--config-name", "-cn", "-o")
 _CONTENDED_RANKING = "Other work took the CPU from some jobs"
 
 
@@ -65,10 +68,10 @@ def result(stored: Data) -> Data:
         data["metrics"] = _with(data["metrics"], {"test/scored_images": images, "test/set_images": whole})
     if kind == "ab":
         return _ab(data)
-    words = shlex.split(data["command"])[3:]
-    data["overrides"] = [word for word in words if "=" in word and not word.startswith(("-", "hydra."))]
-    if data["sweep"] and kind != "trial":
-        data["swept"] = dict(word.split("=", 1) for word in data["name"].split() if "=" in word)
+    data["overrides"] = _overrides(data["command"])
+    if data["sweep"] and kind != "trial":  # Its name is the overrides that vary.
+        typed = (item.lstrip("+") for item in data["overrides"])
+        data["swept"] = dict(item.split("=", 1) for item in typed if f" {item} " in f" {data['name']} ")
     return data
 
 
@@ -90,6 +93,18 @@ def _kind(data: Data) -> str:
     if own := next((name for name in ("ab", "tune") if name in data["config"]), None):
         return own
     return "trial" if "tune" in data["scopes"] else data["config"].get("benchmark", {}).get("kind", "")
+
+
+def _overrides(command: str) -> list[str]:
+    try:
+        words = shlex.split(command)[2:]
+    except ValueError:  # Masking a secret could leave a quote open.
+        return []
+    return [
+        word
+        for before, word in itertools.pairwise(words)
+        if re.match(r"[+~]*(?!hydra\.(?!job\.env_))\w[\w./@]*=", word) and before not in _OPTIONS_WITH_PATHS
+    ]
 
 
 def _with_phase(warning: Data, data: Data) -> Data:

@@ -1,6 +1,7 @@
 """What a user stored with a release opens, whole."""
 
 import json
+import shlex
 from dataclasses import asdict, replace
 
 import numpy as np
@@ -68,6 +69,19 @@ def test_a_result_gets_its_kind_and_its_overrides(samples):
     assert loaded["sweep/1"].swept == {"world_size": "2"} and loaded["tune/1"].swept == {}
     sides = loaded["ab"].config["ab"]
     assert (sides["a"], sides["b"]) == ("channels_last=false", "channels_last=true")
+
+
+def test_an_odd_command_gives_its_overrides_or_none_and_never_fails_the_load(samples):
+    def changed(**fields):
+        file = samples / "outputs/sweep/1" / store.RESULT
+        file.write_text(json.dumps(json.loads(file.read_text()) | fields))
+        return store.load(file)
+
+    words = ["+dataset.path='my data'", "threads=1", "+hydra.job.env_set.A=1"]
+    command = shlex.join(["python", "-m", "runner", "--config-dir", "lr=1", *words, "hydra.run.dir=here"])
+    spaced = changed(command=command, name="dataset.path='my data'")
+    assert spaced.overrides == words and spaced.swept == {"dataset.path": "'my data'"}
+    assert changed(command="python -m runner tune 'A=***").overrides == []
 
 
 def test_a_warning_gets_its_phase_and_ab_its_caveats(samples):
