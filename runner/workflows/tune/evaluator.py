@@ -5,6 +5,7 @@ alternates with it, so a speed-up is measured directly and does not depend on wh
 """
 
 import math
+import statistics
 import time
 from collections.abc import Callable
 from typing import Self
@@ -126,7 +127,7 @@ class Evaluator:
         metric = _metric(worker)
         turns = alternate(LoneWorker(worker), metric, FIRST_TRIAL_S, self._patience)
         self._reference_s = turns.cost(0) * (declared(metric).seconds_per_unit or 1)
-        self._record(trial, worker, 1.0, turns)
+        self._record(trial, 1.0, turns, side=0)
         self._measure_tail(trial, worker, may_win=True)
         self._reference = worker
         trial.verdict = "the start"
@@ -139,7 +140,7 @@ class Evaluator:
         turns = alternate(pair, _metric(pair.workers[1]), RACE_S, self._patience, self._race.is_decided)
         log_ratio, best = turns.log_ratio(), self._best.limit_ratio(self.limits)
         change, is_faster = paired.across_pairs([log_ratio]), self._race.is_won(turns)
-        self._record(trial, pair.workers[1], math.exp(-change.value), turns)
+        self._record(trial, math.exp(-change.value), turns, side=1)
         margin = change.half_width()
         trial.interval = math.exp(-change.value - margin), math.exp(margin - change.value)
         if self.limits.p99_ms:
@@ -156,11 +157,9 @@ class Evaluator:
             self._race = Race(log_ratio)
         return won
 
-    def _record(self, trial: Trial, worker: WarmWorker, speedup: float, turns: Turns) -> None:
+    def _record(self, trial: Trial, speedup: float, turns: Turns, side: int) -> None:
         """Record the trial's speed. Its step time follows from the first trial's, so that the two agree."""
-        is_time_of_a_step = declared(turns.metric).seconds_per_unit is not None
-        items = trial.batch_size * getattr(worker.job.spec.benchmark, "new_tokens", 1)
-        trial.step_ms = 1000 * self._reference_s / speedup * (1 if is_time_of_a_step else items)
+        trial.step_ms = 1000 * self._reference_s / speedup * items_per_step(turns, side)
         trial.speedup, trial.is_contended = speedup, turns.is_contended
 
     def _measure_tail(self, trial: Trial, worker: WarmWorker, may_win: bool) -> None:
@@ -168,6 +167,13 @@ class Evaluator:
             trial.p99_ms, trial.is_tail_unknown = tail.measure(
                 LoneWorker(worker), _metric(worker), self.limits.p99_ms, may_win, self._patience
             )
+
+
+def items_per_step(turns: Turns, side: int) -> float:
+    """Return how many of the items that the metric is the time of, such as images or tokens, make a step."""
+    if declared(turns.metric).seconds_per_unit is not None:
+        return 1.0
+    return statistics.median(reply.step_seconds / reply.seconds for reply in turns.replies(side))
 
 
 def _metric(worker: WarmWorker) -> str:
