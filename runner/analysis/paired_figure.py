@@ -12,7 +12,6 @@ from runner.result.warning_codes import REMEDIED_BY_PAIRING
 PHASES = {name.partition("/")[0] for name in catalogue.names(Use.BLOCKS)}
 ENDS = ("", *metrics.INTERVAL_ENDS)
 # Metrics are named here without their phase.
-NOT_OF_THE_STEPS = ("first_step_seconds", "compile_seconds")
 IN_PROPORTION = {
     *("images_per_s", "samples_per_s", "tokens_per_s", "median_ms", "fps", "gflop_per_s"),
     *("step_ms", "seconds", "projected_seconds"),
@@ -44,9 +43,9 @@ class PairedFigure(NamedTuple):
 def follows_time(name: str) -> bool:
     """Return whether paired timing may change this metric, or leave it out."""
     phase, _, own = metrics.without_interval_end(name).partition("/")
-    if phase not in PHASES or own in NOT_OF_THE_STEPS or own.startswith("first_pass_"):
-        return False
     declared = catalogue.find(name)
+    if phase not in PHASES or own.startswith("first_pass_") or (declared and not declared.of_steps):
+        return False
     return bool(declared and (declared.is_speed or declared.follows)) or own in {
         *IN_PROPORTION,
         *INPUT_SPLIT,
@@ -117,7 +116,7 @@ def _revised(name: str, result: Result, main: str, figure: PairedFigure) -> dict
     source = name if name in figure.values else metric.follows or main
     cost = catalogue.declared(source).as_cost
     slowdown = cost(figure.values[source]) / cost(first[source])
-    factor = slowdown if metric.unit in ("ms", "s") else 1 / slowdown
+    factor = 1 / slowdown if metric.better == "higher" else slowdown
     as_measured = {name + end: first[name + end] for end in ENDS if name + end in first}
     rates = (first.get(f"{phase}/{each}") for each in ("samples_per_s", "fps", "median_ms"))
     is_in_proportion = name == source or own in IN_PROPORTION or (metric.follows and not metric.percentile)

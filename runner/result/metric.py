@@ -98,6 +98,8 @@ class Metric:
     """Another metric. If that is above 0 in any repeat, this one is left out."""
     of_process: Literal["always", "on a CPU"] | None = None
     """When it is the memory of the whole process, which varies from run to run."""
+    of_steps: bool = True
+    """False for a time of something other than the timed steps, such as loading. Paired timing leaves it."""
     follows: str | None = None
     """The time that it follows from, if that is not its phase's main one. Paired timing keeps their ratio."""
     in_own_units: tuple[str, ...] = ()

@@ -88,8 +88,8 @@ SHARED_METRICS = (
     Metric("model/folded_layers", "batch norms folded", ""),
     Metric("*/warmup_seconds", "warm-up", "s"),
     Metric("*/warmup_iterations", "warm-up", "steps"),
-    time("*/first_step_seconds", "first step", "s"),
-    time("*/compile_seconds", "compiling", "s"),
+    time("*/first_step_seconds", "first step", "s", of_steps=False),
+    time("*/compile_seconds", "compiling", "s", of_steps=False),
     Metric("*/compile_cache_hits", "hits in the compiler's cache", ""),
     # An exported or quantized model. Only the first of several repeats finds the cache cold.
     time("engine/export_seconds", "exporting", "s", repeats=Combine.FIRST),

@@ -4,7 +4,10 @@ import pytest
 
 from runner.analysis import paired_figure
 from runner.analysis.paired_figure import PairedFigure
+from runner.kinds.common import catalogue
 from runner.result import RunWarning
+from runner.result.metric import Metric
+from runner.result.metrics import time
 from tests.support import make_result
 
 RATE = "test/images_per_s"
@@ -86,3 +89,14 @@ def test_the_first_pass_can_be_had_back_whole():
     back = paired_figure.restored(paired(original, {RATE: 16.0})[0], "test")
     assert {k: v for k, v in back.metrics.items() if "first_pass" not in k} == original.metrics
     assert (back.warnings, back.notes) == (original.warnings, original.notes)
+
+
+def test_a_time_in_any_unit_follows_the_paired_one_unless_it_is_not_of_the_steps(monkeypatch):
+    own = {
+        "test/call_us": Metric("test/call_us", "call", "us", "lower", seconds_per_unit=1e-6, is_speed=True),
+        "test/load_ms": time("test/load_ms", "loading", of_steps=False),
+    }
+    known = catalogue.find
+    monkeypatch.setattr(catalogue, "find", lambda name: own.get(name) or known(name))
+    _, found = paired(first_pass("test", STORED | {"call_us": 100.0, "load_ms": 1234.0}), {RATE: 16.0})
+    assert (found["call_us"], found["load_ms"], found["seconds"]) == (50, 1234, 4)

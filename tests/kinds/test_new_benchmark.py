@@ -56,3 +56,7 @@ def test_it_is_in_the_terminal_a_ranked_sweep_ab_the_report_and_mlflow(tmp_path)
     figures = [run.metrics[name] for name in ("forward/call_ms", "sweep/rank") for run in (slow, fast)]
     assert figures == pytest.approx([8, 2, 2, 1], rel=0.001)
     assert ab.metrics["ab/ratio"] == pytest.approx(3, rel=0.001)
+
+    worker = copy / FILES["worker.py"]
+    worker.write_text(worker.read_text().replace('samples["forward"]', 'samples["calls"]'))
+    assert "keeps no samples of its steps" in printed("-m", *SLEEPY, "+model.args.seconds=0.008,0.002")

@@ -122,6 +122,8 @@ def _paired(
 ) -> tuple[Ranking, list[Result]]:
     """Time the jobs in pairs. Return their ranking, and their results with the paired figures."""
     phase = metric.partition("/")[0]
+    if not all(phase in result.samples for result in group):
+        return ranking.unpaired(metric, group, "this benchmark keeps no samples of its steps"), group
     needs = [demands.of(result, metric) for result in group]
     if all(each.drifts for each in needs):
         return ranking.unpaired(metric, group, "the speed of each changes as it runs"), group
