@@ -124,7 +124,7 @@ def slow_at_first(seconds, folder):
 
 def alone(lock):
     """Runs out of memory if another process holds one too."""
-    module = tiny()
+    module = Sleepy(0.02)
     module.room = os.open(lock, os.O_CREAT)
     try:
         fcntl.flock(module.room, fcntl.LOCK_EX | fcntl.LOCK_NB)
