@@ -195,7 +195,7 @@ def _sweep_plan(composed: list[_Composed], folder: Path, cluster: Cluster | None
     keys = ", ".join(item.partition("=")[0] for item in varying[0])
     name = f"{names.pop() + ' ' if len(names) == 1 else ''}sweep{' over ' + keys if keys else ''}"
     jobs = [
-        replace(job, name=credentials.masked(" ".join(items)) or job.name, swept=_by_key(items))
+        replace(job, name=" ".join(items) or job.name, swept=_by_key(items))
         for job, items in zip(jobs, varying, strict=True)
     ]
     sweep = Sweep(uuid.uuid4().hex, name, str(folder), len(jobs))
@@ -203,7 +203,7 @@ def _sweep_plan(composed: list[_Composed], folder: Path, cluster: Cluster | None
 
 
 def _by_key(items: list[str]) -> dict[str, str]:
-    parts = (credentials.masked(item).partition("=") for item in items)
+    parts = (item.partition("=") for item in items)
     return {key: value for key, _, value in parts}
 
 

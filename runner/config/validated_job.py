@@ -51,7 +51,7 @@ def validated_job(
         command=credentials.masked_command([*arguments.options, *job_overrides]),
         environ={},
         tracking_uri=uri,
-        overrides=tuple(job_overrides),
+        overrides=tuple(map(credentials.masked, job_overrides)),
         files=source.files(),
         skip=skip,
     )

@@ -50,7 +50,7 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
             name: [section.samples[name] for section in sections if name in section.samples] for name in names
         },
         processes=[Process(report.pid, merge([report.section]).metrics) for report in reports if report.pid],
-        overrides=list(map(credentials.masked, job.overrides)),
+        overrides=list(job.overrides),
         swept=job.swept,
         timing_notes=merged.timing_notes,
         replaces=list(job.replaces),

@@ -149,7 +149,7 @@ def run_comparison(
         name=f"ab: {names[0]} | {names[1]}",
         kind="ab",
         command=command,
-        overrides=[credentials.masked(item) for item in jobs[0].overrides if item in jobs[1].overrides],
+        overrides=[item for item in jobs[0].overrides if item in jobs[1].overrides],
         config=config,
         caveats=findings.caveats if findings else [],
     )
