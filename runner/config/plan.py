@@ -26,7 +26,7 @@ class Job:
     """The tracking address with its password, or None for the local store."""
     overrides: tuple[str, ...] = ()
     swept: dict[str, str] = field(default_factory=dict)
-    """Those of the overrides that vary in its sweep, by key, with any password masked."""
+    """Those of the overrides that vary in its sweep, by key. Both have any password masked."""
     files: dict[str, Any] = field(default_factory=dict, repr=False)
     """The data of Hydra's config files, by path within the folder. They are written when the job begins."""
     skip: str | None = None
