@@ -41,13 +41,14 @@ def _find(spec: ModelSpec) -> tuple[ModuleType, Callable[..., Network]]:
     try:
         module = importlib.import_module(name)
         builder = getattr(module, function)
-        inspect.signature(builder).bind(spec, BuildOptions())
-        return module, builder
     except MissingExtra:
         raise
-    except TypeError as error:
-        raise InputError(f"model.builder={spec.builder} must take two arguments: (spec, options).") from error
     except (ImportError, AttributeError, ValueError) as error:
         raise InputError(
             f"model.builder={spec.builder}: {error}. Name it as package.module.function."
         ) from error
+    try:
+        inspect.signature(builder).bind(spec, BuildOptions())
+    except TypeError as error:
+        raise InputError(f"model.builder={spec.builder} must take two arguments: (spec, options).") from error
+    return module, builder

@@ -69,3 +69,10 @@ def test_a_wrong_target_is_bad_input(override, message):
 def test_a_builder_of_one_argument_is_refused_with_the_signature_that_it_needs():
     with pytest.raises(InputError, match=r"two arguments: \(spec, options\)"):
         models.check(run_spec("model.builder=os.path.abspath").model)
+
+
+def test_an_error_in_a_builders_file_is_not_blamed_on_its_arguments(tmp_path, monkeypatch):
+    (tmp_path / "broken_builder.py").write_text("len(1)")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(TypeError, match="has no len"):
+        models.check(run_spec("model.builder=broken_builder.build").model)
