@@ -1,7 +1,6 @@
 """Make a validated job from a composed config."""
 
 import contextlib
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from runner.config.conflicts import conflict, gpu_count_conflict
 from runner.config.job_config import JobConfig
 from runner.config.parsing import parse_run
 from runner.config.plan import Job
+from runner.config.tracking import complete_tracking
 from runner.errors import InputError
 from runner.result import upgrade
 from runner.spec import extras, rank_info
@@ -22,7 +22,6 @@ from runner.spec.shapes import with_shape_set
 from runner.spec.validation import require_driver
 
 _SWEEP_KEYS = ("resume", "fail_fast", "gpu_pool", "ranking")
-DEFAULT_EXPERIMENT = "runner"
 
 
 def validated_job(
@@ -31,7 +30,7 @@ def validated_job(
     """Resolve and validate a config. The job's environment is left for the caller to fill in."""
     data: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     data = upgrade.config(data)  # A user's own whole config may be older than some keys.
-    uri = _complete_tracking(data["tracking"]) if "tracking" in data else None
+    uri = complete_tracking(data["tracking"]) if "tracking" in data else None
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
         spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
     skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
@@ -63,20 +62,6 @@ def source_folders(config: JobConfig) -> list[Path]:
     return [
         Path(runtime["cwd"], each["path"]) for each in runtime["config_sources"] if each["schema"] == "file"
     ]
-
-
-def _complete_tracking(tracking: Any) -> str | None:
-    """Fill in the `tracking` keys from MLflow's variables, mask the address, and return the real one."""
-    if not isinstance(tracking, dict):
-        raise InputError(
-            "tracking must have the keys uri and experiment. It cannot be turned off: "
-            "with tracking.uri=null, runs are logged to a file under outputs/."
-        )
-    if tracking.get("experiment") == "" == os.environ.get("MLFLOW_EXPERIMENT_NAME"):
-        tracking["experiment"] = DEFAULT_EXPERIMENT
-    uri = str(tracking.get("uri") or os.environ.get("MLFLOW_TRACKING_URI", "")) or None
-    tracking["uri"] = uri and credentials.masked_value(uri)
-    return uri
 
 
 def _with_torchrun_ranks(spec: RunSpec, sweeping: bool) -> RunSpec:

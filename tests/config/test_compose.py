@@ -9,6 +9,7 @@ from hydra.core.global_hydra import GlobalHydra
 
 from runner import cli
 from runner.config import compose
+from runner.config.tracking import default_experiment
 from runner.spec import validation
 from runner.workflows.tune import experiment
 from tests.support import ROOT, child_environ
@@ -184,3 +185,8 @@ def test_mlflow_s_variable_names_the_experiment_unless_a_key_does(monkeypatch, v
 def test_the_version_is_runner_s(capsys):
     version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
     assert cli.main(["--version"]) == 0 and capsys.readouterr().out == f"Runner {version}\n"
+
+
+def test_an_empty_variable_leaves_sync_and_ui_the_default_experiment(monkeypatch):
+    monkeypatch.setenv("MLFLOW_EXPERIMENT_NAME", "")
+    assert default_experiment() == "runner"

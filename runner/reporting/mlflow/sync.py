@@ -9,10 +9,11 @@ from filelock import Timeout
 
 from runner.analysis import ranking, standings
 from runner.config import credentials
+from runner.config.tracking import default_experiment
 from runner.errors import InputError
 from runner.formats import counted, printable
 from runner.reporting.mlflow import addresses, receipts, sqlite_store
-from runner.reporting.mlflow.uploader import Uploader, default_experiment
+from runner.reporting.mlflow.uploader import Uploader
 from runner.result import Result, Sweep, store
 
 Found = tuple[Result, Path]

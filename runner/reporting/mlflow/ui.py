@@ -10,9 +10,10 @@ import time
 import urllib.request
 import webbrowser
 
+from runner.config.tracking import default_experiment
 from runner.errors import InputError
 from runner.reporting.mlflow import addresses, sqlite_store
-from runner.reporting.mlflow.uploader import UI_PORT, Uploader, default_experiment, runs_page
+from runner.reporting.mlflow.uploader import UI_PORT, Uploader, runs_page
 
 HOST = "127.0.0.1"
 

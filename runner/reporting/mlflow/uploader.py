@@ -9,11 +9,8 @@ from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from omegaconf import OmegaConf
-
 from runner.analysis import ranking, standings
 from runner.analysis.ranking import Ranking
-from runner.config.locations import CONF
 from runner.formats import first_few
 from runner.reporting import sweep_table
 from runner.reporting.conclusions import RankedSweep
@@ -31,12 +28,6 @@ UI_PORT = 5000
 def runs_page(server: str, experiment_id: str) -> str:
     # The experiment's plain link opens a page with no runs on it.
     return f"{server.rstrip('/')}/#/experiments/{experiment_id}/runs?workflowType=machine_learning"
-
-
-def default_experiment() -> str:
-    return (
-        os.environ.get("MLFLOW_EXPERIMENT_NAME") or OmegaConf.load(CONF / "config.yaml").tracking.experiment
-    )
 
 
 class Uploader:
