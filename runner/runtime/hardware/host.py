@@ -1,6 +1,5 @@
 """Describe the host: its CPU, memory, library versions and the git commit under test."""
 
-import contextlib
 import math
 import os
 import platform
@@ -12,8 +11,8 @@ from typing import Any
 import psutil
 
 from runner.config import credentials
+from runner.runtime.hardware import cgroups
 
-CGROUP = Path("/sys/fs/cgroup")
 LIBRARIES = (
     "runner",
     "torch",
@@ -42,6 +41,7 @@ OPTIONAL_LIBRARIES = (
     "openvino",
     "nncf",
     "tensorrt",
+    "tensorrt-cu13-libs",
     "torchao",
     "xformers",
     "mkl",
@@ -146,33 +146,18 @@ def int8_sums_saturate() -> bool:
     return platform.machine() == "x86_64" and cpu_flags().isdisjoint(("avx512_vnni", "avx_vnni"))
 
 
-def usable_cores(cgroup: Path = CGROUP) -> int:
+def usable_cores() -> int:
     """Return OMP_NUM_THREADS if set, else the physical cores, capped by CPU affinity and cgroup quota."""
     asked = os.environ.get("OMP_NUM_THREADS", "")
     if asked.isdecimal() and int(asked) > 0:
         return int(asked)
     cores = min(len(os.sched_getaffinity(0)), psutil.cpu_count(logical=False) or 1)
-    for files in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        with contextlib.suppress(OSError):
-            quota, period = " ".join((cgroup / name).read_text() for name in files).split()
-            if quota.isdecimal():
-                return max(1, min(cores, math.floor(int(quota) / int(period))))
-    return cores
+    return max(1, math.floor(min(cores, cgroups.cpu_quota())))
 
 
-def available_memory_bytes(cgroup: Path = CGROUP) -> int:
+def available_memory_bytes() -> int:
     """Return the memory that could be allocated without swapping, within any cgroup's limit."""
-    available = psutil.virtual_memory().available
-    versions = {  # The limit, and the statistics that count what cannot be evicted, unlike the page cache.
-        "memory.max": ("anon", "shmem"),
-        "memory/memory.limit_in_bytes": ("total_rss", "total_shmem"),
-    }
-    for name, held in versions.items():
-        with contextlib.suppress(OSError, ValueError):  # Without a limit, the file says "max".
-            stats = dict(map(str.split, (cgroup / name).with_name("memory.stat").read_text().splitlines()))
-            used = sum(int(stats.get(key, 0)) for key in held)
-            return min(available, int((cgroup / name).read_text()) - used)
-    return available
+    return int(min(psutil.virtual_memory().available, cgroups.free_memory_bytes()))
 
 
 def thread_share(processes: int) -> int:
