@@ -20,8 +20,12 @@ class ProgramModule(nn.Module):
     def __init__(self, program: ExportedProgram, device: torch.device) -> None:
         super().__init__()
         examples = list(tensors(program.example_inputs))
+        tied = _tied_weights(program)
         program = move_to_device_pass(program, device)
         self.program = program.module()
+        for name, first in tied.items():
+            owner, _, attribute = name.rpartition(".")
+            setattr(self.program.get_submodule(owner), attribute, self.program.get_parameter(first))
         self._nesting, self._ranges = program.call_spec.in_spec, program.range_constraints
         arguments = [s.arg for s in program.graph_signature.input_specs if s.kind == InputKind.USER_INPUT]
         recorded = {node.name: node.meta.get("val") for node in program.graph.find_nodes(op="placeholder")}
@@ -80,6 +84,17 @@ class ProgramModule(nn.Module):
         return range(
             int(bounds.lower) if bounds.lower > 2 else 1, int(min(bounds.upper, sys.maxsize - 1)) + 1
         )
+
+
+def _tied_weights(program: ExportedProgram) -> dict[str, str]:
+    """Return the first name of each weight that has others. Loading makes a parameter for each name."""
+    first_names: dict[Any, str] = {}
+    plain = ((name, each) for name, each in program.named_parameters() if type(each) is nn.Parameter)
+    found = {
+        name: first_names.setdefault((each.data_ptr(), each.shape, each.stride()), name)
+        for name, each in plain
+    }
+    return {name: first for name, first in found.items() if name != first}
 
 
 def _same(size: Any, open_axis: Any) -> bool:

@@ -4,7 +4,7 @@ import contextlib
 import os
 import pickle
 import re
-from collections import OrderedDict
+from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
@@ -66,7 +66,8 @@ class _SkippedMapping:
 
 def load_state(module: nn.Module, path: Path) -> None:
     """Load a safetensors file or a saved state dict. Every name and shape must fit."""
-    state = _without_prefix(read_state(path), module, path)
+    state = _with_shared_weights(read_state(path), module)
+    state = _with_shared_weights(_without_prefix(state, module, path), module)
     try:
         module.load_state_dict(state)
     except RuntimeError as error:
@@ -131,3 +132,19 @@ def _without_prefix(state: Mapping[str, Any], module: nn.Module, path: Path) -> 
         iter(whole or [each for each in prefixes if all(name.startswith(each) for name in state)]), ""
     )
     return {name.removeprefix(prefix): value for name, value in state.items() if name.startswith(prefix)}
+
+
+def _with_shared_weights(state: Mapping[str, Any], module: nn.Module) -> Mapping[str, Any]:
+    """Add the other names of each weight that layers share. safetensors stores it under only one."""
+    names_of: dict[int, list[str]] = defaultdict(list)
+    for name, weight in module.state_dict(keep_vars=True).items():
+        names_of[id(weight)].append(name)
+    added = {
+        other: state[name]
+        for names in names_of.values()
+        for name in names
+        if name in state
+        for other in names
+        if other not in state
+    }
+    return {**state, **added} if added else state

@@ -131,3 +131,11 @@ def test_a_torchscript_file_of_vectors_counts_samples_and_is_not_compiled(tmp_pa
     assert "latency/samples_per_s" in found.metrics and "keeps the mode" in " ".join(found.notes)
     with pytest.raises(Unsupported, match="TorchScript"):
         measured(tmp_path, *model, "compile=true")
+
+
+def test_a_weight_that_layers_share_counts_once(tmp_path):
+    layers = torch.nn.Sequential(torch.nn.Linear(4, 4), torch.nn.Linear(4, 4))
+    layers[1].weight = layers[0].weight
+    torch.export.save(torch.export.export(layers, (torch.ones(2, 4),)), tmp_path / "tied.pt2")
+    found = measured(tmp_path, "model=exported", f"model.path='{tmp_path}/tied.pt2'", "benchmark=memory")
+    assert found.model["parameters"] == 16 + 4 + 4

@@ -108,3 +108,15 @@ def test_a_factory_may_unpickle_its_own_module(tmp_path):
     factory = (f"model.target={__name__}.loads_itself", "+model.args.path=whole.pt")
     done = command(tmp_path, *TINY, *factory, "benchmark=latency", "benchmark.iterations=3")
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+def tied():
+    first, second = torch.nn.Linear(8, 8), torch.nn.Linear(8, 8)
+    second.weight = first.weight
+    return torch.nn.ModuleDict({"later": first, "earlier": second})
+
+
+def test_a_weight_that_layers_share_loads_from_safetensors(tmp_path):
+    safetensors.torch.save_model(saved := tied(), str(tmp_path / "tied.safetensors"))
+    load_state(loaded := tied(), tmp_path / "tied.safetensors")
+    torch.testing.assert_close(loaded.state_dict(), saved.state_dict())
