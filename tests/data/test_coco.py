@@ -184,3 +184,21 @@ def test_reference_detections_get_the_reference_ap(tmp_path):
         scorer.add([index], Detections(boxes, found[..., 1], found[..., 0].long(), None))
     figures = scorer.evaluate()
     assert [round(figures[name], 6) for name in ("ap", "ap50", "ap75")] == [0.346958, 0.610030, 0.353714]
+
+
+@pytest.mark.parametrize("names", ["null", "[zebra,zebra,ant]"])
+def test_a_root_category_with_the_name_of_a_class_is_not_taken_for_it(tmp_path, names):
+    categories = [{"id": 0, "name": "zebra"}, {"id": 7, "name": "zebra"}, {"id": 90, "name": "ant"}]
+    write(
+        coco(tmp_path) / "annotations/instances_val2017.json",
+        json.dumps(content(ZEBRAS) | {"categories": categories}),
+    )
+    model = "+model.args.classes=3", "+model.args.label=1", f"model.class_names={names}"
+    assert detect(tmp_path, *model, "dataset.workers=0", kind="coco").metrics[
+        "test/coco_ap50"
+    ] == pytest.approx(1)
+
+
+def test_a_name_that_two_of_the_models_classes_have_is_refused(tmp_path):
+    with pytest.raises(InputError, match="several classes named zebra"):
+        scored(coco(tmp_path), names="[zebra,zebra]")

@@ -31,7 +31,9 @@ class Targets:
         self.match = ClassMatch(None)
         if self._boxes is not None:
             if isinstance(source, CocoSource):
-                self.match = match_categories(self._boxes.classes, source.categories, task)
+                self.match = match_categories(
+                    self._boxes.classes, list(source.categories.values()), source.spelt_categories, task
+                )
             else:
                 self.match = (match_numbers if self._boxes.numbered else match_classes)(
                     self._boxes.classes, task

@@ -1,7 +1,8 @@
 """Match a dataset's classes to a network's labels."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -53,9 +54,16 @@ def match_classes(classes: Sequence[str], task: "Task") -> ClassMatch:
     return ClassMatch(None, f"{reason}; set model.class_names")
 
 
-def match_categories(classes: Sequence[str], categories: Mapping[int, str], task: "Task") -> ClassMatch:
-    """Match COCO's classes to a detector's labels. `categories` has every name by id, in order of id."""
-    names = list(categories.values())
+def match_categories(
+    classes: Sequence[str], categories: Sequence[str], spelt: Sequence[str], task: "Task"
+) -> ClassMatch:
+    """Match COCO's classes to a detector's labels.
+
+    `categories` has a distinct name for each, in order of id, and `spelt` the names as the file has them.
+    """
+    names = list(categories)
+    if task.names is not None and list(map(canonical, task.names)) == list(map(canonical, spelt)):
+        return ClassMatch(labels_by_name(classes, names))
     if task.names is not None or task.classes != len(names):
         return match_classes(classes, task)
     doubt = f"the model's classes have no names, so they are taken to be {', '.join(names[:3])}"
@@ -84,5 +92,10 @@ def labels_by_name(classes: Sequence[str], names: Sequence[str]) -> np.ndarray:
         raise InputError(
             f"The dataset has classes that the model lacks: {', '.join(unknown[:10])}. Correct their names "
             f"or model.class_names, or use a model with the set's {len(classes)} classes."
+        )
+    counts = Counter(names)
+    if twice := [name for name in classes if counts[names[exact.get(name, loose[canonical(name)])]] > 1]:
+        raise InputError(
+            f"The model has several classes named {twice[0]}. Tell them apart in model.class_names."
         )
     return np.array([exact.get(name, loose[canonical(name)]) for name in classes], np.int64)

@@ -7,6 +7,7 @@ from pathlib import Path
 from runner.data.sources import coco_annotations, splits
 from runner.data.sources.annotated_files import AnnotatedFiles
 from runner.data.sources.boxes import AnnotatedObject, Annotation, Boxes
+from runner.data.sources.class_names import canonical
 from runner.data.sources.coco_annotations import CocoFile, CocoObject, Id
 from runner.errors import InputError
 from runner.spec.dataset import CocoSpec
@@ -63,9 +64,9 @@ class CocoSource(AnnotatedFiles):
         super().__init__(folder, names, description)
         if (missing := self.first_missing()) is not None:
             raise InputError(f"{self.name(missing)} is annotated but missing. Restore it, or take it out.")
-        self.categories = {
-            each["id"]: each["name"] for each in sorted(content["categories"], key=lambda c: c["id"])
-        }
+        spelt = {each["id"]: each["name"] for each in sorted(content["categories"], key=lambda c: c["id"])}
+        self.spelt_categories = list(spelt.values())
+        self.categories = _distinct(spelt, {each["category_id"] for each in content["annotations"]})
         by_image: dict[Id, list[CocoObject]] = defaultdict(list)
         for each in content["annotations"]:
             by_image[each["image_id"]].append(each)
@@ -87,3 +88,17 @@ class CocoSource(AnnotatedFiles):
 
 def _area(found: CocoObject) -> float:
     return found.get("area") or found["bbox"][2] * found["bbox"][3]
+
+
+def _distinct(names: dict[int, str], used: set[int]) -> dict[int, str]:
+    """Add its id to a category that shares its name, unless it alone of them has objects.
+
+    Roboflow names a root category, which has none, after the project, and so often after a class.
+    """
+    by_name: dict[str, set[int]] = defaultdict(set)
+    for key, name in names.items():
+        by_name[canonical(name)].add(key)
+    return {
+        key: name if {key} in (same := by_name[canonical(name)], same & used) else f"{name} ({key})"
+        for key, name in names.items()
+    }
