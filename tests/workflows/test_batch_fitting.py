@@ -11,6 +11,8 @@ from runner.workflows.batches.fitting import BatchFitter
 from runner.workflows.batches.largest import batch_use
 from tests.support import TINY, run_spec
 
+NO_ROOM = Ending.out_of_memory("No room.")
+
 
 def test_a_finished_phase_is_recognised_in_any_unit(tmp_path):
     trained = summary.throughput("train", Samples([1.0] * 3, [4] * 3, [], 3.0), 12, "sequences")
@@ -28,7 +30,7 @@ def test_the_worker_gets_the_spec_of_the_task_and_not_of_the_job(tmp_path):
     assert launcher.run.call_args.args[0].spec.budget_s == 0.25
 
 
-def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit):
+def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit, ending=NO_ROOM):
     """`batch_size=max` in workers that cannot predict, and whose tries take less memory than a whole run."""
 
     def run(task, *_):
@@ -38,7 +40,7 @@ def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit):
         for phase in [only] if only else kinds.named(benchmark).phases:
             size = task.attempt.batch_sizes[batch_use(task.spec, phase)]
             if size > (tries_fit if only else runs_fit):
-                return WorkerReport(1, section, Ending.out_of_memory("No room."))
+                return WorkerReport(1, section, ending)
             if phase not in task.attempt.skipped_phases:
                 section.metrics |= {f"{phase}/batch_size": size, f"{phase}/seconds": 1.0}
         return WorkerReport(1, section, Ending("ok"))
@@ -60,3 +62,11 @@ def test_the_largest_batch_is_one_at_which_the_whole_run_fits(tmp_path, benchmar
 def test_a_run_that_fits_at_no_batch_ends_and_claims_none(tmp_path):
     report = with_a_whole_run_that_needs_more(tmp_path, "train", tries_fit=10**6, runs_fit=0)
     assert report.ending.status == "oom" and report.section.notes == []
+
+
+@pytest.mark.parametrize("limit", [65_535, 5])
+def test_a_kernels_limit_on_the_batch_is_searched_like_a_lack_of_memory(tmp_path, limit):
+    failed = Ending("failed", "CUDA error: invalid configuration argument")
+    report = with_a_whole_run_that_needs_more(tmp_path, "test", limit, limit, failed)
+    assert report.ending.status == "ok" and limit / 1.1 <= report.section.metrics["test/batch_size"] <= limit
+    assert with_a_whole_run_that_needs_more(tmp_path, "test", 0, 0, failed).ending == failed

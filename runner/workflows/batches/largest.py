@@ -83,9 +83,18 @@ class MaxBatchSearch:
             reports.append(report := self._try(use, size))
             if report.ending.status == "ok":
                 return int(report.section.metrics[f"{_STEPS[use].kind}/batch_size"])
-            if report.ending.status != "oom" or report.activity == BUILDING:
+            if report.activity == BUILDING or report.ending.refused:
+                raise _TryFailed
+            # A kernel's limit on its size gives any kind of error. It is that if a smaller batch runs.
+            if report.ending.status != "oom" and not (report.ending.status == "failed" and runs_below(size)):
                 raise _TryFailed
             return None
+
+        def runs_below(size: int) -> bool:
+            if any(each.ending.status == "ok" for each in reports):
+                return True
+            small = min(start, 2 * smallest)
+            return size > small and attempt(small) is not None
 
         try:
             largest = largest_that_fits(attempt, found.largest if found else start, smallest, bool(found))
