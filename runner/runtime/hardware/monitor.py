@@ -51,11 +51,12 @@ class Monitor:
 
     def findings(self, phase: str, items: int | None, unit: str = "images") -> Section:
         section = self._clocks(phase)
-        if items:
-            section.add(self._energy(phase, items, unit))
         if (others := self._others - self._expected_others) > 0:
-            message = f"{phase}: {others} other process(es) used this GPU; time and energy include them."
+            who = "another process" if others == 1 else f"{others} other processes"
+            message = f"{phase}: {who} used this GPU, which may have slowed it. There is no energy figure."
             section.warnings.append(RunWarning("gpu_shared", message, "Run on an idle card.", phase))
+        elif items:
+            section.add(self._energy(phase, items, unit))
         if faults := self._card.new_faults():
             function, error = next(iter(faults.items()))
             others_too = f" and {len(faults) - 1} more" if len(faults) > 1 else ""
@@ -87,6 +88,8 @@ class Monitor:
         return section
 
     def _energy(self, phase: str, items: int, unit: str) -> Section:
+        if self._card.partitioned:
+            return Section(notes=[f"{phase}: no energy figure, as a MIG instance reports the whole card's."])
         if self._seconds < MIN_ENERGY_S:
             note = f"{phase}: no energy figure, as NVML needs a phase of {MIN_ENERGY_S:g} s or more."
             return Section(notes=[note])
@@ -99,10 +102,6 @@ class Monitor:
         per_item = f"joules_per_{unit.removesuffix('s')}"
         for name, value in {per_item: joules / items, "gpu_power_w": joules / seconds}.items():
             section.metrics |= {f"{phase}/{name}{end}": value * factor for end, factor in ends.items()}
-        if self._card.partitioned:
-            message = f"{phase}: this is one MIG instance, and the energy is that of the whole card."
-            remedy = "For energy, run on a whole card, or with its other instances idle."
-            section.warnings.append(RunWarning("gpu_shared", message, remedy, phase))
         return section
 
     def _joules(self) -> tuple[float, float] | None:

@@ -46,11 +46,11 @@ def test_the_card_is_found_by_uuid_and_read_in_plain_units(card):
         Card("00000000-0000-0000-0000-000000000007")
 
 
-def test_a_mig_instance_is_read_through_its_parent_and_its_energy_is_the_whole_cards(card):
+def test_a_mig_instance_is_read_through_its_parent_and_has_no_energy_of_its_own(card):
     card.set(mig=True)
     assert found_card().read().sm_clock_mhz == 1980
     found = watch(card, 2)
-    assert codes(found) == ["gpu_shared"] and "whole card" in found.warnings[0].message
+    assert "whole card" in found.notes[0] and not [name for name in found.metrics if "joules" in name]
 
 
 def test_unsupported_fields_are_unknown_and_no_fault(card):
@@ -123,7 +123,8 @@ def test_the_list_of_cards_survives_any_error(monkeypatch):
 def test_other_users_are_counted_inside_and_outside_containers(card, users, others):
     card.set(**users)
     assert found_card().other_processes() == others
-    assert codes(watch(card, 2)) == ["gpu_shared"] * bool(others)
+    assert codes(found := watch(card, 2)) == ["gpu_shared"] * bool(others)
+    assert any("joules" in name for name in found.metrics) != bool(others)
 
 
 @pytest.mark.parametrize(
