@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import TypeAdapter
 
-from runner.analysis import paired_figure
+from runner.analysis import paired_figure, unranked
 from runner.analysis.compare.timings import grouped_by_scope, timings
 from runner.analysis.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
 from runner.analysis.paired import MIN_PAIRS, across_pairs
@@ -107,7 +107,8 @@ def comparable_groups(results: Sequence[Result]) -> list[tuple[str, list[Result]
     timed: dict[str, list[Result]] = {name: [] for name in catalogue.names(Use.HEADLINE)}
     for result in results:
         for name in main_speeds(result):
-            timed[name].append(result)
+            if not unranked.why_it_cannot_win(result, name.partition("/")[0]):
+                timed[name].append(result)
     return [(name, group) for name, jobs in timed.items() for group in grouped_by_scope(name, jobs)]
 
 

@@ -105,7 +105,7 @@ def _range_text(name: str, ascending: Sequence[Result]) -> str:
     least, most = (f"{sweep_table.headline(r, name)} at {r.name}" for r in (ascending[0], ascending[-1]))
     models = {result.model.get("name") for result in ascending}
     opening = f"{model} goes from" if len(models) == 1 and (model := models.pop()) else "From"
-    return f"{opening} {least}, to {most}."
+    return " ".join([f"{opening} {least}, to {most}.", *ranking_finding.different_work(name, ascending)])
 
 
 def _of_trend(trend: Trend) -> Iterator[Conclusion]:

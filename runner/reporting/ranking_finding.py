@@ -21,7 +21,7 @@ def text(found: Ranking, results: Sequence[Result]) -> str:
     is_whole = len(jobs) == sum(found.metric in result.metrics for result in results)
     sentences = [
         _fastest(found, by_id, is_whole),
-        *_different_work(found.metric, jobs),
+        *different_work(found.metric, jobs),
         *_output_errors(jobs),
     ]
     if found.metric.startswith("test/"):
@@ -87,7 +87,7 @@ def _costs(phase: str, best: Result, other: Result) -> Iterator[str]:
         yield f"a peak memory of {number(mine)} MB against {number(theirs)} MB"
 
 
-def _different_work(metric: str, jobs: Sequence[Result]) -> Iterator[str]:
+def different_work(metric: str, jobs: Sequence[Result]) -> Iterator[str]:
     """Yield a sentence for each way in which the jobs' work differs, with a job for each value."""
     by_aspect: dict[str, dict[str, str]] = defaultdict(dict)
     for job in jobs:

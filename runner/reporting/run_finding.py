@@ -1,7 +1,7 @@
 """What one result shows, in sentences."""
 
 from runner import kinds
-from runner.analysis import ranking, standings
+from runner.analysis import ranking, standings, unranked
 from runner.kinds.common.catalogue import declared
 from runner.reporting import report_tables
 from runner.reporting.causes import each_cause_once
@@ -46,4 +46,6 @@ def in_its_sweep(result: Result) -> list[str]:
             )
         else:
             found.append(f"{place}, and the other jobs' speeds are relative to it. {each.method}")
+    if result.sweep and not result.is_trial and (reason := unranked.reason(result)):
+        found.append(f"It is not ranked, because {reason}.")
     return found or ([standings.ALONE] if standings.PAIRED in result.metrics else [])

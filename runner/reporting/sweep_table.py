@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from runner.analysis import common_images
+from runner.analysis import common_images, unranked
 from runner.analysis.ranking import RankedJob, Ranking
-from runner.formats import interval, number
+from runner.formats import first_few, interval, number
 from runner.kinds.common.catalogue import declared, names, shown
 from runner.kinds.common.figures import reduced_batch_remark
 from runner.kinds.common.tables import TextTable
@@ -140,7 +140,9 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
 
 
 def _notes(results: Sequence[Result], rankings: Sequence[Ranking]) -> str:
-    return f"{method_note(rankings, results)} {lengths_note(results)}".strip()
+    doubted = [f"{result.name} ({reason})" for result in results if (reason := unranked.reason(result))]
+    left_out = f"Not ranked: {first_few(doubted, 5)}." if doubted else ""
+    return " ".join(filter(None, [method_note(rankings, results), lengths_note(results), left_out]))
 
 
 def lengths_note(results: Sequence[Result]) -> str:
@@ -150,13 +152,15 @@ def lengths_note(results: Sequence[Result]) -> str:
             return (
                 f"Jobs that differ in their {what} do different work, and are not ranked against each other."
             )
+    if unranked.has_other_inputs(results):
+        return "Jobs that differ in their input do different work, and are not ranked against each other."
     return ""
 
 
 def method_note(rankings: Sequence[Ranking], results: Sequence[Result]) -> str:
     if not rankings:
         return ""
-    first = "the first job of each length" if lengths_note(results) else "the first job"
+    first = "the first job with the same work" if lengths_note(results) else "the first job"
     said = [f"Speed is relative to {rankings[0].baseline or first}."]
     said += dict.fromkeys(text for each in rankings for text in (each.method, *each.notes))
     without_standings = {result.id for result in results if not result.standings}

@@ -6,6 +6,7 @@ import pytest
 
 from runner.analysis import ranking, standings, trend
 from runner.analysis.compare.verdicts import Estimate
+from runner.reporting import sweep_table
 from runner.result import Process, RunWarning
 from tests.support import make_result
 
@@ -135,3 +136,27 @@ def test_drift_is_rarely_marked():
     generator = np.random.default_rng(0)
     series = 100 * np.exp(generator.uniform(-math.log(1.1), math.log(1.1), (40, 12)))
     assert not any(steps(rates.tolist()) for rates in series)
+
+
+def ranked_names(*jobs):
+    return [[each.name for each in group] for _, group in ranking.comparable_groups(jobs)]
+
+
+@pytest.mark.parametrize("code", ["output_mismatch", "nonfinite_output"])
+def test_a_job_whose_outputs_are_in_doubt_is_not_ranked(code):
+    doubted = job("fast", 900.0, warnings=[RunWarning(code, "", "", "test")])
+    assert ranked_names(job("a"), job("b"), doubted) == [["a", "b"]]
+    assert "Not ranked: fast (" in sweep_table.text_table([job("a"), doubted]).note
+
+
+def test_one_model_on_other_inputs_is_other_work_and_other_models_are_compared_at_their_own():
+    def on(name, size, model="net", length=None):
+        lengths = (
+            {"n": {"shape": [], "dtype": "int64", "low": length, "high": length + 1}} if length else None
+        )
+        config = {"dataset": {"kind": "synthetic"}, "model": {"inputs": lengths}}
+        return job(name, model={"name": model, "input_size": size}, config=config)
+
+    assert ranked_names(on("a", [50, 16]), on("b", [400, 16]), on("c", [50, 16])) == [["a", "c"]]
+    assert ranked_names(on("a", [400, 16], length=400), on("b", [400, 16], length=10)) == []
+    assert ranked_names(on("a", [3, 224, 224]), on("b", [3, 300, 300], "other")) == [["a", "b"]]

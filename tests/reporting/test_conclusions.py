@@ -113,7 +113,7 @@ def resnet(name, latency_ms, size=224, **more):
 def test_a_finding_names_the_model_and_what_differs_in_the_work():
     jobs = [resnet("weights=a", 9.0, 288), resnet("weights=b", 4.0)]
     (found,) = Report(jobs, "").conclusions
-    assert "Fastest in latency of resnet50: weights=b" in found.text
+    assert found.text.startswith("resnet50 goes from 4.00 ms") and "Fastest" not in found.text
     assert "The input size differs: 3x224x224 in weights=b; 3x288x288 in weights=a." in found.text
 
 

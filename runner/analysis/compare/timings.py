@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from runner import kinds
+from runner.analysis import unranked
 from runner.analysis.compare.verdicts import Estimate
 from runner.kinds.common import catalogue
 from runner.kinds.common.figures import reduced_batch_remark
@@ -73,7 +74,16 @@ def grouped_by_scope(name: str, results: Iterable[Result]) -> list[list[Result]]
     groups: dict[str, list[Result]] = defaultdict(list)
     for result in results:
         groups[repr(describe_work(name, result).scope)].append(result)
-    return [group for group in groups.values() if len(group) > 1]
+    return [part for group in groups.values() for part in _by_input(group) if len(part) > 1]
+
+
+def _by_input(group: list[Result]) -> list[list[Result]]:
+    if not unranked.has_other_inputs(group):
+        return [group]
+    parts: dict[str, list[Result]] = defaultdict(list)
+    for result in group:
+        parts[repr(unranked.given_input(result))].append(result)
+    return list(parts.values())
 
 
 def mismatch(a: dict[str, Any], b: dict[str, Any]) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from runner.analysis import common_images
+from runner.analysis import common_images, unranked
 from runner.analysis.compare import accuracies, explain, watched
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import batch_remark, describe_work, mismatch
@@ -33,6 +33,9 @@ def of_series(
         comparison = _compare(metric, series, sides, REPORTED_ALPHA / len(judged))
         first, second = (describe_work(metric, side) for side in sides)
         if reason := code.why_not_compared(pair_runner.jobs, sides) or mismatch(first.scope, second.scope):
+            comparison = replace(comparison, verdict="incomparable", reason=reason)
+        elif unranked.has_other_inputs(sides):
+            reason = mismatch(first.subject, second.subject) or "the values of an input differ"
             comparison = replace(comparison, verdict="incomparable", reason=reason)
         elif reason := mismatch(first.subject, second.subject):
             caveats.append(f"A and B do different work: {reason}.")
