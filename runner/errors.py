@@ -16,6 +16,10 @@ class MissingExtra(InputError, ImportError):
     """The run needs one of Runner's optional extras, which is not installed."""
 
 
+class WrongFigure(Exception):
+    """What was measured would give a wrong figure, and its cause could not be removed. The job fails."""
+
+
 def suggest(typed: str, choices: Iterable[str]) -> str:
     """Return a "Did you mean ...?" sentence to append to a message, or "" if no choice is close."""
     near = difflib.get_close_matches(typed.lower(), list(choices), n=3)

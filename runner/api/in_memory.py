@@ -7,12 +7,18 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from types import ModuleType
 from typing import Any
+
+import psutil
 
 from runner.config.overrides import quoted
 from runner.config.plan import Plan
 from runner.errors import InputError, first_line
+from runner.runtime import model_code
 from runner.spec.model import IN_MEMORY_BUILDER, IN_MEMORY_FILE
+
+NEVER_COPIED = {"runner", "torch", *sys.stdlib_module_names}
 
 
 @dataclass(frozen=True)
@@ -78,7 +84,7 @@ def saved(module: Any, inputs: Any, labels: Any, loss: Any, overrides: Sequence[
     with tempfile.TemporaryDirectory(prefix="runner-") as folder:
         file = Path(folder) / "module.pt"
         try:
-            with _by_value([*map(type, module.modules()), loss]):
+            with _by_value([*map(type, module.modules()), loss]), _parametrizations_allowed(module):
                 content = {"module": module, "inputs": inputs, "labels": labels, "loss": loss}
                 torch.save(content, file, pickle_module=cloudpickle)
         except (pickle.PickleError, TypeError, RuntimeError, AttributeError) as error:
@@ -98,20 +104,52 @@ def _as_arguments(inputs: Any) -> Any:
 
 @contextlib.contextmanager
 def _by_value(definitions: list[Any]) -> Iterator[None]:
-    """Save the code itself of classes and functions that a worker could not import, such as a test's."""
+    """Save the code itself of classes and functions that a worker could not import as they are here.
+
+    Those are a test's, for one, and those whose file has changed since this process may have read it.
+    """
     import cloudpickle
 
-    names = {
-        getattr(each, "__module__", None) for each in definitions
-    } - cloudpickle.list_registry_pickle_by_value()
-    unimportable = [sys.modules[name] for name in names if name in sys.modules and not _can_import(name)]
-    for each in unimportable:
+    names = {getattr(each, "__module__", "") for each in definitions} & sys.modules.keys()
+    names = {name for name in names if not _can_import(name)} | _edited_modules()
+    modules = [sys.modules[name] for name in names - cloudpickle.list_registry_pickle_by_value()]
+    for each in modules:
         cloudpickle.register_pickle_by_value(each)
     try:
         yield
     finally:
-        for each in unimportable:
+        for each in modules:
             cloudpickle.unregister_pickle_by_value(each)
+
+
+def _edited_modules() -> set[str]:
+    """Return the user's own imported modules whose files have been written since this process began."""
+    began, found = psutil.Process().create_time() - 1, set()  # That time is rounded.
+    for name, module in list(sys.modules.items()):
+        file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
+        if not (isinstance(file, str) and file.endswith(".py")) or module.__name__ != name:
+            continue
+        is_own = not model_code.is_installed(Path(file)) and name.partition(".")[0] not in NEVER_COPIED
+        with contextlib.suppress(OSError):
+            if is_own and Path(file).stat().st_mtime > began:
+                found.add(name)
+    return found
+
+
+@contextlib.contextmanager
+def _parametrizations_allowed(module: Any) -> Iterator[None]:
+    """PyTorch forbids pickling these, as their classes are made at run time. cloudpickle can save those."""
+    from torch.nn.utils.parametrize import is_parametrized
+
+    classes = {type(each) for each in module.modules() if is_parametrized(each)}
+    forbidding = {each: vars(each)["__getstate__"] for each in classes if "__getstate__" in vars(each)}
+    for each in forbidding:
+        del each.__getstate__
+    try:
+        yield
+    finally:
+        for each, method in forbidding.items():
+            each.__getstate__ = method
 
 
 def _can_import(name: str) -> bool:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from typing import TYPE_CHECKING, Any
 
-from runner.benchmarks.harness import output_checks
-from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness import arithmetic_types, output_checks
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.spoiled_steps import time_unspoiled
 from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
@@ -17,12 +17,10 @@ from runner.models.transformers import inputs, text
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime import roofline
 from runner.runtime.engines.base import Step
-from runner.runtime.settings import HALF_TYPES
+from runner.runtime.settings import HALF_TYPES, WEIGHT_TYPES
 
 if TYPE_CHECKING:
     from runner.runtime.engines.pytorch.generation import Generation, Work
-
-EXPERT_COUNTS = ("num_local_experts", "num_experts", "n_routed_experts")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,9 +98,7 @@ def run(context: Context) -> Iterator[Section]:
     batch = phase.first_batch(network, feed, batch_size)
     timed = build_step(phase, workload, batch)
 
-    timed.reset()
-    with timed_batches(feed, asked.iterations * batch_size) as batches:
-        samples = phase.time(timed.case(batches), timed.clock, asked.iterations * batch_size)
+    samples = time_unspoiled(phase, timed, asked.iterations * batch_size, asked.iterations * batch_size)
 
     section, generation = phase.section, timed.generation
     _record_times(phase, timed, samples)
@@ -118,9 +114,12 @@ def run(context: Context) -> Iterator[Section]:
         f"{cache}{context.engine.scope_suffix(inference=False)}"
     )
     output_checks.check_values(phase, logits)
-    if (in_force := section.environment.get("precision", precision)) != precision and in_force in HALF_TYPES:
+    arithmetic_types.record(phase, (work := generation.work(batch)).macs_by_type)
+    if (
+        in_force := section.environment.get("precision", precision)
+    ) != precision and in_force in WEIGHT_TYPES:
         roof = roofline.ceilings(context.device, in_force, spec.roofline, section.notes.append)
-    _record_shares(phase, timed, generation.work(batch), cache_bytes, roof)
+    _record_shares(phase, timed, work, cache_bytes, roof)
     yield section
 
 
@@ -158,12 +157,12 @@ def _record_shares(
     if work.prefill_flops is not None:
         prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
         phase.record(prefill_gflop_per_s=prefill)
-        if not (work.caveats or roof.contended):
+        has_one_ceiling = "+" not in section.environment.get("precision", "")
+        if has_one_ceiling and not (work.caveats or roof.contended):
             phase.record(prefill_compute_share=prefill / roof.gflop_per_s)
     if "generate/tpot_ms" not in section.metrics:
         return
-    config: Any = timed.workload.network.module.config
-    if any((getattr(config.get_text_config(), key, 0) or 0) > 1 for key in EXPERT_COUNTS):
+    if work.weight_bytes is None:
         section.notes.append("generate: no share of the bandwidth, as the experts that a token reads vary.")
         return
     cache_read = cache_bytes if timed.generation.static_cache else (work.first_cache_bytes + cache_bytes) / 2

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from runner.benchmarks.harness import accuracy_drop, detection, inference, output_checks
-from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness import accuracy_drop, arithmetic_types, detection, inference, output_checks
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.spoiled_steps import time_unspoiled
 from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.inputs.batches import Batch
 from runner.kinds.latency import LatencySpec
@@ -42,10 +42,9 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: Batch) -> LatencyStep:
     context, network = phase.context, workload.network
-    forward, check = inference.prepare(phase, network, [batch])
+    forward = inference.prepare(phase, network, [batch])
     post = detection.post_processing(network)
     phase.warm_up(detection.followed_by(forward, post), [batch])
-    check()
     clock = context.device.latency_clock()
     return LatencyStep(workload=workload, step=forward, post=post, clock=clock, forward=forward)
 
@@ -56,11 +55,11 @@ def run(context: Context) -> Iterator[Section]:
     phase = Phase(context, "latency")
     network, feed, batch_size = workload = load(phase)
     batch = phase.first_batch(network, feed, batch_size)
+    arithmetic_types.observe(phase, network, batch, training=False)
     timed = build_step(phase, workload, batch)
     output_checks.check_values(phase, timed.forward(batch))
 
-    with timed_batches(feed, iterations * batch_size) as batches:
-        samples = phase.time(timed.case(batches), timed.clock, iterations * batch_size)
+    samples = time_unspoiled(phase, timed, iterations * batch_size, iterations * batch_size)
 
     section, stored = phase.section, workload.stored
     scopes = detection.by_scope(samples, samples if stored else None)

@@ -14,9 +14,9 @@ from runner.benchmarks.harness import (
     scaling,
     scoring,
 )
-from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.spoiled_steps import time_unspoiled
 from runner.benchmarks.harness.workload import ThroughputStep, Workload
 from runner.data.feed import Feed
 from runner.errors import Unsupported
@@ -61,7 +61,7 @@ def load(phase: Phase) -> Workload:
 def build_step(phase: Phase, workload: Workload, batch: Batch, others: Sequence[Batch] = ()) -> TestStep:
     """Build the step, and warm it up on `batch` and on any `others` of a different size."""
     context, network = phase.context, workload.network
-    forward, check = inference.prepare(phase, network, [batch, *others])
+    forward = inference.prepare(phase, network, [batch, *others])
     post = detection.post_processing(network)
     predict = detection.followed_by(forward, post)
     scorer = scoring.scorer(workload, context.device)
@@ -71,7 +71,6 @@ def build_step(phase: Phase, workload: Workload, batch: Batch, others: Sequence[
         scorer.add(batch, predict(batch))
 
     phase.warm_up(predict_and_score if scorer else predict, [batch, *others])
-    check()
     return TestStep(
         workload=workload,
         step=predict_and_score if scorer else forward,
@@ -93,16 +92,14 @@ def run(context: Context) -> Iterator[Section]:
         phase.warn("small_set", f"{images} {unit} do not fill a batch of {batch_size}.", "Lower batch_size.")
     rank_items = context.rank_share(images, "benchmark.images")
     batch = phase.first_batch(network, feed, min(rank_batch_size, rank_items))
-    flops_per_item = flops.inference_flops(phase, network, batch)
+    flops_per_item = flops.per_item(phase, network, batch, training=False)
     # The ranks warm up in lockstep, so if any has a partial last batch, all warm up on a second batch.
     rest = rank_items % batch.size
     last = [head(batch, rest or batch.size)] if context.group.max_over_ranks(rest) else []
     timed = build_step(phase, workload, batch, last)
     output_checks.check_values(phase, timed.forward(batch))
 
-    timed.reset()
-    with timed_batches(feed, rank_items) as batches:
-        samples = phase.time(timed.case(batches), timed.clock, images)
+    samples = time_unspoiled(phase, timed, rank_items, images)
 
     section, stored, post = phase.section, workload.stored, detection.post_processing(network)
     section.add(summary.throughput("test", samples, images, phase.unit, phase.tokens))

@@ -1,20 +1,27 @@
 """`benchmark=train`: forward pass, loss, backward pass and optimizer."""
 
+import contextlib
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from runner.benchmarks.harness import flops, input_bound, scaling
-from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.spoiled_steps import time_unspoiled
 from runner.benchmarks.harness.workload import ThroughputStep, Workload
+from runner.errors import WrongFigure
 from runner.inputs.batches import Batch
 from runner.kinds.standard import StandardSpec
 from runner.kinds.train import TrainSpec
 from runner.result import Section, summary
 from runner.runtime.engines.pytorch.steps import StepCounts, Training
 from runner.runtime.measure import Case
+from runner.spec.run import NO_LEARNING
+
+
+class Diverged(WrongFigure):
+    """The loss is not finite."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,20 +32,21 @@ class TrainStep(ThroughputStep):
     training: Training
     end_of_warm_up: StepCounts
 
+    def skipped_steps(self) -> int:
+        return self.training.skipped_steps()
+
     def check(self) -> None:
-        """Record the mean loss, and warn if it is not finite or if updates were skipped."""
+        """Record the mean loss. Arithmetic on values that are not finite has another speed."""
         phase = self.phase
         steps, loss, skipped = self.training.totals_since(self.end_of_warm_up)
-        if math.isfinite(loss):
-            phase.record(loss=loss / max(steps, 1))
-        else:
-            remedy = "Lower model.optimizer.lr, or use bf16 in place of fp16."
-            phase.warn("nonfinite_loss", "the loss is not finite, which can distort the timing.", remedy)
+        if phase.context.group.max_over_ranks(not math.isfinite(loss)):
+            raise Diverged(
+                "train: no figure, as the loss is not finite. Lower model.optimizer.lr, check the loss and "
+                "its target, or use bf16 in place of fp16."
+            )
+        phase.record(loss=loss / max(steps, 1))
         if phase.context.spec.precision == "fp16":
             phase.record(skipped_steps=skipped)
-        if skipped:
-            message = f"{skipped} of {steps} steps overflowed and skipped the update, so they look fast."
-            phase.warn("skipped_steps", message, "Raise warmup.iterations, or use precision=bf16.")
 
 
 def load(phase: Phase) -> Workload:
@@ -56,6 +64,8 @@ def build_step(phase: Phase, workload: Workload, batch: Batch) -> TrainStep:
         "optimizer_settings": training.optimizer_settings,
     }
     describe_memory_savings(phase, workload, training)
+    if context.spec.accumulate > 1:
+        training.learn_reduction(workload.network, batch)
     phase.warm_up(training.step, [batch])
     training.calibrate_loss_scale(batch)
     return TrainStep(
@@ -93,17 +103,33 @@ def work_of(phase: Phase, workload: Workload, training: Training) -> str:
 
 
 def run(context: Context) -> Iterator[Section]:
+    with contextlib.suppress(Diverged):
+        yield _measure(context)
+        return
+    section = _measure(replace(context, spec=context.spec.without_learning()))
+    section.notes.append(
+        f"train: the loss diverged, so it was timed again with model.optimizer.lr={NO_LEARNING:g}, "
+        "which does the same work."
+    )
+    yield section
+
+
+def _measure(context: Context) -> Section:
     assert isinstance(context.spec.benchmark, TrainSpec | StandardSpec)
     iterations = context.spec.benchmark.iterations
     phase = Phase(context, "train", lockstep=True)
     network, feed, batch_size = workload = load(phase)
     batch = phase.first_batch(network, feed, batch_size)
-    flops_per_item = flops.training_flops(phase, network, batch)
+    flops_per_item = flops.per_item(phase, network, batch, training=True)
     timed = build_step(phase, workload, batch)
 
     planned = iterations * context.batch_size("train", network)
-    with timed_batches(feed, iterations * batch_size) as batches:
-        samples = phase.time(timed.case(batches), timed.clock, planned)
+    try:
+        samples = time_unspoiled(phase, timed, iterations * batch_size, planned)
+    except WrongFigure:
+        timed.check()  # If the loss is not finite, that is the cause.
+        raise
+    timed.check()
 
     section = phase.section
     section.add(summary.throughput("train", samples, planned, phase.unit, phase.tokens))
@@ -112,9 +138,8 @@ def run(context: Context) -> Iterator[Section]:
     section.scopes["train"] = f"{work}; {feed.description}{context.engine.scope_suffix(inference=False)}"
     section.environment["fused_optimizer"] = timed.training.fused
     flops.record(phase, flops_per_item, samples.rate)
-    timed.check()
     if workload.stored:
         compute = input_bound.time_compute_alone(phase, Case(timed.step, []), batch, len(samples.seconds))
         input_bound.report(phase, feed, samples, compute)
     scaling.report(phase, timed.step, batch, timed.training)
-    yield section
+    return section

@@ -41,6 +41,10 @@ class FeedRequest:
     dtype: torch.dtype = torch.float32
     """The type of the network's weights, to which float32 inputs are converted."""
 
+    def arranged(self, images: Tensor) -> Tensor:
+        """Return a view of (B, C, H, W) images with the axes in the network's order."""
+        return images.permute(0, 2, 3, 1) if self.signature.has_channels_last else images
+
     def converted(self, tree: Any) -> Any:
         """Return the tensors on the device, in the type and memory layout of the network."""
 

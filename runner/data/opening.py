@@ -6,6 +6,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, cast
 
 from runner.data.feed import Feed, FeedRequest
+from runner.data.images import processor_check
 from runner.data.images.decode import interleave
 from runner.data.images.image_transform import ImageTransform
 from runner.data.loaders.custom import CustomFeed, has_one_split
@@ -46,14 +47,15 @@ def open_feed(spec: DatasetSpec, request: FeedRequest) -> Feed:
     return make_feed(open_split(spec, request), spec.loader)
 
 
-def count_also_tested(spec: DatasetSpec, training: Feed, records: Collection[int]) -> int:
-    """Count how many of these records of the training feed are also in the test split."""
+def also_tested(spec: DatasetSpec, training: Feed, records: Collection[int]) -> tuple[dict[int, int], int]:
+    """Return the test split's record for each of these training records that has one, and its length."""
     if isinstance(spec, CustomDatasetSpec):
-        return len(records) * has_one_split(spec)
+        return {index: index for index in records} if has_one_split(spec) else {}, training.records or 0
     assert not isinstance(spec, SyntheticSpec)
     trained, tested = cast("FastFeed", training).split.source, open_source(spec, training=False)
-    used = {os.path.realpath(trained.name(index)) for index in records}
-    return len(used.intersection(os.path.realpath(tested.name(index)) for index in range(len(tested))))
+    used = {os.path.realpath(trained.name(index)): index for index in records}
+    names = (os.path.realpath(tested.name(index)) for index in range(len(tested)))
+    return {used[name]: index for index, name in enumerate(names) if name in used}, len(tested)
 
 
 def make_feed(split: OpenedSplit, loader: str) -> "FastFeed | TorchLoaderFeed":
@@ -72,6 +74,10 @@ def open_split(spec: StoredSpec, request: FeedRequest) -> OpenedSplit:
         )
     transform, note = _transform(spec, request.preprocess)
     source = open_source(spec, request.training)
+    if request.signature.has_channels_last:  # In this layout, the network's order of axes needs no copy.
+        request = replace(request, channels_last=True)
+    if request.signature.processor and not request.training and not note:
+        processor_check.check(source, transform, request.signature.processor)
     workers = request.threads if spec.workers == "auto" else spec.workers
     return OpenedSplit(source, transform, Targets(source, request), request, workers, spec.prefetch, note)
 

@@ -1,10 +1,12 @@
 """What a network takes and trains on, where that is more than one image and its class."""
 
+import math
 import sys
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -38,6 +40,12 @@ class Signature:
     unit: Unit = "images"
     takes_image: bool = True
     """Whether the input is one tensor, which a dataset of image files can supply."""
+    has_channels_last: bool = False
+    """Whether that image's axes are (height, width, channels), as in TensorFlow."""
+    processor: Callable[[np.ndarray], Tensor] | None = None
+    """The model's own preprocessing of an RGB image, which that of Runner's loaders is checked against."""
+    shifts_labels: bool = False
+    """Whether each label belongs to the position before it, so that its loss leaves out the first."""
     batch_sizes: range = ANY_BATCH_SIZE
     max_length: int | None = None
     """The longest sequence that the network takes, in tokens."""
@@ -58,22 +66,25 @@ def no_target(size: int, generator: torch.Generator) -> None:
 
 
 def sequence_length(inputs: Any) -> int:
-    """Return the number of tokens in each sample: the second axis of the input that is most like text."""
+    """Return the number of tokens in each sample, from the input that is most like text."""
     named = [inputs[name] for name in TOKEN_INPUTS if name in inputs] if isinstance(inputs, Mapping) else []
     sequences = [each for each in tensors((named, inputs)) if each.ndim > 1]
-    return next((each.shape[1] for each in (*filter(is_integer, sequences), *sequences)), 1)
+    if (ids := next(filter(is_integer, sequences), None)) is not None:
+        return math.prod(ids.shape[1:])  # Every id is a token, on however many axes.
+    return sequences[0].shape[1] if sequences else 1
 
 
 def has_text(inputs: Any) -> bool:
     """Whether an input is a sequence of ids: one with such a name, or an integer matrix on its own."""
     named = dict(named_tensors(inputs))
-    likely = (each for name, each in named.items() if len(named) == 1 or name.endswith(TOKEN_INPUTS))
-    return any(map(is_integer_matrix, likely))
+    if any(is_ids(each) for name, each in named.items() if name.endswith(TOKEN_INPUTS)):
+        return True
+    return len(named) == 1 and all(is_ids(each) and each.ndim == 2 for each in named.values())
 
 
-def is_integer_matrix(value: Any) -> bool:
-    """Whether a value has the form of a batch of token ids."""
-    return isinstance(value, Tensor) and value.ndim == 2 and is_integer(value)
+def is_ids(value: Any) -> bool:
+    """Whether a value can be a batch of token ids."""
+    return isinstance(value, Tensor) and value.ndim > 1 and is_integer(value)
 
 
 def is_integer(tensor: Tensor) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from torch import nn
 
 from runner.errors import InputError
+from runner.inputs.signature import Signature
 from runner.models import own_module
 from runner.models.network import BuildOptions, Network
 from runner.models.weights import load_state
@@ -22,6 +23,10 @@ def build(spec: CustomSpec, options: BuildOptions) -> Network:
         raise InputError(f"{spec.target} returned a {type(made).__name__}, not a torch.nn.Module.")
     if spec.weights:
         load_state(made.module, spec.weights)
+    if made.signature == Signature() and len(made.preprocess.size) != 3:
+        made = replace(made, signature=Signature(unit="samples"))
+    if spec.unit != "auto":
+        made = replace(made, signature=replace(made.signature, unit=spec.unit))
     trained = bool(spec.weights) or made.trained
     return replace(made, name=spec.name or made.name, trained=trained, own_preprocessing=True)
 

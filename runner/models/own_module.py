@@ -1,6 +1,7 @@
 """Make a `Network` of a user's module: find out what it takes and gives, and choose a loss for it."""
 
 import contextlib
+import copy
 import inspect
 from collections.abc import Mapping
 from dataclasses import replace
@@ -16,21 +17,21 @@ from runner.inputs.signature import (
     Signature,
     Unit,
     is_class_labels,
-    is_integer_matrix,
+    is_ids,
     without_column_axis,
 )
 from runner.inputs.trees import call, map_tensors, sample_shapes, tensors
-from runner.models import synthetic_inputs
+from runner.models import batch_axis, synthetic_inputs
 from runner.models.classifier import cross_entropy, logits, main_output
 from runner.models.library import preprocessing
 from runner.models.network import BuildOptions, Forward, Network
 from runner.models.objective import STAND_IN_LOSS, STAND_IN_NOTE, stand_in_loss
 from runner.models.weights import load_state
-from runner.spec.model import IN_MEMORY_BUILDER, CustomSpec, OwnModelSpec
+from runner.spec.model import OwnModelSpec, TensorSpec
 
 PROBE_BATCH = 2
+CHANNELS = (1, 3)
 USUAL_IMAGE = (3, 224, 224)
-NOT_AN_IMAGE = "The input is not an image, so images here means samples. To say so, pass model.unit=samples."
 
 
 def network(
@@ -56,21 +57,30 @@ def network(
     else:
         shape = spec.input_size or USUAL_IMAGE
         inputs, source = torch.rand(size, *shape), f"model.input_size={list(shape)}"
-        if len(shape) != len(USUAL_IMAGE) and spec.unit == "auto":
-            # For a factory's module, images_per_s is a released metric, and so it stays.
-            if isinstance(spec, CustomSpec) and spec.builder != IN_MEMORY_BUILDER:
-                notes += (NOT_AN_IMAGE,)
-            else:
-                signature = replace(signature, unit="samples")
+        if len(shape) != len(USUAL_IMAGE):
+            signature = replace(signature, unit="samples")
+    shape = tuple(next(tensors(inputs)).shape[1:])
+    if _is_image(inputs) and shape[0] not in CHANNELS:
+        make = signature.inputs or synthetic_inputs.described(TensorSpec(shape=shape))
+        signature, shape = replace(signature, inputs=make, has_channels_last=True), (shape[2], *shape[:2])
     if spec.unit != "auto":
         signature = replace(signature, unit=spec.unit)
-    output = _probe_in_type_of_weights(module, inputs, f"{name} does not take {source}")
+    refusal = f"{name} does not take {source}"
+    with batch_axis.SequenceWatcher() as watcher:
+        output = _probe_in_type_of_weights(module, inputs, refusal)
+
+    def at_next_size() -> list[batch_axis.SequenceShape]:
+        with batch_axis.SequenceWatcher() as again, contextlib.suppress(InputError, RuntimeError):
+            _probe(module, synthetic_inputs.repeating(inputs, size)(size + 1, torch.Generator()), refusal)
+        return again.shapes
+
+    batch_axis.check(name, size, watcher.shapes, at_next_size if size + 1 in signature.batch_sizes else None)
     if next(tensors(output), None) is None:
         raise InputError(f"{name}: forward returned no tensor. Return one, or a tuple or dict of them.")
     if spec.weights:
         load_state(module, spec.weights)
 
-    preprocess = _preprocess(spec, tuple(next(tensors(inputs)).shape[1:]))
+    preprocess = _preprocess(spec, shape)
     trained = True if spec.weights else None
     classes = _classes(output, size)
     if example and example.target is not None and not is_class_labels(without_column_axis(example.target)):
@@ -107,7 +117,7 @@ def unit_of(module: nn.Module, inputs: Any) -> Unit:
     named = inputs if type(inputs) is dict else {}
     with contextlib.suppress(TypeError, ValueError):  # Python cannot read the signature of compiled code.
         named = named or call(inspect.signature(module.forward).bind_partial, inputs).arguments
-    return "tokens" if any(is_integer_matrix(named.get(name)) for name in TOKEN_INPUTS) else "samples"
+    return "tokens" if any(is_ids(named.get(name)) for name in TOKEN_INPUTS) else "samples"
 
 
 def _is_image(inputs: Any) -> bool:
@@ -115,7 +125,7 @@ def _is_image(inputs: Any) -> bool:
         isinstance(inputs, Tensor)
         and inputs.is_floating_point()
         and inputs.ndim == 4
-        and inputs.shape[1] in (1, 3)
+        and (inputs.shape[1] in CHANNELS or inputs.shape[3] in CHANNELS)
     )
 
 
@@ -144,8 +154,8 @@ def _probe(module: nn.Module, inputs: Any, refusal: str) -> Any:
     """Run one forward pass in eval mode, to see the output's structure and to initialise any lazy layers."""
     device = next(module.parameters(), torch.empty(0)).device
     try:
-        with torch.no_grad():
-            return call(module.eval(), map_tensors(lambda each: each.to(device), inputs))
+        with torch.no_grad(), torch.compiler.set_stance("force_eager"):
+            return call(module.eval(), map_tensors(lambda each: each.to(device), copy.deepcopy(inputs)))
     except (RuntimeError, TypeError, IndexError, AssertionError) as error:
         signs = (
             "shape",

@@ -28,7 +28,7 @@ def heading_parts(result: Result) -> list[str]:
         total = model["total_parameters"]
         frozen = f" ({trainable:,} trainable)" if total != trainable else ""
         parts.append(f"{model['name']}, {total:,} parameters{frozen}")
-        parts += [input_text(model)] if "inputs" in model and "new_tokens" not in model else []
+        parts += [input_text(model)] if "input_size" in model and "new_tokens" not in model else []
     elif "name" in model:
         parts.append(model["name"])
     if gpu:

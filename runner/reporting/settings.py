@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from runner.result import Result, environment, flattened
+from runner.result import Result, arithmetic, environment, flattened
 
 ENGINES = {"onnxruntime": "ONNX Runtime", "openvino": "OpenVINO"}
 PROVIDERS = {"CUDAExecutionProvider": "CUDA", "TensorrtExecutionProvider": "TensorRT"}
@@ -17,7 +17,7 @@ DESCRIBED_KEYS = {
 def describe(result: Result) -> list[str]:
     """Name the engine unless it is PyTorch, the types that it computes in, and every unusual setting."""
     model, entries = result.model, flattened(result.environment)
-    parts = _engine_and_precision(entries)
+    parts = [part for part in (_engine(entries), _precision(result)) if part]
     if "weight_type" in model:
         parts.append(f"{model['weight_type']} weights")
     if "attention" in model:
@@ -35,10 +35,31 @@ def _as_override(name: str, value: object) -> str:
     return name if value is True else f"{name}={str(value).lower()}"
 
 
-def _engine_and_precision(entries: dict[str, Any]) -> list[str]:
-    engine, precision = ENGINES.get(entries.get("engine", "")), entries.get("precision")
-    if provider := PROVIDERS.get(entries.get("provider", "")):
-        engine = f"{engine} with {provider}"
-    if method := entries.get("quantization"):
-        precision = f"{method} int8" + (f" and {precision}" if precision != "fp32" else "")
-    return [part for part in (engine, precision) if part]
+def _engine(entries: dict[str, Any]) -> str | None:
+    engine = ENGINES.get(entries.get("engine", ""))
+    provider = PROVIDERS.get(entries.get("provider", ""))
+    return f"{engine} with {provider}" if provider else engine
+
+
+def _precision(result: Result) -> str | None:
+    """Name the types that were observed, or if none was, those that the settings give."""
+    precision, method = result.environment.get("precision"), result.environment.get("quantization")
+    observed = {
+        phase: _observed_types(shares, method)
+        for phase, shares in arithmetic.by_phase(result.metrics).items()
+    }
+    if len(texts := set(observed.values())) > 1:
+        return ", ".join(f"{text} in {phase}" for phase, text in observed.items())
+    if texts:
+        return texts.pop()
+    if method:
+        return f"{method} int8" + (f" and {precision}" if precision != "fp32" else "")
+    return precision
+
+
+def _observed_types(shares: dict[str, float], method: str | None) -> str:
+    names = arithmetic.notable(shares)
+    labels = [f"{method} int8" if method and name == "int8" else name for name in names]
+    if len(names) > 1:
+        labels = [f"{shares[name]:.0%} {label}" for name, label in zip(names, labels, strict=True)]
+    return " and ".join(labels) + (" with int8 weights" if method == "weight-only" else "")

@@ -41,6 +41,7 @@ KEYS = (
     *_plain("quantize", "quantization", "calibration", "reduce_range"),
     Key("engine_files", is_incidental=True),
     # The other settings that were in force.
+    Key("precision_unobserved", is_setting=True, text="precision not observed"),
     Key("tf32_unused", is_setting=True, text="TF32 off"),
     *(Key(name, is_setting=True) for name in ("channels_last", "compile", "freeze", "cuda_graphs")),
     *(Key(name, is_setting=True) for name in ("fold_batch_norm", "fused_optimizer", "flush_denormals")),

@@ -74,6 +74,7 @@ SHARED_METRICS = (
     Metric("sweep*/rank", "rank", "", "lower"),
     Metric("sweep/paired", "timed in pairs", ""),
     # What a phase measured.
+    Metric("*/arithmetic_share/*", "share of the multiply-adds", "", repeats=Combine.FIRST),
     *(metric for unit in UNITS for metric in _for_each_unit(unit)),
     Metric("*/batch_size", "batch", ""),
     Metric("*/reference_batch_size", "reference batch", ""),

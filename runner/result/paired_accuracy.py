@@ -32,7 +32,7 @@ class SampleScores(NamedTuple):
     """For top-1, whether each labelled sample was right."""
 
 
-Fp32Scores = dict[tuple[int, int], SampleScores]
+Fp32Scores = dict[tuple[int, int, frozenset[int]], SampleScores]
 """The original model's scores, by the batch size and the size of the set. `tune`'s trials share them."""
 
 

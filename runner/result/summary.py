@@ -13,8 +13,6 @@ CPU_SPEED_CHANGE, GPU_SPEED_CHANGE = 2.0, 1.1
 
 Another guest on a shared core can slow it to nearly half, and nothing shows that. The interval covers it.
 """
-CLOCK_TOLERANCE = 0.02
-CLOCK_SLACK_S = 0.002
 
 
 def with_interval(name: str, value: float, interval: tuple[float, float] | None) -> dict[str, float]:
@@ -92,14 +90,6 @@ def timing_warnings(phase: str, samples: Samples, on_gpu: bool = False) -> list[
             f"which cost {sum(stalls) / sum(steps):.0%} of the phase."
         )
         warn("noisy", message, "Look for stalls in the model, or for a shared cache or memory bus.")
-    wall = samples.wall_seconds
-    if abs(wall - samples.total_seconds) > CLOCK_TOLERANCE * wall + CLOCK_SLACK_S + 2e-6 * len(
-        samples.seconds
-    ):
-        message = (
-            f"the steps add up to {samples.total_seconds:.4g} s, but the wall clock measured {wall:.4g} s."
-        )
-        warn("clock_mismatch", message, "Trust wall_seconds, and look for work on another CUDA stream.")
     return found
 
 

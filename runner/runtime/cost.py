@@ -19,7 +19,7 @@ from runner.runtime import operator_families as families
 
 _SPARSE = (torch.sparse_coo, torch.sparse_csr, torch.sparse_csc, torch.sparse_bsr, torch.sparse_bsc)
 _PRODUCT = re.compile(
-    r"(^|_)(b?mm|gemm|matmul|linear|conv([123]d)?|convolution|attention|attn|lstm|gru|rnn)(_|$)"
+    r"(^|_)q?((add)?b?mm|gemm|matmul|linear|conv([123]d)?|convolution|attention|attn|lstm|gru|rnn)(_|$)"
 )
 _BESIDE_A_PRODUCT = re.compile(r"^_thnn_|flatten_weight")
 """A recurrent layer's gates and bookkeeping on a GPU. Its products are other operators, which are counted."""
@@ -156,6 +156,10 @@ def _size(tensor: Tensor) -> int:
     return math.prod(extents) * tensor.element_size()
 
 
+def is_named_like_a_product(operator: str) -> bool:
+    return bool(_PRODUCT.search(operator)) and not _BESIDE_A_PRODUCT.search(operator)
+
+
 class CostCounter(TorchDispatchMode):
     """Adds up the cost of every operator that runs while it is entered."""
 
@@ -175,9 +179,7 @@ class CostCounter(TorchDispatchMode):
 
     def unknown_products(self) -> list[str]:
         """Return the uncounted operators that are named like products. They may be most of the work."""
-        return sorted(
-            name for name in self.unknown if _PRODUCT.search(name) and not _BESIDE_A_PRODUCT.search(name)
-        )
+        return sorted(filter(is_named_like_a_product, self.unknown))
 
     def caveats(self) -> list[str]:
         return (

@@ -40,7 +40,7 @@ def source_files(package: str, import_path: list[str]) -> list[Path]:
     found = PathFinder.find_spec(package, import_path)
     places = _places(found or importlib.util.find_spec(package))  # An editable install has its own finder.
     files, seen = _python_files(places), {package, "runner"}
-    beside = [str(place.parent) for place in places if not _is_installed(place)]
+    beside = [str(place.parent) for place in places if not is_installed(place)]
     for file in files if beside else []:  # The list grows as imports are found.
         for name in sorted(_imported_names(file) - seen):
             seen.add(name)
@@ -72,7 +72,7 @@ def describe(model: ModelSpec, weight_files: Sequence[Path] = ()) -> dict[str, A
         is_data = model.kind in ("caffe", "exported", "onnx") or file.name == CONFIG
         files = [file, *weight_files] if is_data else []
         files += [each for package in packages(model) for each in source_files(package, sys.path)]
-        git = None if _is_installed(file) else git_state(file.parent)
+        git = None if is_installed(file) else git_state(file.parent)
         found["model_code"] = {"file": str(file), "hash": digest(files or [file])} | (git or {})
     if entries := path_entries(os.environ.get("PYTHONPATH", "")):
         roots = _roots_of_imported_modules()
@@ -117,7 +117,7 @@ def _defining_file(model: ModelSpec) -> Path | None:
     if not (text := getattr(sys.modules.get(name), "__file__", None)) or not Path(text).is_file():
         return None
     file = Path(text).resolve()
-    return None if name in ("torchvision", "timm") and _is_installed(file) else file
+    return None if name in ("torchvision", "timm") and is_installed(file) else file
 
 
 def _roots_of_imported_modules() -> set[Path]:
@@ -145,5 +145,5 @@ def _imported_names(file: Path) -> set[str]:
     return {name.decode() for names in lists for name in re.findall(rb"(?:^|,)\s*(\w+)", names)}
 
 
-def _is_installed(place: Path) -> bool:
+def is_installed(place: Path) -> bool:
     return not {"site-packages", "dist-packages"}.isdisjoint(place.parts)

@@ -14,7 +14,7 @@ from runner.errors import Unsupported
 from runner.result import RunWarning, Section
 from runner.runtime.devices import Device
 from runner.runtime.hardware.host import thread_share
-from runner.runtime.torch_flags import allow_tf32
+from runner.runtime.torch_flags import allow_tf32, enable_cudnn
 from runner.spec.run import RunSpec
 
 HALF_TYPES = {"fp16": torch.float16, "bf16": torch.bfloat16}
@@ -31,7 +31,7 @@ def apply(spec: RunSpec, device: Device, local_ranks: int = 1) -> Section:
     torch.manual_seed(spec.seed)
     allow_tf32(spec.precision == "tf32")
     cudnn: Any = torch.backends.cudnn
-    cudnn.enabled = spec.cudnn.enabled
+    enable_cudnn(spec.cudnn.enabled)
     cudnn.benchmark = spec.cudnn.benchmark
     cudnn.deterministic = spec.cudnn.deterministic
     # Do this before any parallel work, because a thread inherits its creator's denormal mode.

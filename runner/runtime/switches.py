@@ -19,6 +19,7 @@ def read() -> Switches:
         "flush_denormals": sys.float_info.min / 2 == 0,  # torch has no getter for the CPU's mode.
         "autograd": torch.is_grad_enabled(),
         **{f"cudnn.{name}": getattr(backends.cudnn, name) for name in _CUDNN},
+        "cudnn.attention": backends.cuda.cudnn_sdp_enabled(),
         **{f"GPU {name} precision": value for name, value in fp32_precision().items()},
         **{f"CPU {name} precision": "ieee" if value == "none" else value for name, value in on_cpu.items()},
     }
@@ -36,6 +37,7 @@ def restore(wanted: Switches) -> None:
     torch.set_grad_enabled(wanted["autograd"])
     for name in _CUDNN:
         setattr(backends.cudnn, name, wanted[f"cudnn.{name}"])
+    backends.cuda.enable_cudnn_sdp(wanted["cudnn.attention"])
     # torch has two interfaces to these, and raises an error if they disagree. Set both.
     backends.fp32_precision = backends.cudnn.fp32_precision = "none"
     torch.set_float32_matmul_precision("highest")

@@ -6,6 +6,9 @@ from typing import Any
 
 import torch
 
+HAS_CUDNN_ATTENTION = torch.backends.cuda.cudnn_sdp_enabled()
+"""cuDNN's attention has a switch of its own. This is its default."""
+
 
 def allow_tf32(allowed: bool) -> None:
     # Set both flags. The newer global switch misses convolutions on torch 2.11.
@@ -30,6 +33,12 @@ def fp32_precision() -> dict[str, str]:
     return {name: "tf32" if value == "tf32" else "ieee" for name, value in found.items()}
 
 
+def enable_cudnn(enabled: bool) -> None:
+    cudnn: Any = torch.backends.cudnn
+    cudnn.enabled = enabled
+    torch.backends.cuda.enable_cudnn_sdp(enabled and HAS_CUDNN_ATTENTION)
+
+
 @contextlib.contextmanager
 def cudnn_off() -> Iterator[None]:
     """Turn cuDNN off for an untimed pass, so that no plan chosen there is cached for a timed pass."""
@@ -50,3 +59,8 @@ def fused_attention_off() -> Iterator[None]:
         yield
     finally:
         torch.backends.mha.set_fastpath_enabled(enabled)
+
+
+def compiler_off() -> contextlib.AbstractContextManager[Any]:
+    """Run a model that compiles itself eagerly, so that an untimed pass's shapes never reach the compiler."""
+    return torch.compiler.set_stance("force_eager")

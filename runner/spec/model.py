@@ -121,6 +121,11 @@ class _Model(Spec):
     loss: str | None
     """The dotted name of a function of the output and the target."""
 
+    @property
+    def runs_users_code(self) -> bool:
+        """Whether the module is the user's own, so that nothing is known of how it behaves."""
+        return isinstance(self, CustomSpec | ExportedSpec)
+
 
 class NativeSpec(_Model):
     """A model that Runner defines itself, such as CaffeNet, SSD or YOLOv2."""

@@ -31,14 +31,16 @@ def _with_subgraphs(graph: GraphProto) -> Iterator[GraphProto]:
         yield from _with_subgraphs(attribute.g)
 
 
-def constants(model: ModelProto) -> list[TensorProto]:
-    stored = [tensor for graph in _with_subgraphs(model.graph) for tensor in graph.initializer]
-    return stored + [each.t for node in nodes(model.graph) for each in node.attribute if each.HasField("t")]
+def constants(model: ModelProto) -> list[tuple[str, TensorProto]]:
+    """Return each stored tensor, with the name by which nodes refer to it."""
+    stored = [(each.name, each) for graph in _with_subgraphs(model.graph) for each in graph.initializer]
+    attributes = ((node, each) for node in nodes(model.graph) for each in node.attribute)
+    return stored + [(node.output[0], each.t) for node, each in attributes if each.HasField("t")]
 
 
 def files(path: Path, model: ModelProto) -> tuple[Path, ...]:
     """Return the file itself, and then those that hold its external weights."""
-    entries = (entry for tensor in constants(model) for entry in tensor.external_data)
+    entries = (entry for _, tensor in constants(model) for entry in tensor.external_data)
     external = sorted({path.parent / entry.value for entry in entries if entry.key == "location"})
     for file in external:
         if not file.is_file():

@@ -19,6 +19,8 @@ GRAPH_MODES = ("reduce-overhead", "max-autotune")
 Flag = Annotated[bool, Field(strict=True)]
 Indices = tuple[Natural, ...]
 
+NO_LEARNING = 1e-12
+"""Not 0, which some optimizers refuse."""
 BOOKKEEPING = ("tracking", "roofline", "engine_cache", "resume", "fail_fast", "gpu_pool", "ranking")
 """Keys that do not change what a job measures."""
 
@@ -151,6 +153,13 @@ class RunSpec(Spec):
     def freeze_applies(self) -> bool:
         """Whether `freeze` takes effect, which needs `compile` and a benchmark that runs inference."""
         return self.freeze and bool(self.compile) and self.benchmark.times_inference
+
+    def without_learning(self) -> "RunSpec":
+        """Return the run with steps too small to learn. They do the same work, and cannot diverge."""
+        own = self.model.optimizer
+        args = {key: value for key, value in own.args.items() if key != "lr" or value is None}
+        optimizer = own.model_copy(update={"lr": NO_LEARNING, "args": args})
+        return self.model_copy(update={"model": self.model.model_copy(update={"optimizer": optimizer})})
 
     def batch(self, use: BatchUse, on_gpu: bool) -> int:
         """Resolve `batch_size` to a number: the global batch size across all ranks."""

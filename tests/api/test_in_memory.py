@@ -1,12 +1,16 @@
 """Time modules that are in memory, and work with results in Python."""
 
 import copy
+import importlib
 import os
+import pickle
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
 from torch import nn
+from torch.nn.utils import parametrizations
 
 import runner
 from runner.api import in_memory
@@ -199,3 +203,41 @@ def test_an_argument_and_its_key_are_not_both_given(name):
     given = {name: nn.MSELoss() if name == "loss" else torch.ones(1, 4)}
     with pytest.raises(InputError, match=f"{name}= or model.{name}, not both"):
         runner.run([f"model.{name}=x"], module=nn.Linear(4, 2), **given)
+
+
+@pytest.mark.parametrize("wrap", [parametrizations.weight_norm, parametrizations.spectral_norm])
+def test_a_parametrized_module_runs_and_stays_as_it_was(tmp_path, monkeypatch, wrap):
+    module = nn.Sequential(wrap(nn.Linear(8, 4)))
+    assert in_this_process(tmp_path, monkeypatch, module, torch.rand(2, 8)).metrics["train/loss"] > 0
+    with pytest.raises(RuntimeError, match="state_dict"):
+        pickle.dumps(module)
+
+
+@pytest.mark.parametrize("cache", [SimpleNamespace(keys_seen=[torch.ones(2, 4)]), [torch.ones(2, 4)]])
+def test_an_input_that_each_call_adds_to_is_refused(tmp_path, monkeypatch, cache):
+    class Step(nn.Linear):
+        def forward(self, x, cache):
+            (kept := getattr(cache, "keys_seen", cache)).append(x)
+            return super().forward(sum(kept))
+
+    with pytest.raises(InputError, match="changes an object among its inputs"):
+        in_this_process(tmp_path, monkeypatch, Step(4, 2), {"x": torch.ones(2, 4), "cache": cache})
+
+
+def test_a_time_first_example_is_refused(tmp_path, monkeypatch):
+    with pytest.raises(InputError, match="first axis of its input as time"):
+        in_this_process(tmp_path, monkeypatch, nn.LSTM(16, 8), torch.rand(50, 4, 16))
+
+
+def test_the_code_in_memory_is_timed_and_not_its_files_later_edit(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    net = "import torch, edited_helper\nclass Net(torch.nn.Identity):\n def forward(self, x): return {}"
+    (tmp_path / "edited_helper.py").write_text("def scaled(x): return 2 * x")
+    (tmp_path / "edited_net.py").write_text(net.format("edited_helper.scaled(x)"))
+    module = importlib.import_module("edited_net").Net()
+    (tmp_path / "edited_helper.py").write_text("def scaled(x): return 300 * x")
+    (tmp_path / "edited_net.py").write_text(net.format("5 * edited_helper.scaled(x)"))
+    with in_memory.saved(module, torch.ones(1, 1), None, None, []) as saved:
+        del sys.modules["edited_helper"], sys.modules["edited_net"]  # As in a fresh process.
+        (file,) = saved.variables.values()
+        assert torch.load(file, weights_only=False)["module"](torch.ones(1)) == 2

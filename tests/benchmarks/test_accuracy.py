@@ -134,9 +134,9 @@ def test_a_trained_model_gets_no_accuracy_from_too_few_folders(tmp_path):
     assert "test/top1" not in found.metrics and "model.class_names" in warning.remedy
 
 
-def test_a_model_that_may_be_trained_gets_its_accuracy_with_both_warnings(tmp_path):
+def test_a_model_that_may_be_trained_gets_no_accuracy_from_a_few_nameless_folders(tmp_path):
     found = classify(tmp_path, {"a": 1, "b": 2}, 30)
-    assert found.metrics["test/top1"] == 0 and {"class_order", "near_chance"} <= set(codes(found))
+    assert "test/top1" not in found.metrics and "class_order" in codes(found)
 
 
 def test_a_few_numbered_folders_are_their_own_labels(tmp_path):

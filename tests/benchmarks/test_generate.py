@@ -5,6 +5,7 @@ import json
 
 import pytest
 import torch
+from torch._dynamo.utils import counters
 
 from runner import models
 from runner.benchmarks.harness.block_timer import block_timers
@@ -120,12 +121,14 @@ def test_decoding_compiles_once_with_a_static_cache(tmp_path, monkeypatch):
     )
     found = generate(tmp_path, "llama", "compile=true", num_hidden_layers=1)
     assert "static KV cache, decoding compiled" in found.scopes["generate"]
-    assert not {"not_compiled", "recompiled", "graph_breaks"} & set(codes(found))
+    assert "graph_breaks" not in codes(found) and not any("timed again" in note for note in found.notes)
 
 
 @pytest.mark.parametrize(("kind", "factor"), [("llama", 1.0), ("llama", 1.1), ("t5", 1.1)])
 def test_the_output_check_sees_what_compiled_decoding_gives(tmp_path, monkeypatch, kind, factor):
     def miscompiled(function, **_):
+        counters["stats"]["unique_graphs"] += 1
+
         def decode(*arguments, **named):
             (output := function(*arguments, **named)).logits.mul_(factor)
             return output

@@ -1,8 +1,12 @@
 """The fp32 reference that `tune` compares outputs with."""
 
+import math
+
+import pytest
 import torch
 
 from runner import models
+from runner.benchmarks.harness import output_checks
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.output_checks import fp32_outputs
 from runner.inputs.batches import Batch
@@ -30,3 +34,9 @@ def test_the_reference_runs_without_tf32_cudnn_or_autograd_and_leaves_the_switch
         assert switches.read() == before
     assert seen["GPU matmul precision"] == seen["GPU conv precision"] == "ieee"
     assert not seen["cudnn.enabled"] and not seen["autograd"]
+
+
+@pytest.mark.parametrize("mask", [-math.inf, -1e9])
+def test_a_mask_neither_is_an_error_nor_hides_one(mask):
+    found, expected = torch.tensor([mask, 3.3, 4.4]), torch.tensor([mask, 3.0, 4.0])
+    assert output_checks.error([found], [expected]) == pytest.approx(0.1)

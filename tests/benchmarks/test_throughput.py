@@ -6,6 +6,7 @@ from PIL import Image
 
 from runner import models
 from runner.benchmarks.harness.input_bound import verdict
+from runner.errors import WrongFigure
 from runner.inputs.batches import Batch
 from runner.result import Samples
 from runner.runtime import settings
@@ -86,14 +87,9 @@ def test_the_verdict_weighs_both_waiting_and_the_loader_alone(waits, loader_rate
     assert verdict(samples, 100, loader_rate)[0] is bound
 
 
-def test_a_loss_that_is_not_finite_is_warned_of(tmp_path):
-    found = measured(tmp_path, *FAULTY, "+model.args.fault=poison", "benchmark=train")
-    assert "nonfinite_loss" in codes(found) and "train/loss" not in found.metrics
-
-
-def test_skipped_fp16_steps_are_counted(tmp_path):
-    found = measured(tmp_path, *FAULTY, "+model.args.fault=overflow", "benchmark=train", "precision=fp16")
-    assert found.metrics["train/skipped_steps"] == 20 and "skipped_steps" in codes(found)
+def test_a_loss_that_is_not_finite_without_learning_gets_no_figure(tmp_path):
+    with pytest.raises(WrongFigure, match="the loss is not finite"):
+        measured(tmp_path, *FAULTY, "+model.args.fault=poison", "benchmark=train")
 
 
 def test_latency_is_at_batch_1_with_ordered_percentiles(tmp_path):
@@ -116,7 +112,7 @@ def test_a_real_delay_is_on_the_clock(tmp_path, monkeypatch):
 def test_compile_time_is_reported_apart_and_the_partial_batch_is_compiled_beforehand(tmp_path):
     found = measured(tmp_path, *TINY, "benchmark=test", "benchmark.images=20", "compile=true")
     assert 0 < found.metrics["test/compile_seconds"] < found.metrics["test/warmup_seconds"]
-    assert not {"recompiled", "not_compiled", "graph_breaks"} & set(codes(found))
+    assert "graph_breaks" not in codes(found) and not any("timed again" in note for note in found.notes)
 
 
 @needs_shared

@@ -12,12 +12,13 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.config import compose
 from runner.config.conflicts import conflict
-from runner.errors import InputError, MissingExtra, Unsupported
+from runner.errors import InputError, MissingExtra, Unsupported, WrongFigure
 from runner.inputs.batches import Batch
 from runner.runtime.devices import CpuDevice
 from runner.runtime.engines.conversion.stages import refusing
 from runner.runtime.hardware import host
 from runner.spec import extras
+from tests.benchmarks.odd_models import own
 from tests.engines.toys import PATCHES, SMALL, odd
 from tests.models.tiny_transformers import tiny
 from tests.support import child_environ, codes, run_spec
@@ -43,7 +44,7 @@ def test_the_step_reads_the_batch_in_place_and_never_runs_the_module(tmp_path, s
     phase = Phase(context := Context(spec, CpuDevice(), tmp_path), "latency")
     network, original = (context.network(phase.section) for _ in range(2))
     first, second = (Batch.of_images(torch.rand(2, 3, 16, 16), torch.zeros(2)) for _ in range(2))
-    step = inference.prepare(phase, network, [first]).step
+    step = inference.prepare(phase, network, [first])
     assert not sum(each.numel() for each in network.module.parameters())
     for batch in (first, first, second, first):
         batch.inputs.uniform_()  # A copy made when it was bound would be stale.
@@ -80,10 +81,10 @@ def test_an_export_is_not_used_at_a_batch_size_that_it_does_not_hold_for(run, ki
     assert found.environment["engine_batch_size"] == size and found.metrics["engine/output_error"] < 0.05
 
 
-def test_a_step_that_drops_items_gives_no_throughput(run, monkeypatch):
+def test_an_export_that_drops_items_is_made_again_for_the_batch(run, monkeypatch):
     monkeypatch.setattr("runner.runtime.engines.conversion.export.ANY_BATCH_FROM", 0)
-    with pytest.raises(Unsupported, match="does not give an output for each of 9 items"):
-        run(*odd("splits the batch"), "quantize=int8", "batch_size=9", "seed=1")
+    found = run(*odd("splits the batch"), "quantize=int8", "batch_size=9", "seed=1")
+    assert found.environment["engine_batch_size"] == 9 and found.metrics["engine/output_error"] < 0.05
 
 
 def test_an_edit_that_only_the_exporter_sees_is_exported_anew(run, tmp_path, monkeypatch):
@@ -122,9 +123,9 @@ def test_a_model_that_does_not_export_is_unsupported_and_says_where(run, kind, n
         run(*odd(kind), "engine=onnxruntime")
 
 
-def test_outputs_that_differ_from_pytorchs_get_a_warning(run):
-    found = run(*odd("differs when exported"), "engine=onnxruntime")
-    assert found.metrics["engine/output_error"] > 0.1 and "output_mismatch" in codes(found)
+def test_outputs_that_differ_from_pytorchs_get_no_figure(run):
+    with pytest.raises(WrongFigure, match="from those of eager PyTorch"):
+        run(*odd("differs when exported"), "engine=onnxruntime")
 
 
 def test_the_cache_follows_what_the_model_computes(run, monkeypatch, tmp_path):
@@ -220,3 +221,24 @@ def test_openvino_has_one_core_since_a_second_can_leave_signals_a_freed_stack(ru
     with mock.patch("openvino.Core", side_effect=openvino.Core) as made:
         found = run(*SMALL, "engine=openvino", "benchmark=layers", "benchmark.iterations=3")
     assert found.tables["layers"] and made.call_count <= 1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shifts", [False, True])
+def test_an_export_follows_the_path_of_each_batch_that_is_timed(run, shifts):
+    test = "benchmark=test", "batch_size=4", "benchmark.images=7"
+    found = run(*own("Padded", [16], shifts=shifts), "engine=onnxruntime", *test)
+    assert found.metrics["engine/output_error"] < 1e-5 and found.environment["engine_batch_size"] == 4
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["Scaled", "Masked"])
+def test_a_changed_input_and_a_masked_score_are_no_output_error(run, name):
+    found = run(*own(name, [8]), "engine=onnxruntime")
+    assert found.metrics["engine/output_error"] < 1e-5 and not codes(found)
+
+
+@pytest.mark.slow
+def test_a_model_with_random_outputs_has_no_output_error(run):
+    found = run(*own("Noisy", [8]), "engine=onnxruntime")
+    assert "latency/median_ms" in found.metrics and "engine/output_error" not in found.metrics

@@ -13,6 +13,7 @@ from runner.runtime.devices import select
 from tests.data.support import tree, voc_tree
 from tests.engines.test_engines import PRODUCT
 from tests.engines.toys import PATCHES, QUICK, SMALL
+from tests.models.tiny_transformers import tiny
 from tests.support import codes, run_spec
 
 pytestmark = pytest.mark.slow
@@ -37,7 +38,7 @@ def test_a_convolutional_network_is_calibrated_on_the_training_split(run, engine
     assert metrics["engine/accuracy_drop_low"] < 0 < metrics["engine/accuracy_drop_high"]
     sizes = (Path(each).stat().st_size for each in found.environment["engine_files"])
     assert metrics["engine/model_mb"] == sum(sizes) / 1e6
-    assert not {"calibrated_on_test_set", "synthetic_calibration"} & set(codes(found))
+    assert "synthetic_calibration" not in codes(found)
     if engine == "torch":  # The file holds each weight once, in int8.
         stored = torch.export.load(found.environment["engine_files"][0]).state_dict.values()
         assert {each.dtype for each in stored if each.ndim > 1} == {torch.int8}
@@ -49,6 +50,7 @@ def test_a_convolutional_network_is_calibrated_on_the_training_split(run, engine
 def test_matrix_products_need_no_calibration(run, engine, method):
     found = run(*PRODUCT, f"engine={engine}", "quantize=int8")
     assert found.environment["quantization"] == method and "calibration" not in found.environment
+    assert found.environment["precision"] == ("fp32" if method == "weight-only" else "int8")
     assert 1e-4 < found.metrics["engine/output_error"] < 0.05
     assert any("loss of accuracy is not known" in note for note in found.notes)
 
@@ -68,10 +70,26 @@ def test_accuracy_that_a_bad_calibration_loses_is_measured_on_the_same_images(ru
     assert metrics["engine/accuracy_samples"] == 30 and "output_mismatch" in codes(found)
 
 
-def test_calibrating_on_synthetic_data_or_on_the_test_set_is_said(run):
+def test_calibrating_on_synthetic_data_is_said(run):
     assert "synthetic_calibration" in codes(run(*SMALL, *ORT_INT8))
-    found = run(*SMALL, *PATCHES, "dataset.target=tests.engines.toys.one_split", *ORT_INT8)
-    assert "calibrated_on_test_set" in codes(found) and found.environment["calibration"] == "the test set"
+
+
+@pytest.mark.parametrize(("asked", "held_out"), [(8, 8), (64, 15)])
+def test_with_one_split_no_accuracy_counts_the_samples_that_calibrated(run, asked, held_out):
+    one_split = "dataset.target=tests.engines.toys.one_split", f"calibration_samples={asked}"
+    found = run(*SMALL, *PATCHES, *one_split, *ORT_INT8, *TEST)
+    assert found.metrics["engine/calibration_samples"] == held_out == found.scored["test"].count("-")
+    assert found.metrics["engine/accuracy_samples"] == found.metrics["test/scored_images"] == 30 - held_out
+
+
+@pytest.mark.parametrize("engine", ["torch", "onnxruntime"])
+def test_every_linear_layer_of_a_transformer_runs_in_int8(run, tmp_path, engine):
+    found = run(
+        *tiny(tmp_path, "bert", num_hidden_layers=1), f"engine={engine}", "quantize=int8", "batch_size=2"
+    )
+    linear, attention = 8 * (4 * 16 * 16 + 2 * 16 * 32) + 16 * 16 + 16 * 2, 2 * 8 * 8 * 16
+    assert found.metrics["latency/arithmetic_share/int8"] == pytest.approx(linear / (linear + attention))
+    assert found.environment["precision"] == "int8+fp32"
 
 
 @pytest.mark.parametrize(("trained", "overlap"), [(slice(0, 4), 0), (slice(0, 6), 2)])
@@ -84,8 +102,7 @@ def test_a_training_list_that_shares_images_with_the_test_list_is_noticed(run, t
     lists = f"dataset.list={tmp_path}/val.txt", f"dataset.train_list={tmp_path}/train.txt"
     lists += (f"dataset.train_path={tmp_path}/link",)
     found = run(*SMALL, *ORT_INT8, "dataset=list", f"dataset.path={tmp_path}", *lists)
-    said = [each.message for each in found.warnings if each.code == "calibrated_on_test_set"]
-    assert [f"on {overlap} of the test images" in each for each in said] == [True] * bool(overlap)
+    assert found.metrics["engine/accuracy_samples"] == len(lines[4:]) - overlap
 
 
 def test_a_detector_keeps_its_own_nms_and_has_a_paired_map(run, tmp_path):

@@ -137,7 +137,7 @@ def test_fp16_weights_on_a_cpu_are_not_called_fp16_arithmetic(run, tmp_path):
         run(*file, "quantize=int8")
 
 
-@pytest.mark.parametrize("other", [[2, "batch", 4], [4]])
+@pytest.mark.parametrize("other", [[2, 1, 4], [4]])
 def test_a_file_with_an_input_whose_first_axis_is_not_the_batch_runs_one_item_at_a_time(run, tmp_path, other):
     inputs = {"x": ("f", ["batch", 4]), "other": ("f", other)}
     file = save(tmp_path / "model.onnx", {"out": ("Add", "x", "other")}, inputs, {"out": ("f", None)}, {})

@@ -35,7 +35,7 @@ REQUEST = (
 def test_a_transformers_model_trains_and_tests(tmp_path, kind, setting):
     found = measured(tmp_path, GPU, *tiny(tmp_path, kind), setting, *FEW)
     assert 0 < found.metrics["train/loss"] < 2 * math.log(50) and found.metrics["test/samples_per_s"] > 0
-    assert found.environment["device"] == "cuda:0" and "skipped_steps" not in codes(found)
+    assert found.environment["device"] == "cuda:0" and not found.metrics.get("train/skipped_steps")
     assert found.model["optimizer_settings"].get("capturable", False) == ("graphs" in setting)
 
 
@@ -51,7 +51,7 @@ def test_generation_times_each_token_on_the_device(tmp_path, fixed_ceilings, cac
 @pytest.mark.real_gpu("Triton")
 def test_compiled_decoding_replays_cuda_graphs(tmp_path, fixed_ceilings):
     found = measured(tmp_path, GPU, *tiny(tmp_path, "llama", 0), *REQUEST, "compile=reduce-overhead")
-    assert not {"not_compiled", "recompiled", "no_effect"} & set(codes(found))
+    assert "no_effect" not in codes(found) and not any("timed again" in note for note in found.notes)
 
 
 @pytest.mark.usefixtures("ready_store")

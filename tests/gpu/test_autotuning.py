@@ -52,9 +52,11 @@ def test_a_few_shapes_are_all_met_before_the_clock_starts(tmp_path):
     assert found.metrics["train/warmup_iterations"] >= 12 + gpu_warmup.STABLE_STEPS
 
 
-def test_a_shape_that_first_comes_on_the_clock_is_counted(tmp_path):
+def test_a_shape_that_first_comes_on_the_clock_has_the_steps_timed_again(tmp_path):
     found = measured(tmp_path, *shifting(shapes=2, period=16), *TRAIN)
-    assert any("cuDNN autotuned" in warning.message for warning in found.warnings)
+    assert "autotuned" not in codes(found) and any(
+        "timed again, as cuDNN autotuned" in n for n in found.notes
+    )
 
 
 def test_without_autotuning_new_shapes_are_no_fault(tmp_path):

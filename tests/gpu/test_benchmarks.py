@@ -18,7 +18,7 @@ HEADLINES = {
     "latency": "latency/median_ms",
     "layers": "layers/optimized_ms",
 }
-FAULTS = {"no_effect", "nonfinite_loss", "nonfinite_output", "autotuned", "no_nvml", "wrong_result"}
+FAULTS = {"no_effect", "nonfinite_output", "autotuned", "no_nvml", "wrong_result"}
 
 
 @pytest.mark.parametrize("precision", ["fp32", "tf32", "fp16", "bf16"])
@@ -53,6 +53,7 @@ def test_stored_images_train_and_score_as_on_the_cpu(tmp_path, kind, setting):
             tmp_path / "set", [raw_datum(noise(index).transpose(2, 0, 1), index % 2) for index in range(10)]
         )
     model = *TINY, "model.target=tests.toys.Brightest", "batch_size=4", "benchmark.iterations=3"
+    model += ("model.class_names=[a,b,c]",)
     data = f"dataset={kind}", f"dataset.path={tmp_path / 'set'}", "dataset.workers=1", setting
     on_gpu, on_cpu = (measured(tmp_path, device, *model, *data).metrics for device in (GPU, "gpu=cpu"))
     for name in ("train/images", "test/images", "test/top1"):

@@ -40,7 +40,7 @@ def test_accumulation_and_checkpointing_train_in_a_cuda_graph_and_in_fp16(tmp_pa
         found = measured(tmp_path, *TRAIN, "batch_size=8", *more.split())
         assert (
             found.metrics["train/loss"] == pytest.approx(plain, rel=0.01)
-            and found.metrics["train/images"] == 16
+            and found.metrics["train/samples"] == 16
         )
 
 

@@ -109,3 +109,10 @@ class Planted(nn.Module):
         if fault == "full_in_capture" and torch.cuda.is_current_stream_capturing():
             megabytes(10**7, x)
         return y
+
+
+class ManyHeads(nn.Module):
+    """Fused attention refuses a batch of over 65,535, long before this fills a card."""
+
+    def forward(self, x):
+        return functional.scaled_dot_product_attention(x, x, x, dropout_p=0.1)

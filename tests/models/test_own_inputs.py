@@ -1,7 +1,6 @@
 """A user's model with its own inputs, labels, loss, optimizer and type of weights."""
 
 import copy
-from types import SimpleNamespace
 
 import pytest
 import torch
@@ -9,7 +8,6 @@ from torch.nn import functional
 
 from runner import models
 from runner.benchmarks.harness import input_bound
-from runner.config import unused_keys
 from runner.errors import InputError
 from runner.inputs.batches import Batch
 from runner.models.detection.priors import PriorBox
@@ -185,18 +183,6 @@ def test_a_model_that_compiles_itself_is_labelled_so(tmp_path, how):
 
 
 @pytest.mark.slow
-def test_a_vector_keeps_its_released_metric_and_a_note_gives_the_remedy(tmp_path):
-    found = measured(tmp_path, *own("vector", "model.input_size=[8]"), "benchmark=test", "benchmark.images=4")
-    assert "test/images_per_s" in found.metrics and "model.unit=samples" in " ".join(found.notes)
-    overrides = own(
-        "vector", "model.input_size=[8]", "model.unit=samples", "benchmark=test", "benchmark.images=4"
-    )
-    found = measured(tmp_path, *overrides)
-    job = SimpleNamespace(spec=run_spec(*overrides), overrides=overrides)
-    assert not found.notes and not unused_keys.warnings(job, found.model)
-
-
-@pytest.mark.slow
 def test_a_lone_input_of_ids_has_a_length_whatever_its_name(tmp_path):
     inputs = "model.inputs={idx:{shape:[7],dtype:int64}}"
     found = measured(tmp_path, *own("Words", inputs), "benchmark=latency", "benchmark.iterations=2")
@@ -214,7 +200,9 @@ def test_a_loss_that_lacks_its_labels_names_the_remedy(tmp_path, model, target):
 @pytest.mark.parametrize("how", ["dynamic", "recurrent", "torchao"])
 @pytest.mark.filterwarnings("ignore:torch.ao.quantization", "ignore:torch.quantize_per_tensor")
 @pytest.mark.slow
-def test_a_module_that_its_factory_quantized_is_not_labelled_fp32(tmp_path, how):
+def test_a_module_that_its_factory_quantized_has_int8_weights(tmp_path, how):
     model = own("quantized", f"+model.args.how={how}", "model.input_size=[2,64]")
     found = measured(tmp_path, *model, "benchmark=latency", "benchmark.iterations=2")
-    assert found.environment["precision"] == "int8" and found.model["total_parameters"] >= 64 * 64
+    assert found.model["weight_type"] == "int8" and found.model["total_parameters"] >= 64 * 64
+    # torchao's weight-only int8 casts its weights up for each product.
+    assert found.environment["precision"] == ("fp32" if how == "torchao" else "int8")

@@ -55,7 +55,7 @@ def test_every_task_trains_on_its_own_loss_and_tests(tmp_path, kind, task, unit,
     found = measured(tmp_path, *tiny(tmp_path, kind), f"model.task={task}", "model.audio_seconds=0.5", *FEW)
     rates = {name.split("/")[1] for name in found.metrics if name.endswith("s_per_s")}
     assert rates == {"samples_per_s", f"{unit}_per_s"} and "AdamW" in found.scopes["train"]
-    assert found.metrics["train/loss"] > 0 and not {"nonfinite_loss", "nonfinite_output"} & set(codes(found))
+    assert found.metrics["train/loss"] > 0 and "nonfinite_output" not in codes(found)
     if choices:  # An untrained model guesses evenly.
         assert found.metrics["train/loss"] == pytest.approx(math.log(choices), rel=0.15)
     if unit == "tokens":

@@ -36,7 +36,7 @@ def codes(counts):
 def test_a_graph_is_counted_once():
     first, again = counted(square, backend="eager"), counted(square, backend="eager")
     assert (first, codes(first)) == (Counts(1, 0, 0, 0), [])
-    assert (again, codes(again)) == (Counts(0, 0, 0, 0), ["not_compiled"])
+    assert (again, codes(again)) == (Counts(0, 0, 0, 0), [])
 
 
 def test_a_graph_break_is_counted():

@@ -9,7 +9,15 @@ from tests.released.cases import RELEASES
 
 # CHANGELOG.md has the upgrade step for each of these.
 CHANGED_DEFAULTS = {"benchmark=latency": {"iterations": 1000}}
-REMOVED_WARNINGS = {"budget"}
+REMOVED_WARNINGS = {
+    "budget",
+    "calibrated_on_test_set",
+    "clock_mismatch",
+    "nonfinite_loss",
+    "not_compiled",
+    "recompiled",
+    "skipped_steps",
+}
 
 
 @pytest.fixture(scope="module", params=RELEASES, ids=lambda release: release.name)

@@ -61,7 +61,6 @@ def test_a_phase_cut_short_keeps_what_was_measured_and_labels_the_rest():
         (steps([0.42] * 5 + [0.33] * 5 + [0.27] * 5), []),  # A shared CPU, as its neighbour leaves.
         (steps(np.linspace(1e-4, 2e-4, 30)), []),
         (steps([1, 1]), ["few_samples"]),
-        (steps([1] * 5, wall=6), ["clock_mismatch"]),
     ],
 )
 def test_each_fault_in_the_samples_has_its_warning(samples, expected):

@@ -9,7 +9,6 @@ from runner.errors import InputError, Unsupported
 from runner.inputs import Truth
 from runner.inputs.batches import Batch, parts
 from runner.runtime.engines.pytorch.blocks import blocks
-from runner.runtime.hardware import host
 from tests.benchmarks.memory_toys import WIDE
 from tests.models.tiny_transformers import tiny
 from tests.support import HANG_S, TINY, measured
@@ -21,7 +20,7 @@ TRAIN += ("warmup.seconds=0", f"warmup.limit_s={HANG_S}", "model.optimizer.lr=0.
 @pytest.mark.parametrize("setting", ["accumulate=3", "checkpointing=true", "checkpointing=[blocks.1]"])
 def test_the_loss_and_the_count_of_work_are_the_plain_steps(tmp_path, setting):
     plain, saving = (measured(tmp_path, *TRAIN, *more) for more in ([], [setting]))
-    for name in ("loss", "images", "batch_size", "gflop_per_image"):
+    for name in ("loss", "samples", "batch_size", "gflop_per_sample"):
         assert saving.metrics[f"train/{name}"] == pytest.approx(plain.metrics[f"train/{name}"], rel=1e-4)
     assert setting.partition("=")[0] in saving.environment and saving.scopes["train"] != plain.scopes["train"]
 
@@ -70,11 +69,3 @@ def test_checkpointing_that_has_nothing_to_apply_to_is_refused(tmp_path):
         measured(tmp_path, *TRAIN, "checkpointing=[blocks.0.*]")
     with pytest.raises(Unsupported, match="no repeated blocks"):
         measured(tmp_path, *TINY, "benchmark=train", "checkpointing=true")
-
-
-def test_a_containers_limit_counts_its_own_memory_and_not_the_page_cache(tmp_path):
-    (tmp_path / "memory.max").write_text("1000\n")
-    (tmp_path / "memory.stat").write_text("anon 300\nfile 700\nshmem 50\n")
-    assert host.available_memory_bytes(tmp_path) == 650
-    (tmp_path / "memory.max").write_text("max\n")
-    assert host.available_memory_bytes(tmp_path) > 10**6

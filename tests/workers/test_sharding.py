@@ -31,7 +31,7 @@ def test_the_loss_is_the_same_and_gradients_are_exchanged_once_a_step(tmp_path, 
     assert [each["metrics"]["train/loss"] for each in others] == pytest.approx(
         [whole["metrics"]["train/loss"]] * 3, rel=1e-4
     )
-    assert {each["metrics"]["train/images"] for each in results} == {24}
+    assert {each["metrics"]["train/samples"] for each in results} == {24}
     full = whole["tables"]["train_ranks"][0]
     for rank in results[2]["tables"]["train_ranks"]:
         for column in ("parameters_mb", "gradients_mb", "optimizer_mb"):
@@ -41,3 +41,17 @@ def test_the_loss_is_the_same_and_gradients_are_exchanged_once_a_step(tmp_path, 
     ]
     for each, step_events in zip(events, ["FX", "FFX", "FX", "FFX"], strict=True):
         assert step_events * 6 in re.sub("X+", "X", each)
+
+
+def test_sgd_trains_a_sharded_model_in_fp16(tmp_path, ready_store):
+    step = (
+        "gpu=cpu",
+        "world_size=2",
+        "benchmark=train",
+        "benchmark.iterations=2",
+        "batch_size=4",
+        "warmup.seconds=0",
+    )
+    done = command(tmp_path, *WIDE, "+model.args.blocks=1", *step, "sharding=fsdp", "precision=fp16")
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert results_in(tmp_path)[0]["metrics"]["train/loss"] > 0

@@ -33,7 +33,10 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
     items = min(feed.records, at_most or feed.records)
     if len(network.signature.batch_sizes) == 1:
         items -= items % batch_size
-    kept, post = context.fp32_scores.get((batch_size, items)), detection.post_processing(network)
+    kept, post = (
+        context.fp32_scores.get((batch_size, items, phase.held_out)),
+        detection.post_processing(network),
+    )
     steps = [(scorers[1], forward)]
     if not kept:
         original = context.network(Section(), inference=True)
@@ -48,21 +51,21 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
             reached += batch.size
             if kept and reached >= kept.items:
                 break
-    if not items or not (int8 := _scores(scorers[1], reached)):
+    if not items or not (int8 := _scores(scorers[1], reached, phase.held_out)):
         return
-    if fp32 := kept or _scores(scorers[0], reached):
-        context.fp32_scores[batch_size, items] = fp32
+    if fp32 := kept or _scores(scorers[0], reached, phase.held_out):
+        context.fp32_scores[batch_size, items, phase.held_out] = fp32
         _record(phase, network.task.classes, fp32.metric, paired_accuracy.of_scores(fp32, int8))
         if reached < items:
             phase.section.scopes[DROP] += f"; budget_s left no time for all {items:,}"
 
 
-def _scores(scorer: scoring.Scorer, items: int) -> SampleScores | None:
+def _scores(scorer: scoring.Scorer, items: int, held_out: frozenset[int]) -> SampleScores | None:
     """Return None if the images have no label or object."""
     if isinstance(scorer, scoring.TopK):
-        hits = scorer.top1_hits().tolist()
+        hits = scorer.top1_hits(held_out).tolist()
         return SampleScores(items, "test/top1", hits) if hits else None
-    jackknife = scorer.jackknife()
+    jackknife = scorer.jackknife(held_out)
     return SampleScores(items, scorer.metric, jackknife) if jackknife else None
 
 

@@ -9,10 +9,11 @@ from dataclasses import dataclass, field
 import torch
 
 from runner import benchmarks, kinds
-from runner.benchmarks.harness import accuracy_drop, gpu_warmup, inference, output_checks
+from runner.benchmarks.harness import accuracy_drop, arithmetic_types, gpu_warmup, inference, output_checks
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.spoiled_steps import TRIES, StepWatch
 from runner.benchmarks.harness.workload import TimedStep
 from runner.inputs.batches import Batch
 from runner.result import Samples, Section
@@ -30,8 +31,6 @@ WAITING_SHARE = 0.1
 """Once a block has waited for input for this share of its time, blocks go by the clock and not by a count."""
 OVERRUN = 3
 """Until then, a block on stored data ends after this many times its planned length, or after a second."""
-TRIES = 4
-"""A block that takes memory from the GPU's driver is thrown away, unless this many in a row do."""
 
 
 @dataclass
@@ -55,6 +54,9 @@ class BlockTimer:
     cache_releases: int = 0
     """How often the allocator's cache was emptied in those blocks."""
 
+    def __post_init__(self) -> None:
+        self._watch = StepWatch(self.phase, self.timed)
+
     def choose_steps(self, block_s: float) -> None:
         """Set the number of steps so that a block takes about `block_s`."""
         step_s = min(self._run(1).seconds)
@@ -65,13 +67,20 @@ class BlockTimer:
         self.steps, self.step_s = max(1, round(block_s / step_s)), step_s
 
     def block(self, at_least_s: float = 0.0) -> float:
-        """Time one block. Return the seconds per item, or for latency the median seconds per request."""
+        """Time one block. Return the seconds per item, or for latency the median seconds per request.
+
+        A block that takes memory from the GPU's driver is thrown away, unless several in a row do.
+        """
         device = self.phase.context.device
         for _ in range(TRIES):
             before = device.allocator_counts()
+            self._watch.begin()
             seconds = self._block(at_least_s)
-            if not (counts := device.allocator_counts().since(before)).driver_allocations:
+            fault, counts = self._watch.fault(self.last_samples), device.allocator_counts().since(before)
+            if not (fault or counts.driver_allocations):
                 return seconds
+        if fault:
+            raise self._watch.give_up(fault)
         self.allocating_blocks += 1
         self.cache_releases += counts.cache_releases
         return seconds
@@ -104,7 +113,7 @@ class BlockTimer:
 
     def _run(self, steps: int, budget_s: float | None = None) -> Samples:
         self.timed.reset()
-        return measure(self.timed.case(itertools.islice(self.batches, steps)), self.timed.clock, budget_s)
+        return measure(self.timed.case(itertools.islice(self.batches, steps)), self._watch.clock, budget_s)
 
 
 @contextlib.contextmanager
@@ -119,7 +128,7 @@ def block_timers(
         # Make this phase first, because making a phase empties the allocator's cache.
         timers, whole_session = {}, Phase(context, "ab", section)
         for metric in [only] if only else kinds.block_metrics(context.spec.benchmark.kind):
-            phase = Phase(context, metric.partition("/")[0], section)
+            phase = Phase(context, metric.partition("/")[0], section, is_described=not only)
             timers[phase.name] = timer = _prepare(phase, stack, trial)
             phase.drop_warmup_from_peak()
             timer.choose_steps(GPU_BLOCK_S if context.device.is_asynchronous else CPU_BLOCK_S)
@@ -159,9 +168,14 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> BlockTim
     context, benchmark = phase.context, benchmarks.module(phase.name)
     network, feed, batch_size = workload = benchmark.load(phase)
     batch = phase.first_batch(network, feed, batch_size)
+    if phase.is_described:
+        arithmetic_types.observe(phase, network, batch, training=phase.name == "train")
     expected = output_checks.fp32_outputs(context, batch) if trial and not context.spec.needs_export else None
+    if expected:
+        inference.return_freed_memory(phase)
+        context.device.reset_peak_memory()
     if expected and phase.name == "train":  # Compare now, before any step has changed the weights.
-        output_checks.record_error(phase, inference.prepare(phase, network, [batch]).step(batch), expected)
+        output_checks.record_error(phase, inference.prepare(phase, network, [batch])(batch), expected)
         context.device.reset_peak_memory()
 
     timed: TimedStep = benchmark.build_step(phase, workload, batch)

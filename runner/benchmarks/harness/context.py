@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from runner import models
-from runner.benchmarks.harness import weight_checks
+from runner.benchmarks.harness import input_changes, weight_checks
 from runner.data.feed import Feed, FeedRequest
 from runner.data.loaders import custom
 from runner.data.loaders.synthetic import SyntheticFeed
@@ -91,6 +91,8 @@ class Context:
             self.device.place(network.module)
         section.metrics["model/build_seconds"] = seconds
         self.describe(network, section)
+        if self.spec.model.runs_users_code and not (options.generates or stays_on_host):
+            input_changes.guard(network, self.sample_inputs(network), section)
         if self.spec.fold_batch_norm:
             self._fold(network, section, inference)
         return network

@@ -17,7 +17,10 @@ def run(context: Context, name: str) -> Section:
     """Return the batch size that ran, as a metric. Running out of memory ends the worker, as in any run."""
     warmup = context.spec.warmup.model_copy(update={"iterations": 1, "seconds": 0.0})
     context = replace(context, spec=context.spec.model_copy(update={"warmup": warmup}))
-    phase, benchmark = Phase(context, name, lockstep=name == "train"), benchmarks.module(name)
+    phase, benchmark = (
+        Phase(context, name, lockstep=name == "train", is_described=False),
+        benchmarks.module(name),
+    )
     network, feed, size = workload = benchmark.load(phase)
     timed = benchmark.build_step(phase, workload, phase.first_batch(network, feed, size))
     with timed_batches(feed, STEPS * size) as batches:

@@ -1,81 +1,102 @@
 """Count a step's FLOPs, from which its achieved GFLOP/s is computed."""
 
-from collections.abc import Callable
+import statistics
 
-import torch
-
+from runner.benchmarks.harness import arithmetic_types, counting
+from runner.benchmarks.harness.counting import CountedPass
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import first_line
 from runner.inputs.batches import Batch, head
-from runner.inputs.trees import call
 from runner.models.network import Network
-from runner.runtime.cost import CostCounter
-from runner.runtime.settings import autocast
-from runner.runtime.torch_flags import cudnn_off, fused_attention_off
+from runner.result import stats
+from runner.runtime.measure import rounds
 
-COUNTED_ITEMS = 2
-"""The batch size for counting: the smallest that batch normalisation can train on."""
-
-
-def training_flops(phase: Phase, network: Network, batch: Batch) -> float | None:
-    """Return the FLOPs per item of a forward and backward pass, or None if counting failed."""
-    if phase.context.spec.sharding and phase.context.device.is_gpu:
-        phase.section.notes.append("train: no FLOP count, as the whole model is never on one GPU.")
-        return None
-
-    def step(small: Batch) -> None:
-        with autocast(phase.context.spec, phase.context.device)():
-            loss = network.loss(network.module.train(), small.inputs, small.target)
-        loss.backward()
-        network.module.zero_grad()
-
-    part = batch.size // phase.context.spec.accumulate  # No more than that may fit.
-    return _count(
-        phase, step, head(batch, network.signature.smallest_batch(min(COUNTED_ITEMS, max(part, 1))))
-    )
+MIN_PASSES, MAX_PASSES, MAX_SECONDS = 8, 400, 10.0
+"""For a model that draws lots for its layers: the limits on counting further passes."""
+WANTED_MARGIN, LARGEST_MARGIN = 0.02, 0.05
+"""That stops once their mean is known to within the first. Beyond the second, it is left out."""
 
 
-def inference_flops(phase: Phase, network: Network, batch: Batch) -> float | None:
+def per_item(phase: Phase, network: Network, batch: Batch, training: bool) -> float | None:
+    """Return the FLOPs of one item, or None if they cannot be counted. Record the types that they ran in."""
+    context = phase.context
+    context.progress(f"{phase.name}: counting FLOPs", 0, None)
     if network.file:
-        small = head(batch, network.signature.smallest_batch())
-        macs, uncounted = network.file.arithmetic(small.inputs)
-        if uncounted:
-            phase.section.notes.append(
-                f"{phase.name}: no FLOP count, as the file has {', '.join(uncounted)}."
-            )
-            return None
-        phase.section.notes.append("FLOPs are those of the file's convolutions and matrix products.")
-        return 2 * sum(macs) / small.size
-
-    def step(small: Batch) -> None:
-        with torch.no_grad(), autocast(phase.context.spec, phase.context.device)():
-            call(network.module.eval(), small.inputs)
-
-    return _count(phase, step, head(batch, network.signature.smallest_batch(COUNTED_ITEMS)))
-
-
-def _count(phase: Phase, step: Callable[[Batch], None], small: Batch) -> float | None:
-    phase.context.progress(f"{phase.name}: counting FLOPs", 0, None)
-    try:
-        with cudnn_off(), fused_attention_off(), CostCounter() as counter:
-            step(small)
-    except (RuntimeError, ValueError) as error:
-        # If the model itself is broken, the warm-up raises the error again and ends the run.
-        reason = first_line(error)
-        phase.section.notes.append(
-            f"{phase.name}: no FLOP count, as a batch of {small.size} failed: {reason}."
-        )
+        return _of_file(phase, network, batch)
+    if not (found := _first_pass(phase, network, batch, training)):
+        if not context.spec.needs_export:
+            arithmetic_types.record(phase, None)
         return None
+    counter, counted = found
+    if not context.spec.needs_export:
+        arithmetic_types.record(phase, counter.macs_by_type)
+    flops: float | None = counter.total.flops
+    if context.group.max_over_ranks(counter.drew_lots):
+        flops = _mean_of_passes(phase, network, counted, training, counter.total.flops)
     if products := counter.unknown_products():
-        phase.section.notes.append(
-            f"{phase.name}: no FLOP count, as it would leave out {', '.join(products)}."
-        )
+        _say_why_not(phase, f"it would leave out {', '.join(products)}")
         return None
     phase.section.notes += counter.caveats()
-    return counter.total.flops / small.size
+    return None if flops is None else flops / counted.size
+
+
+def _first_pass(
+    phase: Phase, network: Network, batch: Batch, training: bool
+) -> tuple[CountedPass, Batch] | None:
+    context, spec = phase.context, phase.context.spec
+    if not counting.can_run_whole(context, training):
+        _say_why_not(phase, "the whole model is never on one GPU")
+        return None
+    counted = counting.small_batch(context, network, batch, training)
+    if spec.model.runs_users_code and not (training and (spec.checkpointing or spec.sharding)):
+        # Its work may not be in proportion to the batch, as that of a library's model is.
+        counted = head(batch, max(batch.size // (spec.accumulate if training else 1), counted.size))
+    try:
+        return counting.count(context, network, counted, training), counted
+    except counting.PASS_ERRORS as error:
+        _say_why_not(phase, f"a batch of {counted.size} failed: {first_line(error)}")
+        return None
+
+
+def _mean_of_passes(phase: Phase, network: Network, batch: Batch, training: bool, first: int) -> float | None:
+    context, counts = phase.context, [float(first)]
+    for _ in rounds(MAX_PASSES, MAX_SECONDS, context.group.now):
+        counts.append(counting.count(context, network, batch, training).total.flops)
+        if len(counts) >= MIN_PASSES and context.group.max_over_ranks(_margin(counts)) <= WANTED_MARGIN:
+            break
+    if (margin := _margin(counts)) > LARGEST_MARGIN:
+        _say_why_not(phase, f"the layers that run vary, and {len(counts)} passes do not settle their mean")
+        return None
+    if margin:
+        phase.section.notes.append(
+            f"{phase.name}: the layers that run vary, so FLOPs are the mean of {len(counts)} passes, "
+            f"to within {margin:.1%}."
+        )
+    return statistics.fmean(counts)
+
+
+def _margin(counts: list[float]) -> float:
+    """Return the half-width of the mean's confidence interval, as a share of the mean."""
+    interval = stats.mean_interval(counts) if len(set(counts)) > 1 else None
+    return interval[1] / statistics.fmean(counts) - 1 if interval else 0.0
+
+
+def _of_file(phase: Phase, network: Network, batch: Batch) -> float | None:
+    assert network.file
+    small = head(batch, network.signature.smallest_batch())
+    macs, uncounted = network.file.arithmetic(small.inputs)
+    if uncounted:
+        _say_why_not(phase, f"the file has {', '.join(uncounted)}")
+        return None
+    phase.section.notes.append("FLOPs are those of the file's convolutions and matrix products.")
+    return 2 * sum(macs) / small.size
+
+
+def _say_why_not(phase: Phase, reason: str) -> None:
+    phase.section.notes.append(f"{phase.name}: no FLOP count, as {reason}.")
 
 
 def record(phase: Phase, flops: float | None, items_per_s: float) -> None:
     if flops is not None:
-        per_item = {f"gflop_per_{phase.unit.removesuffix('s')}": flops / 1e9}
-        phase.record(**per_item, gflop_per_s=flops / 1e9 * items_per_s)
+        each = {f"gflop_per_{phase.unit.removesuffix('s')}": flops / 1e9}
+        phase.record(**each, gflop_per_s=flops / 1e9 * items_per_s)

@@ -2,71 +2,80 @@
 
 import ctypes
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
-from runner.benchmarks.harness import calibration, output_checks
+from runner.benchmarks.harness import arithmetic_types, calibration, output_checks
 from runner.benchmarks.harness.phase import Phase
-from runner.errors import Unsupported
+from runner.errors import WrongFigure
 from runner.inputs.batches import Batch
-from runner.inputs.trees import tensors
 from runner.models.network import Network
-from runner.runtime.engines.base import InferenceRequest, Step
+from runner.result import arithmetic
+from runner.runtime.engines.base import Inference, InferenceRequest, Step
 
 EXPECTED_ERRORS = {"fp32": 1e-3, "tf32": 0.02, "fp16": 0.05, "bf16": 0.1, "int8": 0.25}
 """An output error above this is more than rounding in that type explains."""
 
 
-class PreparedStep(NamedTuple):
-    """An inference step, and what to do once it is warm."""
-
-    step: Step
-    check: Callable[[], object]
-    """Compares a converted model's outputs with the original's. Call it after the warm-up."""
-
-
-def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> PreparedStep:
+def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
     """Get the step. `batches` has one batch of each size that will be timed, the usual one first.
 
     If the engine has its own copy of the weights, `network.module` is replaced by an empty module.
     """
     context = phase.context
     if not context.spec.needs_export:
-        return PreparedStep(
-            context.engine.inference(network, request(phase, network, batches)).step, lambda: None
-        )
-    expected = output_checks.eager_outputs(network, batches[0])
-    prepared = context.engine.inference(network, request(phase, network, batches))
+        return context.engine.inference(network, request(phase, network, batches)).step
+    expected = [output_checks.eager_outputs(network, batch) for batch in batches]
+    prepared, error = _converted(phase, network, request(phase, network, batches), expected)
+    if error > _limit(phase) and _is_random(network, batches[0], expected[0]):
+        phase.note("There is no output error, as the model's own outputs differ from call to call.")
+    else:
+        if error > _limit(phase) and not (prepared.needs_module or network.file):
+            # The exporter may have followed a path that the model takes only at another batch size.
+            del prepared, phase.section.environment["engine_files"]
+            for_each_size = request(phase, network, batches)._replace(any_batch=False)
+            prepared, error = _converted(phase, network, for_each_size, expected)
+        _judge(phase, network, error)
     phase.engine_gpu_memory_mb = prepared.own_gpu_memory_mb
     if network.file:
         network.file.release()
     if not prepared.needs_module:
         # Let go of the module, and leave it whole: a user's factory may return the same one again.
         object.__setattr__(network, "module", torch.nn.Identity())
+    expected.clear()
     return_freed_memory(phase)
-
-    def check() -> None:
-        output = prepared.step(batches[0])
-        if _lacks_items(output, expected, batches[0].size):
-            raise Unsupported(
-                f"The converted {network.name} does not give an output for each of {batches[0].size} items. "
-                "Pass engine=torch and quantize=null."
-            )
-        check_outputs(phase, network, output_checks.error_of(output, expected))
-        expected.clear()
-
-    return PreparedStep(prepared.step, check)
+    return prepared.step
 
 
-def _lacks_items(output: Any, expected: list[Tensor], size: int) -> bool:
-    """Whether the original gave an output with a row for each item, and the converted model gives none."""
-    return any(each.shape[:1] == (size,) for each in expected) and all(
-        each.shape[:1] != (size,) for each in tensors(output)
+def _converted(
+    phase: Phase, network: Network, asked: InferenceRequest, expected: list[list[Tensor]]
+) -> tuple[Inference, float]:
+    """Return the converted model, and its largest output error on any of the batches."""
+    prepared = phase.context.engine.inference(network, asked)
+    # A small batch's error is the less certain, so only one that rounding cannot explain counts.
+    first, *others = (
+        output_checks.error_of(prepared.step(batch), outputs)
+        for batch, outputs in zip(asked.batches, expected, strict=True)
     )
+    if phase.is_described or first > EXPECTED_ERRORS["fp32"]:
+        arithmetic_types.record(phase, prepared.macs_by_type())
+    return prepared, max([first, *(each for each in others if each > _limit(phase))])
+
+
+def _is_random(network: Network, batch: Batch, expected: list[Tensor]) -> bool:
+    return (
+        output_checks.error(output_checks.eager_outputs(network, batch), expected) > EXPECTED_ERRORS["fp32"]
+    )
+
+
+def _limit(phase: Phase) -> float:
+    """Return the output error that rounding explains, in the types that were asked for or observed."""
+    spec, section = phase.context.spec, phase.section
+    observed = arithmetic.by_phase(section.metrics)[phase.name]
+    return max(EXPECTED_ERRORS.get(name or "", 0) for name in (spec.quantize, spec.precision, *observed))
 
 
 def return_freed_memory(phase: Phase) -> None:
@@ -83,19 +92,23 @@ def request(phase: Phase, network: Network, batches: Sequence[Batch]) -> Inferen
     return InferenceRequest(batches, phase.section, partial(calibration.inputs, phase, network), progress)
 
 
-def check_outputs(phase: Phase, network: Network, error: float) -> None:
-    """Record the distance from the reference outputs, and warn if rounding does not explain it."""
-    spec, section = phase.context.spec, phase.section
+def _judge(phase: Phase, network: Network, error: float) -> None:
+    """Record the distance from the reference outputs. Only a narrow type may excuse a large one."""
+    section, limit = phase.section, _limit(phase)
     reference = (
         "the file in ONNX Runtime on the CPU, unoptimized" if network.file else "eager PyTorch in fp32"
     )
-    remedy = "Check the accuracy on real data before you use this speed."
     if not math.isfinite(error):
-        message = f"the outputs differ in shape from those of {reference}, or one of them is not finite."
-        return phase.warn("output_mismatch", message, remedy)
+        raise WrongFigure(
+            f"{phase.name}: no figure, as the outputs differ in shape from those of {reference}, "
+            "or are not finite. Try another engine or precision."
+        )
+    distance = f"the outputs are {error:.2%} from those of {reference}"
+    if error > limit and limit == EXPECTED_ERRORS["fp32"]:
+        raise WrongFigure(f"{phase.name}: no figure, as {distance}. Try another engine.")
     section.metrics["engine/output_error"] = error
     section.scopes["engine/output_error"] = f"relative L2 distance from {reference}, on the first batch"
-    types = [spec.quantize, spec.precision, *section.model.get("weight_type", "").split("+")]
-    if error > max(EXPECTED_ERRORS.get(name or "", 0) for name in types):
-        phase.warn("output_mismatch", f"the outputs are {error:.2%} from those of {reference}.", remedy)
-    return None
+    if error > limit:
+        phase.warn(
+            "output_mismatch", f"{distance}.", "Check the accuracy on real data before you use this speed."
+        )

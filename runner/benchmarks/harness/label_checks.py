@@ -18,7 +18,15 @@ NEAR_CHANCE_MAP = 0.05
 def can_report_accuracy(network: Network, feed: Feed) -> bool:
     """Return False if the labels are unlikely to be numbered as a trained model's classes are."""
     match = _class_match(feed)
-    return not (match.doubt and match.unlikely and network.trained)
+    return not (match.doubt and match.unlikely and network.trained is not False)
+
+
+def is_guess_refuted(phase: Phase, network: Network, feed: Feed) -> bool:
+    """Whether the order of the classes was assumed, and gave an accuracy near chance."""
+    metrics = phase.section.metrics
+    name = next(filter(metrics.__contains__, names(Use.ACCURACY)))
+    is_guess = _class_match(feed).doubt and network.trained is not False
+    return bool(is_guess) and is_near_chance(name, metrics[name], network.task.classes)
 
 
 def _class_match(feed: Feed) -> ClassMatch:
@@ -26,7 +34,7 @@ def _class_match(feed: Feed) -> ClassMatch:
     return split.targets.match if isinstance(split, OpenedSplit) else ClassMatch(None)
 
 
-def warn_of_doubts(phase: Phase, network: Network, feed: Feed) -> None:
+def warn_of_doubts(phase: Phase, network: Network, feed: Feed, has_accuracy: bool) -> None:
     split, match = getattr(feed, "split", None), _class_match(feed)
     if split and isinstance(split.source, AnnotatedFiles) and (assumed := split.source.assumptions):
         others = len(assumed) - 1
@@ -38,7 +46,7 @@ def warn_of_doubts(phase: Phase, network: Network, feed: Feed) -> None:
         )
     if not match.doubt or network.trained is False:
         return
-    withheld = "" if can_report_accuracy(network, feed) else " No accuracy is reported."
+    withheld = "" if has_accuracy else " No accuracy is reported."
     remedy = "List the model's classes in order in model.class_names"
     remedy += ", or give the labels with dataset=list." if network.scores else "."
     phase.warn("class_order", f"{match.doubt}.{withheld}", remedy)

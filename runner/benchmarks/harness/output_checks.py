@@ -9,6 +9,7 @@ from torch import Tensor
 
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
+from runner.errors import WrongFigure
 from runner.inputs.batches import Batch
 from runner.inputs.trees import call, map_tensors, tensors
 from runner.models.network import Network
@@ -16,13 +17,18 @@ from runner.result import Section
 from runner.runtime.settings import WEIGHT_TYPES
 from runner.runtime.torch_flags import cudnn_off, tf32_allowed
 
+MASKED = -1e4
+"""A value this low in both outputs is a mask. Its size would hide any error in the others."""
+
 
 def check_values(phase: Phase, output: Any) -> None:
-    """Warn if the output is not finite or is almost zero, since such values change the timing."""
+    """Look for values that are not finite or almost zero, since those change the timing."""
     for tensor in (t for t in tensors(output) if t.is_floating_point() and t.numel()):
-        if not tensor.isfinite().all():
+        if (tensor.isnan() | tensor.isposinf()).any():  # Minus infinity is how a model masks a score.
             remedy = "Load model.weights, or use bf16 in place of fp16."
-            return phase.warn("nonfinite_output", "the network's output is not finite.", remedy)
+            if phase.context.spec.dataset.kind == "synthetic" and not tensor.isfinite().any():
+                raise WrongFigure(f"{phase.name}: no figure, as the network's output is not finite. {remedy}")
+            return phase.warn("nonfinite_output", "some of the network's output is not finite.", remedy)
         if 0 < tensor.abs().max().item() < 1e-30:
             if phase.context.device.is_gpu:
                 message = "the output is almost zero; zeros draw less power, so the GPU may run faster."
@@ -51,8 +57,6 @@ def fp32_outputs(context: Context, batch: Batch) -> list[Tensor]:
         else:
             expected = _values(call(module, inputs))
         del network, module
-    context.device.release_memory()
-    context.device.reset_peak_memory()
     return expected
 
 
@@ -80,9 +84,11 @@ def error(found: list[Tensor], expected: list[Tensor]) -> float:
         return math.inf
     worst = 0.0
     for got, wanted in zip(found, expected, strict=True):
-        distance = (got.double() - wanted.double()).norm()
-        if distance != 0:
-            worst = max(worst, (distance / wanted.double().norm()).nan_to_num(math.inf, math.inf).item())
+        got, wanted = got.double(), wanted.double()
+        is_masked = ((wanted <= MASKED) & (got <= MASKED)) | (wanted.isnan() & got.isnan())
+        if (distance := (got - wanted).masked_fill(is_masked | (got == wanted), 0).norm()) != 0:
+            size = wanted.masked_fill(is_masked | wanted.isinf(), 0).norm()
+            worst = max(worst, (distance / size).nan_to_num(math.inf, math.inf).item())
     return worst
 
 

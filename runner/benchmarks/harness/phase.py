@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from runner.benchmarks.harness import gpu_warmup, multi_rank
+from runner.benchmarks.harness import gpu_warmup, input_changes, multi_rank
 from runner.benchmarks.harness.batches import resident_batch
 from runner.benchmarks.harness.context import Context
 from runner.data.feed import Feed
@@ -43,6 +43,8 @@ class Phase:
     section: Section = field(default_factory=Section)
     lockstep: bool = False
     """Whether the ranks communicate in every step."""
+    is_described: bool = True
+    """False if only its times are kept, so that no pass need observe what it runs."""
     unit: str = field(init=False, default="images")
     """What the batches count, in the plural. Metrics are named after it, as in `images_per_s`."""
     tokens: int = field(init=False, default=0)
@@ -53,6 +55,10 @@ class Phase:
     """What the engine holds on the GPU outside PyTorch's allocator."""
     by_rank: list[Samples] = field(init=False, default_factory=list)
     """Each rank's samples of the main measurement."""
+    held_out: frozenset[int] = field(init=False, default=frozenset())
+    """The records of the test set that int8 was calibrated on, which no accuracy counts."""
+    autotuned: bool = field(init=False, default=False)
+    """Whether cuDNN autotuned in the latest timed steps."""
     _step_s: float = field(init=False, default=BUDGET_CHECK_PERIOD_S)
     _autotuning: gpu_warmup.Autotuning = field(init=False, default_factory=gpu_warmup.Autotuning)
 
@@ -87,6 +93,9 @@ class Phase:
     def record(self, **metrics: float) -> None:
         self.section.metrics.update({f"{self.name}/{key}": value for key, value in metrics.items()})
 
+    def note(self, text: str) -> None:
+        self.section.add(Section(notes=[text]))
+
     def warn(self, code: WarningCode, message: str, remedy: str) -> None:
         self.section.warnings.append(RunWarning(code, f"{self.name}: {message}", remedy, self.name))
 
@@ -115,6 +124,7 @@ class Phase:
         self.context.progress(f"{self.name}: {'compiling' if compiling else 'warming up'}", 0, None)
         compiled_since = self.context.engine.watch_compiler(self.name)
         total = setup = 0.0
+        versions = input_changes.versions(arguments[0])
         steps, now = 0, self.context.group.now
         for argument in reversed(arguments):
             first = time_once(lambda: step(argument), clock)  # noqa: B023
@@ -133,12 +143,19 @@ class Phase:
             setup += max(first - min(later, default=0.0), 0.0)
             steps += 1 + len(later)
         self._step_s = self.context.group.max_over_ranks(min([first, *later]))
+        if spec.dataset.kind == "synthetic" and input_changes.versions(arguments[0]) != versions:
+            input_changes.require_settled(step, arguments[0])
         if self.context.device.is_gpu:
             more_s, more_steps = self._warm_up_gpu(step, arguments, compiling)
             total, steps = total + more_s, steps + more_steps
         self.record(warmup_seconds=total, warmup_iterations=steps, first_step_seconds=first)
         if compiling:
             compilation = compiled_since()
+            if not (compilation.happened or any(w.code == "compile_unchecked" for w in compilation.warnings)):
+                raise Unsupported(
+                    f"{self.name}: torch.compile produced no graph, so the time would be eager mode's. "
+                    "Unset TORCHDYNAMO_DISABLE, see TORCH_LOGS=dynamo, or pass compile=false."
+                )
             self.record(compile_seconds=setup, compile_cache_hits=compilation.cache_hits)
             self.section.warnings.extend(compilation.warnings)
 
@@ -164,6 +181,7 @@ class Phase:
 
     def check_autotuning(self, timed: AllocatorCounts) -> None:
         """Warn if cuDNN autotuned during the timed steps. `timed` is the allocator's activity in them."""
+        self.autotuned = self._autotuning.releases_mean_autotuning and timed.cache_releases > 0
         self.section.warnings += self._autotuning.warnings(self.name, timed)
 
     @contextlib.contextmanager
@@ -185,7 +203,6 @@ class Phase:
         context, spec = self.context, self.context.spec
         context.progress(self.name, 0, items)
         self.drop_warmup_from_peak()
-        compiled_since = context.engine.watch_compiler(self.name)
         with self.timed_region(lambda: self.rank_items):
             self.by_rank = self._measure(
                 case,
@@ -194,10 +211,6 @@ class Phase:
                 lambda done: context.progress(self.name, done * context.group.size, items),
             )
         self.record_peak_memory()
-        if compiled_since().happened:
-            self.warn(
-                "recompiled", "torch.compile recompiled in the timed steps.", "See TORCH_LOGS=recompiles."
-            )
         return multi_rank.merge_samples(self.by_rank, spec.budget_s)
 
     def time_secondary(self, case: Case, clock: Clock, budget_s: float) -> Samples:

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -35,6 +35,7 @@ class TopK:
         self._scores, self._records = scores, records
         self._hits = torch.zeros(records + batch_size, 5, dtype=torch.bool, device=device.torch)
         self._is_ignored = torch.zeros(records + batch_size, dtype=torch.bool, device=device.torch)
+        self._top_scores = torch.zeros(records + batch_size, device=device.torch)
         self._indices: list[int] = []
         self._count = 0
 
@@ -48,30 +49,44 @@ class TopK:
             self.reset()
         scores, start = self._scores(output), self._count
         ranks = min(5, scores.shape[1])
-        best = scores.topk(ranks).indices
+        values, best = scores.topk(ranks)
+        self._top_scores[start : start + batch.size] = values[:, 0]
         self._hits[start : start + batch.size, :ranks] = best == batch.target[:, None]
         torch.eq(batch.target, IGNORED_LABEL, out=self._is_ignored[start : start + batch.size])
         self._indices += batch.indices
         self._count += batch.size
 
-    def top1_hits(self) -> np.ndarray:
+    def top1_hits(self, held_out: Collection[int]) -> np.ndarray:
         """Return whether each labelled image was right."""
-        return self._hits[: self._count, 0].cpu().numpy()[~self._ignored()]
+        is_held_out = np.isin(self._indices, list(held_out)) if held_out else False
+        return self._true_hits()[:, 0][~(self._ignored() | is_held_out)]
+
+    def _true_hits(self) -> np.ndarray:
+        return self._hits[: self._count].cpu().numpy() & ~self._has_no_answer()[:, None]
+
+    def _has_no_answer(self) -> np.ndarray:
+        """topk puts NaN first, and orders scores of minus infinity by their place."""
+        return ~(self._top_scores[: self._count] > -math.inf).cpu().numpy()
 
     def _ignored(self) -> np.ndarray:
         return self._is_ignored[: self._count].cpu().numpy()
 
     def record(self, phase: Phase) -> str:
         """Record the accuracy over all ranks, and return `Result.scored`, or "" if none has a label."""
-        hits, group = self._hits[: self._count].cpu().numpy(), phase.context.group
+        hits, group = self._true_hits(), phase.context.group
         # If the batches do not name their records, number them as they were dealt to the ranks.
         mine = self._indices or range(group.rank, group.size * self._count, group.size)
         marks = np.full(self._records, accuracy.NOT_REACHED, "S1")
         own = np.where(self._ignored(), accuracy.UNLABELLED, (hits @ np.arange(1, 6)).astype(str))
         for indices, ranks in group.gather((mine, own)):
             marks[indices] = ranks
+        marks[list(phase.held_out)] = accuracy.NOT_REACHED
+        if unanswered := sum(group.gather(int(self._has_no_answer().sum()))):
+            message = f"{unanswered:,} {phase.unit} have scores that are not finite, and count as wrong."
+            phase.section.warnings[:] = [w for w in phase.section.warnings if w.code != "nonfinite_output"]
+            phase.warn("nonfinite_output", message, "Check those inputs, or use bf16 in place of fp16.")
         if not accuracy.scored_count(scored := marks.tobytes().decode()):
-            phase.section.notes.append(f"test: every label is {IGNORED_LABEL}, so there is no accuracy.")
+            phase.section.notes.append("test: no label is left to score, so there is no accuracy.")
             return ""
         for name in accuracy.TOP_RANKS:
             found = accuracy.top_k(scored, name)
@@ -100,11 +115,11 @@ class MeanAveragePrecision:
     def metric(self) -> str:
         return "test/map" if isinstance(self._evaluator, average_precision.Scorer) else "test/coco_ap"
 
-    def jackknife(self) -> Jackknife | None:
+    def jackknife(self, held_out: Collection[int]) -> Jackknife | None:
         """Score this rank's detections. Return None if the images hold no object to find."""
         evaluator = self._evaluator
         for indices, found in self._found:
-            evaluator.add(indices, found)
+            evaluator.add(*_without(held_out, indices, found))
         if not isinstance(evaluator, average_precision.Scorer) and not evaluator.evaluate():
             return None
         return jackknife.of(evaluator.without, np.flatnonzero(evaluator.seen).tolist())
@@ -113,7 +128,7 @@ class MeanAveragePrecision:
         """Record the mAP over all ranks, and return `Result.scored`, which is empty if there is no mAP."""
         phase.context.progress("test: scoring detections", 0, None)
         for indices, found in itertools.chain(*phase.context.group.gather(self._found)):
-            self._evaluator.add(indices, found)
+            self._evaluator.add(*_without(phase.held_out, indices, found))
         if isinstance(self._evaluator, average_precision.Scorer):
             recorded = _record_voc(phase, self._evaluator)
         else:
@@ -121,6 +136,15 @@ class MeanAveragePrecision:
         if not recorded:
             phase.section.notes.append("test: the images hold no object to find, so there is no mAP.")
         return "".join(np.where(self._evaluator.seen, "0", accuracy.NOT_REACHED)) if recorded else ""
+
+
+def _without(
+    held_out: Collection[int], indices: tuple[int, ...], found: Detections
+) -> tuple[list[int], Detections]:
+    rows = [row for row, index in enumerate(indices) if index not in held_out]
+    return [indices[row] for row in rows], Detections(
+        found.boxes[rows], found.scores[rows], found.labels[rows], None
+    )
 
 
 def _record_voc(phase: Phase, evaluator: average_precision.Scorer) -> bool:
@@ -175,18 +199,23 @@ def scorer(workload: Workload, device: Device) -> Scorer | None:
 
 def report(phase: Phase, workload: Workload, scorer: Scorer) -> None:
     """Record the accuracy and the images that it covers, unless the labels cannot be the model's."""
-    label_checks.warn_of_doubts(phase, workload.network, workload.feed)
-    if not label_checks.can_report_accuracy(workload.network, workload.feed):
+    section, network = phase.section, workload.network
+    can_report = label_checks.can_report_accuracy(network, workload.feed)
+    scored = scorer.record(phase) if can_report else ""
+    if scored and label_checks.is_guess_refuted(phase, network, workload.feed):
+        section.metrics = {k: v for k, v in section.metrics.items() if not k.startswith(accuracy.METRICS)}
+        section.tables.pop("average_precision", None)
+        can_report = False
+    label_checks.warn_of_doubts(phase, network, workload.feed, can_report)
+    if not (scored and can_report):
         return
-    if not (scored := scorer.record(phase)):
-        return
-    section, images, ignored = phase.section, accuracy.scored_count(scored), scored.count(accuracy.UNLABELLED)
+    images, ignored = accuracy.scored_count(scored), scored.count(accuracy.UNLABELLED)
     section.scored[phase.name], whole = scored, len(scored) - ignored
     phase.record(**{f"scored_{phase.unit}": images, f"set_{phase.unit}": whole})
     if ignored:
         section.notes.append(
             f"test: accuracy leaves out {ignored:,} {phase.unit} with the label {IGNORED_LABEL}."
         )
-    if images < whole:
+    if images < whole - len(phase.held_out):
         section.notes.append(f"test: accuracy is for a random sample, {images:,} of {whole:,} {phase.unit}.")
     label_checks.check_accuracy(phase, workload.network)

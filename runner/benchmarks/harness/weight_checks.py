@@ -10,13 +10,10 @@ from runner.formats import counted
 from runner.models import packed_weights
 from runner.result import RunWarning, Section
 from runner.runtime.devices import Device
+from runner.runtime.product_types import TYPE_NAMES
 from runner.runtime.settings import HALF_TYPES
 from runner.spec.run import RunSpec
 
-TYPE_NAMES = {torch.float64: "fp64", torch.float32: "fp32"} | {
-    dtype: name for name, dtype in HALF_TYPES.items()
-}
-TYPE_NAMES |= dict.fromkeys((torch.int8, torch.qint8, torch.quint8), "int8")
 NOTABLE_TYPE_SHARE = 0.05
 """A type with a smaller share of the weights, such as that of fp32 norms in a bf16 model, is not named."""
 DENORMAL_SHARE = 0.001
@@ -27,7 +24,7 @@ SAMPLED = 2**14
 
 
 def check(module: nn.Module, spec: RunSpec, device: Device) -> Section:
-    section = _check_types(module, spec)
+    section = check_types(module, spec)
     if not device.is_gpu and not spec.flush_denormals:
         # Trained networks often have denormal running statistics, which are used once for each channel.
         buffers = (each for each in module.named_buffers() if not each[0].endswith(RUNNING_STATISTICS))
@@ -39,10 +36,10 @@ def check(module: nn.Module, spec: RunSpec, device: Device) -> Section:
     return section
 
 
-def _check_types(module: nn.Module, spec: RunSpec) -> Section:
+def check_types(module: nn.Module, spec: RunSpec) -> Section:
     counts = Counter[str]()
     for tensor in (*module.parameters(), *packed_weights.find(module)):
-        if tensor.is_floating_point() or tensor.dtype in TYPE_NAMES:
+        if tensor.is_floating_point() or TYPE_NAMES.get(tensor.dtype) == "int8":
             counts[_type_name(tensor)] += tensor.numel()
     types = "+".join(
         name for name, count in counts.most_common() if count > NOTABLE_TYPE_SHARE * counts.total()
@@ -58,7 +55,7 @@ def _check_types(module: nn.Module, spec: RunSpec) -> Section:
         message = f"The model's weights are {types}, and precision={spec.precision} does not convert them."
         can_convert = spec.model.kind == "custom" and (is_converted_by_autocast or "fp64" in types)
         alternative = ", or have the factory return module.float()" if can_convert else ""
-        remedy = f"Quote the figures as {types}{alternative}."
+        remedy = f"Quote the figures with the precision in the heading{alternative}."
         section.warnings.append(RunWarning("weight_type", message, remedy))
     return section
 
@@ -68,6 +65,8 @@ def _type_name(weight: Any) -> str:
     if hasattr(weight, "__tensor_flatten__"):
         stored = max((getattr(weight, name) for name in weight.__tensor_flatten__()[0]), key=Tensor.numel)
         return _type_name(stored) if stored.numel() == weight.numel() else "packed"
+    if weight.dtype == torch.uint8:  # Libraries pack values of 4 bits into it.
+        return "packed"
     return TYPE_NAMES.get(weight.dtype, str(weight.dtype).removeprefix("torch."))
 
 

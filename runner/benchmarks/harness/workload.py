@@ -65,8 +65,12 @@ class TimedStep(ABC):
     def reset(self) -> None:  # noqa: B027
         """Drop whatever the steps so far have accumulated."""
 
+    def skipped_steps(self) -> int:
+        """Return how many steps so far have left out a part of their work."""
+        return 0
+
     def check(self) -> None:  # noqa: B027
-        """Warn if any step since the warm-up was not representative, such as one that skipped its update."""
+        """Raise WrongFigure if the steps since the warm-up were not representative."""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 import torch
 
-from runner.benchmarks.harness import gpu_warmup
+from runner.benchmarks.harness import arithmetic_types, gpu_warmup
 from runner.benchmarks.harness.artifacts import artifact
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
@@ -44,6 +44,7 @@ def run(context: Context) -> Iterator[Section]:
     network = context.network(phase.section, spec.benchmark.mode == "eval" and not spec.benchmark.backward)
     batch_size = context.batch_size("single", network)
     batch = phase.first_batch(network, context.feed(network, batch_size, training=False), batch_size)
+    arithmetic_types.observe(phase, network, batch, training=False)
     # Instrumenting disables attention's fused inference path, so disable it for the plain pass too.
     torch.backends.mha.set_fastpath_enabled(False)
     module = network.module.train(spec.benchmark.mode == "train")

@@ -22,9 +22,8 @@ def run(context: Context, benchmark: LayersSpec) -> Section:
     section, network = phase.section, context.network(phase.section, inference=True)
     size = context.batch_size("single", network)
     batch = phase.first_batch(network, context.feed(network, size, training=False), size)
-    step, check = inference.prepare(phase, network, [batch])
+    step = inference.prepare(phase, network, [batch])
     phase.warm_up(step, [batch])
-    check()
     context.device.reset_peak_memory()
     step(batch)
     phase.record_peak_memory()  # Now, before the profiled copy is loaded.
@@ -43,7 +42,6 @@ def run(context: Context, benchmark: LayersSpec) -> Section:
 
     done = len(seconds[0])
     table = _table(profiled.node_times()[-done:])
-    section.tables |= {"layers": table, "layers_by_type": _by_type(table)}
     plain = section.samples["layers"] = Samples(seconds[0], [size] * done, [], sum(seconds[0]))
     totals.record_direction(phase, "forward", plain, seconds[1], table)
     totals.record_whole(phase, plain)
@@ -53,10 +51,13 @@ def run(context: Context, benchmark: LayersSpec) -> Section:
     )
     phase.note_if_cut_short(done, benchmark.iterations, "iterations")
     if context.device.is_asynchronous and "forward_kernel_ms" not in table[0]:
-        message = f"{engine.title} reported no GPU kernels, so the rows are the host's time to launch them."
+        for name in ("rows", "unattributed", "overhead", "overhead_error"):
+            section.metrics.pop(f"layers/forward_{name}_ms", None)
+        message = f"there are no rows, as {engine.title} timed only the launch of each node's kernels."
         phase.warn("no_kernel_times", message, "Use a build with --enable_cuda_profiling, or Nsight Systems.")
-    else:
-        totals.warn_if_rows_differ(phase, "forward")
+        return section
+    section.tables |= {"layers": table, "layers_by_type": _by_type(table)}
+    totals.warn_if_rows_differ(phase, "forward")
     totals.warn_of_stalls(phase)
     return section
 

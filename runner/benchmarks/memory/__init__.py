@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from runner.benchmarks import train
+from runner.benchmarks.harness import arithmetic_types, weight_checks
 from runner.benchmarks.harness.artifacts import artifact
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
@@ -91,6 +92,7 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
     context.progress("memory: building the model without weights", 0, None)
     network = fake.network(context, phase.section, inference=not benchmark.backward)
     context.describe(network, phase.section)
+    phase.section.add(weight_checks.check_types(network.module, context.spec))
     use = "train" if benchmark.backward else "test"
     size = context.batch_size(use, network)  # type: ignore[arg-type]
 
@@ -101,7 +103,7 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
         context.progress(f"memory: predicting batch {size:,}", 0, None)
         return step.track(next(feed(size).batches(size))).totals
 
-    with fake.faked(context, network):
+    with fake.faked(context, network := fake.without_full_masks(network)):
         step, batch = _warm_step(phase, network, feed(size), size)
         tracked = step.track(batch)
         if limit_gb:
@@ -127,6 +129,7 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
 def _warm_step(phase: Phase, network: Network, feed: Feed, size: int) -> tuple[TrackedStep, Batch]:
     context, section = phase.context, phase.section
     batch, training, work = phase.first_batch(network, feed, size), None, "inference, the network only"
+    arithmetic_types.observe(phase, network, batch, training=False)
     if context.spec.trains:
         training, workload = context.pytorch.training(network, batch, False), Workload(network, feed, size)
         section.model |= {"optimizer": training.optimizer_name}

@@ -1,10 +1,13 @@
 """Put a network on fake tensors, which have shapes and no data, to predict its memory."""
 
 import contextlib
+import sys
 import traceback
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import torch
 from torch import Tensor, nn
@@ -12,7 +15,9 @@ from torch._subclasses.fake_tensor import FakeTensorMode
 
 from runner import models
 from runner.benchmarks.harness.context import Context
+from runner.benchmarks.memory.stored_parts import stored_parts
 from runner.errors import InputError, Unsupported, first_line
+from runner.models import packed_weights
 from runner.models.network import Network
 from runner.result import Section
 
@@ -37,14 +42,31 @@ def network(context: Context, section: Section, inference: bool) -> Network:
             return models.build(model, context.build_options(torch.device("cpu"), inference))
         options = context.build_options(torch.device("meta"), inference)
         with options.device:
-            return models.build(model, options)
+            built = models.build(model, options)
+        if not any(each.is_sparse for each in built.module.state_dict().values() if torch.is_tensor(each)):
+            return built  # A sparse tensor's size depends on its values.
     except (RuntimeError, InputError, TypeError) as error:
-        if "meta" not in str(error).lower():
+        if not any(word in str(error).lower() for word in ("meta", "sparse")):
             raise
     section.notes.append(
         "The model cannot be built without values, so its weights did take the host's memory."
     )
     return models.build(model, context.build_options(torch.device("cpu"), inference))
+
+
+def without_full_masks(built: Network) -> Network:
+    """Leave out an attention mask that is all ones, as a transformers model itself does with a real one."""
+    make, sizes = built.signature.inputs, built.signature.smallest_batch(2)
+    if not (make and hasattr(built.module, "base_model_prefix")):
+        return built
+    example = make(min(sizes, built.signature.batch_sizes[-1]), torch.Generator())
+    if not (isinstance(example, dict) and "attention_mask" in example and example["attention_mask"].all()):
+        return built
+
+    def unmasked(size: int, generator: torch.Generator) -> Any:
+        return {name: each for name, each in make(size, generator).items() if name != "attention_mask"}
+
+    return replace(built, signature=replace(built.signature, inputs=unmasked))
 
 
 @contextlib.contextmanager
@@ -57,10 +79,13 @@ def faked(context: Context, built: Network) -> Iterator[None]:
         raise Unsupported(
             f"{built.name} has recurrent layers, whose saved workspace only the real kernel knows. {MEASURE}"
         )
+    if packed_weights.find(built.module):
+        raise Unsupported(f"{built.name} has quantized layers, which cannot run on fake tensors. {MEASURE}")
     if spec.fold_batch_norm and not spec.trains:
         raise Unsupported(f"fold_batch_norm=true needs real weights to fold. {MEASURE}")
+    _add_parts_of_sparse_tensors(built.module)
     try:
-        with FakeTensorMode(allow_non_fake_inputs=True):
+        with FakeTensorMode(allow_non_fake_inputs=True), _without_packed_sequences():
             _replace_tensors(built.module, context.device.torch, context.spec.channels_last)
             yield
     except Exception as error:
@@ -81,13 +106,19 @@ def faked(context: Context, built: Network) -> Iterator[None]:
         ) from error
 
 
+def _add_parts_of_sparse_tensors(root: nn.Module) -> None:
+    """A fake sparse tensor has no entries, so dense buffers of the same size stand in for them."""
+    held = [each for each in (*root.parameters(), *root.buffers()) if each.is_sparse]
+    for number, part in enumerate(part for each in held for part in stored_parts(each)):
+        root.register_buffer(f"sparse_part_{number}", part)
+
+
 def _replace_tensors(root: nn.Module, device: torch.device, channels_last: bool) -> None:
     replaced: dict[int, tuple[Tensor, Tensor]] = {}  # Tied weights must stay one tensor.
 
     def fake(tensor: Tensor) -> Any:
         if id(tensor) not in replaced:
-            layout = torch.channels_last if channels_last and tensor.ndim == 4 else torch.contiguous_format
-            made = torch.empty(tensor.shape, dtype=tensor.dtype, device=device, memory_format=layout)
+            made = _empty_like(tensor, device, channels_last)
             is_parameter = isinstance(tensor, nn.Parameter)
             replaced[id(tensor)] = tensor, nn.Parameter(made, tensor.requires_grad) if is_parameter else made
         return replaced[id(tensor)][1]
@@ -100,3 +131,22 @@ def _replace_tensors(root: nn.Module, device: torch.device, channels_last: bool)
         ]
         for name, tensor in (*registered, *loose):
             setattr(module, name, fake(tensor))
+
+
+def _empty_like(tensor: Tensor, device: torch.device, channels_last: bool) -> Tensor:
+    if tensor.is_sparse:
+        return torch.empty(tensor.shape, dtype=tensor.dtype, device=device, layout=torch.sparse_coo)
+    if tensor.layout != torch.strided or hasattr(tensor, "__tensor_flatten__"):
+        raise Unsupported(f"A fake tensor cannot stand in for a compressed or quantized weight. {MEASURE}")
+    layout = torch.channels_last if channels_last and tensor.ndim == 4 else torch.contiguous_format
+    return torch.empty(tensor.shape, dtype=tensor.dtype, device=device, memory_format=layout)
+
+
+def _without_packed_sequences() -> contextlib.AbstractContextManager[Any]:
+    """transformers reads the position ids to see that each row is one sequence, which fake ones cannot show.
+
+    It would then build a whole mask for each layer, where a real step has none.
+    """
+    if not (masks := sys.modules.get("transformers.masking_utils")):
+        return contextlib.nullcontext()
+    return mock.patch.object(masks, "find_packed_sequence_indices", lambda position_ids: None)

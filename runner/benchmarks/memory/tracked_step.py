@@ -14,6 +14,7 @@ from runner.benchmarks.layers.probe import Probe, ProbePlan, Span
 from runner.benchmarks.layers.survey import LayerCall, ModuleTracker, ObservedCall, merged_gaps, named_calls
 from runner.benchmarks.memory.tracker import Allocation, StorageTracker
 from runner.inputs.batches import Batch, all_tensors
+from runner.models import packed_weights
 from runner.models.network import Network
 from runner.runtime.engines.pytorch import steps
 
@@ -62,6 +63,8 @@ class TrackedStep:
     def __post_init__(self) -> None:
         self._modules = ModuleTracker(self.network.module)
         self._tracker: StorageTracker | None = None
+        self._packed = [each for each in packed_weights.find(self.network.module) if each.is_quantized]
+        """Copies of the weights that quantized layers hide, which stand in for them."""
         if training := self.training:
             loss, self._plain_backward = training.compute_loss, training.backward
             training.compute_loss = lambda *arguments: self._forward(lambda: loss(*arguments))
@@ -93,6 +96,7 @@ class TrackedStep:
             if self.training
             else {"parameters": [*module.parameters(), *module.buffers()]}
         )
+        tracker.label(self._packed, "parameters")
         for kind, each in held.items():
             tracker.label(each, kind)
 

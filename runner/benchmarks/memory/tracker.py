@@ -12,8 +12,11 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor
+from torch._subclasses.fake_tensor import FakeTensor
 from torch.utils._python_dispatch import TorchDispatchMode
 
+from runner.benchmarks.memory.stored_parts import stored_parts
+from runner.errors import Unsupported
 from runner.inputs.trees import tensors
 from runner.result.metrics import MEMORY_KINDS
 
@@ -88,6 +91,12 @@ class StorageTracker(TorchDispatchMode):
             if id(storage) not in self._live:
                 self._add(storage, 0).kind = "parameters"
         output = func(*args, **(kwargs or {}))
+        if not func.is_view and any(
+            isinstance(each, FakeTensor) and each.is_sparse for each in tensors(output)
+        ):
+            raise Unsupported(
+                "The step makes a sparse tensor, whose size the data decides. Pass benchmark.predict=false."
+            )
         for storage in self._storages(tensors(output)):
             known = self._live.get(id(storage))
             if not known or known.bytes != self._size(storage):  # An `out=` argument is resized in place.
@@ -97,8 +106,8 @@ class StorageTracker(TorchDispatchMode):
 
     def _storages(self, held: Iterable[Tensor]) -> list[Any]:
         # A fake tensor's storage is on the meta device, so ask the tensor where it is.
-        plain = (each for each in held if each.device.type == self._device and each.layout == torch.strided)
-        return [each.untyped_storage() for each in plain]
+        here = (each for each in held if each.device.type == self._device)
+        return [part.untyped_storage() for each in here for part in stored_parts(each)]
 
     def _size(self, storage: Any) -> int:
         return math.ceil(storage.nbytes() / self._rounding) * self._rounding

@@ -132,7 +132,8 @@ class OperatorTimer:
             row[name] = error if error is not None and math.isfinite(error) else None
         row["tolerance"] = tolerance
         if (worst := max(error or 0.0 for error in found)) > tolerance:
-            row |= {"status": "wrong", "reason": f"error {worst:.2g} is over {tolerance:g}"}
+            kept = {name: row[name] for name in ("output_shape", "error", "backward_error", "tolerance")}
+            return kept | {"status": "wrong", "reason": f"error {worst:.2g} is over {tolerance:g}"}, {}
         return row, samples
 
     def _time(self, step: Callable[[Any], object], batch: int) -> Samples:

@@ -1,8 +1,10 @@
 """Split a batch of items from the user's `Dataset` into a model's inputs and its target."""
 
 from collections.abc import Mapping, Sequence
+from numbers import Number
 from typing import Any
 
+import torch
 from torch.utils.data import default_collate
 
 from runner.errors import InputError, first_line
@@ -15,12 +17,12 @@ TARGET_KEYS = ("labels", "label", "target", "targets", "y")
 def collate(items: Sequence[Any], input_names: Sequence[str]) -> Example:
     """Stack the items and split them. `input_names` are those of `model.inputs`, if it is set."""
     try:
-        batch = default_collate(list(items))
+        batch = default_collate([_with_tensors(each, is_item=True) for each in items])
     except TypeError as error:
         raise InputError(
             f"dataset=custom: {first_line(error)}. Return tensors, arrays or numbers, as ToTensor does."
         ) from error
-    except (RuntimeError, KeyError) as error:
+    except (RuntimeError, KeyError, ValueError) as error:
         raise InputError(
             f"dataset=custom: its items differ in shape: {first_line(error)}. Pad or crop them to one shape."
         ) from error
@@ -30,6 +32,19 @@ def collate(items: Sequence[Any], input_names: Sequence[str]) -> Example:
             "dataset=custom: an item has no input. Return (input, target), or a dict of tensors."
         )
     return Example(_as_arguments(inputs, input_names), target if _has_tensor(target) else None)
+
+
+def _with_tensors(value: Any, is_item: bool = False) -> Any:
+    """Make a tensor of each list of numbers, which collating would otherwise turn into a list of columns."""
+    if isinstance(value, Mapping):
+        return {name: _with_tensors(part) for name, part in value.items()}
+    if type(value) is list and not is_item and _is_numbers(value):
+        return torch.tensor(value)
+    return list(map(_with_tensors, value)) if type(value) in (list, tuple) else value
+
+
+def _is_numbers(value: Any) -> bool:
+    return _is_numbers(value[0]) if type(value) is list and value else isinstance(value, Number)
 
 
 def _split(batch: Any, names: Sequence[str]) -> tuple[Any, Any]:

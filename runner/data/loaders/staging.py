@@ -49,6 +49,7 @@ class Staging:
         self._arrays = [{name: tensor.numpy() for name, tensor in buffers.items()} for buffers in host]
         self.transfer = transfer_for(host, request.device)
         self._normalise = Normaliser(transform, request)
+        self._arranged = request.arranged
 
     def fill(self, slot: int, first_row: int, draws: Sequence[Draw]) -> None:
         for row, draw in enumerate(draws, first_row):
@@ -84,7 +85,7 @@ class Staging:
     def finish(self, slot: int, draws: Sequence[Draw]) -> Batch:
         """Return the normalised batch on the device. The slot's transfer must have been started."""
         with self.transfer.on_device(slot, len(draws)) as on_device:
-            images = self._normalise(on_device["pixels"], on_device.get("windows"))
+            images = self._arranged(self._normalise(on_device["pixels"], on_device.get("windows")))
             return Batch.of_images(
                 images, self._targets.target(on_device, draws), tuple(d.record for d in draws)
             )

@@ -125,7 +125,7 @@ class TorchLoaderFeed:
         layout = torch.channels_last if request.channels_last else torch.contiguous_format
         target = self.split.targets.target(on_device, draws)
         images = on_device["images"].contiguous(memory_format=layout).to(request.dtype)
-        return Batch.of_images(images, target, tuple(draw.record for draw in draws))
+        return Batch.of_images(request.arranged(images), target, tuple(draw.record for draw in draws))
 
     def _loaded(self, images: int) -> Generator[dict[str, Tensor], None, None]:
         workers = self.split.workers

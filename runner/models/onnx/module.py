@@ -1,7 +1,5 @@
 """An ONNX file as a torch module, which gives the reference outputs that an engine is checked against."""
 
-import json
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -44,17 +42,21 @@ class OnnxModule(nn.Module):
             )
         given = [batch[name] for name in names] if isinstance(batch, dict) else given
         return {
-            each.name: tensor.to(each.dtype) if each.dtype.is_floating_point else tensor
-            for each, tensor in zip(self.inputs, given, strict=True)
+            each.name: _as_declared(tensor, each) for each, tensor in zip(self.inputs, given, strict=True)
         }
 
     def arithmetic(self, batch: Any) -> tuple[Arithmetic, list[str]]:
         options = onnxruntime.SessionOptions()
-        options.add_session_config_entry("session.disable_prepacking", "1")  # It hides the weights' shapes.
-        with tempfile.TemporaryDirectory() as folder:
-            options.enable_profiling, options.profile_file_prefix = True, f"{folder}/profile"
+
+        def run() -> Any:
             self._run(session := self._open(options), self.named(batch))
-            return arithmetic.count(json.loads(Path(session.end_profiling()).read_bytes()))
+            return session
+
+        found = arithmetic.profiled(options, run)
+        convolutions = sum(each.macs or 0 for each in found if "Conv" in each.operator)
+        products = sum(each.macs or 0 for each in found) - convolutions
+        uncounted = {each.operator for each in found if each.macs is None}
+        return Arithmetic(convolutions, products), sorted(uncounted)
 
     def release(self) -> None:
         self._session = None
@@ -80,3 +82,8 @@ class OnnxModule(nn.Module):
                 f"{self.paths[0]} does not take {shapes}: {shortened(str(error))}. "
                 "Describe its inputs in model.input_size, model.sequence_length or model.inputs."
             ) from error
+
+
+def _as_declared(tensor: Tensor, declared: inputs.FileInput) -> Tensor:
+    tensor = tensor.to(declared.dtype) if declared.dtype.is_floating_point else tensor
+    return tensor.movedim(0, declared.batch_axis) if 0 < declared.batch_axis < tensor.ndim else tensor

@@ -8,13 +8,16 @@ from torch.nn import functional
 
 from runner.errors import InputError
 from runner.inputs.signature import IGNORED_LABEL, Example
+from runner.inputs.trees import map_tensors
 from runner.models.transformers import tasks, text
+from runner.models.transformers.inputs import main_input
 
 
 def completer(task: str, module: Any) -> Callable[[Example], Example]:
     """Return the model's `Signature.from_items`."""
-    config, main = module.config, module.main_input_name
+    config, main = module.config, main_input(module)
     has_decoder = tasks.needs_decoder_inputs(task, config)
+    finds_end_by_padding = task == "text-classification" and hasattr(module, "score")  # A decoder's head.
 
     def complete(batch: Example) -> Example:
         inputs = batch.inputs
@@ -22,13 +25,33 @@ def completer(task: str, module: Any) -> Callable[[Example], Example]:
             inputs = {main: inputs}
         if not isinstance(inputs, dict):
             return batch
+        target = batch.target
+        if _has_extra_axis(inputs.get("input_ids")):  # A tokenizer gives one text as a batch of one.
+            inputs, target = map_tensors(lambda t: t[:, 0] if _has_extra_axis(t) else t, (inputs, target))
+        if finds_end_by_padding:
+            _check_padding(inputs, text.special_id(config, "pad"))
         if has_decoder and "decoder_input_ids" not in inputs:
-            inputs = inputs | {"decoder_input_ids": _shifted_right(batch.target, module)}
+            inputs = inputs | {"decoder_input_ids": _shifted_right(target, module)}
         if "input_ids" in inputs:
             _check_ids(inputs["input_ids"], config.get_text_config(encoder=True).vocab_size)
-        return Example(inputs, batch.target)
+        return Example(inputs, target)
 
     return complete
+
+
+def _has_extra_axis(value: Any) -> bool:
+    return isinstance(value, Tensor) and value.ndim > 2 and value.shape[1] == 1
+
+
+def _check_padding(inputs: dict[str, Tensor], pad_id: int | None) -> None:
+    """A decoder classifies by its last token that is not the padding id, whatever the mask says."""
+    if "attention_mask" in inputs and "input_ids" in inputs:
+        padding = inputs["input_ids"][inputs["attention_mask"][:, -1] == 0, -1]
+        if len(wrong := padding[padding != pad_id]):
+            raise InputError(
+                f"The dataset pads with token id {wrong[0]}, but the model would look for {pad_id}. "
+                f"Pass +model.args.pad_token_id={wrong[0]}."
+            )
 
 
 def _shifted_right(labels: Any, module: Any) -> Tensor:

@@ -1,6 +1,7 @@
 """Fetch a model's config and weights, and build it on its device. No code from the Hub ever runs."""
 
 import contextlib
+import copy
 import importlib.util
 import itertools
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from typing import Any
 
 import torch
 import transformers
+from transformers.utils import cached_file
 
 from runner.errors import InputError, Unsupported, first_line, suggest
 from runner.models.network import BuildOptions
@@ -28,6 +30,11 @@ def config(spec: TransformersSpec) -> Any:
             f"model.args: the config of {spec.name} has no {wrong[0]}.{suggest(wrong[0], found.to_dict())}"
         )
     text = found.get_text_config(decoder=True)
+    if any(getattr(each, "quantization_config", None) for each in (found, text)):
+        raise Unsupported(
+            f"{spec.name} has quantized weights, which Runner does not load. "
+            "Load it in a function of yours, and pass model=custom."
+        )
     if (types := vars(text).get("layer_types")) and len(types) != getattr(
         text, "num_hidden_layers", len(types)
     ):
@@ -54,8 +61,6 @@ def model(
         if spec.weights:
             load_state(built, spec.weights)
         return built, []
-    if getattr(config, "quantization_config", None):
-        raise Unsupported(f"{spec.name} has quantized weights, which Runner does not load.")
     with _fetching(spec, "the weights"), _attention_checked(spec):
         built, report = model_class.from_pretrained(
             spec.name,
@@ -65,18 +70,47 @@ def model(
             use_kernels=False,
             **settings,
         )
+    with torch.device("meta"):
+        as_constructed = model_class._from_config(copy.deepcopy(config), **settings)
+    frozen = {name for name, each in as_constructed.named_parameters() if not each.requires_grad}
+    for name, each in built.named_parameters():
+        if name in frozen:  # Loading makes every weight learnable, even a table of fixed positions.
+            each.requires_grad_(False)
     return built, sorted(report["missing_keys"])
 
 
-def image_settings(spec: TransformersSpec) -> dict[str, Any]:
-    """Return the settings of the model's image processor. They are fetched only along with weights."""
-    local = spec.name.startswith("/")
-    if not (local or spec.pretrained or spec.weights):
-        return {}
-    try:
-        return transformers.ImageProcessingMixin.get_image_processor_dict(spec.name)[0]
-    except OSError:
-        return {}
+def image_processor(spec: TransformersSpec) -> Any:
+    """Return the model's own image processor, or None if it has none."""
+    if not _has(spec, "preprocessor_config.json", "processor_config.json"):
+        return None
+    with _fetching(spec, "the image processor"):
+        return transformers.AutoImageProcessor.from_pretrained(spec.name, trust_remote_code=False)
+
+
+def feature_extractor(spec: TransformersSpec, config: Any) -> Any:
+    """Return what makes the model's input from sound: its own, or else its architecture's, or None."""
+    with _fetching(spec, "the feature extractor"):
+        if _has(spec, "preprocessor_config.json", "processor_config.json"):
+            return transformers.AutoFeatureExtractor.from_pretrained(spec.name, trust_remote_code=False)
+    with contextlib.suppress(KeyError, ImportError):  # Some need a library that is not installed.
+        return transformers.FEATURE_EXTRACTOR_MAPPING[type(config)]()
+    return None
+
+
+def padding_id(spec: TransformersSpec) -> int | None:
+    """Return the id with which the model's own tokenizer pads, if it has both."""
+    if not _has(spec, "tokenizer_config.json"):
+        return None
+    with _fetching(spec, "the tokenizer"):
+        return transformers.AutoTokenizer.from_pretrained(spec.name, trust_remote_code=False).pad_token_id
+
+
+def _has(spec: TransformersSpec, *files: str) -> bool:
+    for name in files:
+        with contextlib.suppress(OSError):
+            if cached_file(spec.name, name):
+                return True
+    return False
 
 
 @contextlib.contextmanager

@@ -12,7 +12,6 @@ from runner.inputs.signature import IGNORED_LABEL, MakeBatch, no_target, sequenc
 from runner.inputs.trees import call, tensors
 from runner.models.network import Forward, Loss
 from runner.models.transformers import text
-from runner.models.transformers.inputs import FRAMES_PER_SECOND, SAMPLES_PER_SECOND
 
 MASKED_SHARE = 0.15
 """The share of tokens that BERT's pre-training predicts."""
@@ -36,7 +35,7 @@ def _has_float_labels(config: Any) -> bool:
     return config.num_labels == 1 or config.problem_type in ("regression", "multi_label_classification")
 
 
-def target(task: str, config: Any, inputs: Any) -> MakeBatch | None:
+def target(task: str, config: Any, inputs: Any, seconds: float | None) -> MakeBatch | None:
     """Return a maker of labels for inputs like these, or None for a classifier's."""
     if classes(task, config).kind == "classification":
         return None
@@ -55,8 +54,9 @@ def target(task: str, config: Any, inputs: Any) -> MakeBatch | None:
                 order = torch.rand(size, length, generator=generator).argsort(dim=1)
                 return ids.masked_fill(order >= max(1, round(MASKED_SHARE * length)), IGNORED_LABEL)
             case "automatic-speech-recognition" if not config.is_encoder_decoder:
-                seconds = first[0] / (SAMPLES_PER_SECOND if len(first) == 1 else FRAMES_PER_SECOND)
-                return text.random_ids(config, (size, max(1, int(LABELS_PER_SECOND * seconds))), generator)
+                return text.random_ids(
+                    config, (size, max(1, int(LABELS_PER_SECOND * (seconds or 0)))), generator
+                )
             case "text2text-generation" | "automatic-speech-recognition":
                 return text.random_ids(config, (size, length), generator)
             case "token-classification":

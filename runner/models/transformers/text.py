@@ -5,7 +5,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from runner.errors import Unsupported
+from runner.errors import InputError, Unsupported
 
 SPECIAL = ("pad", "bos", "eos", "sep", "cls", "mask", "decoder_start", "image", "video", "audio")
 
@@ -16,7 +16,9 @@ def special_id(config: Any, name: str) -> int | None:
 
 def _special_ids(config: Any, name: str) -> list[int]:
     values = (
-        getattr(each, f"{name}_token_id", None) for each in (config, config.get_text_config(decoder=True))
+        getattr(each, f"{name}_token_{word}", None)
+        for each in (config, config.get_text_config(decoder=True))
+        for word in ("id", "index")
     )
     return [i for value in values for i in (value if isinstance(value, list) else [value]) if i is not None]
 
@@ -31,7 +33,9 @@ def decoder_start(module: Any) -> int:
 def vocabulary_size(config: Any) -> int:
     """Return the number of ids that both the encoder and the decoder know."""
     sides = (config.get_text_config(encoder=True), config.get_text_config(decoder=True))
-    return min(side.vocab_size for side in sides if getattr(side, "vocab_size", None))
+    if not (sizes := [side.vocab_size for side in sides if getattr(side, "vocab_size", None)]):
+        raise InputError("The model's config gives no vocabulary. Describe its inputs in model.inputs.")
+    return min(sizes)
 
 
 def random_ids(config: Any, shape: tuple[int, ...], generator: torch.Generator) -> Tensor:

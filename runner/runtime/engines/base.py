@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import RunWarning, Section
+from runner.runtime.product_types import MacsByType
 
 Step = Callable[[Batch], Any]
 """Processes one batch. On an asynchronous device it only queues the work."""
@@ -21,6 +22,8 @@ class InferenceRequest(NamedTuple):
     calibration: Callable[[int], list[Any]]
     """Returns the inputs of the calibration batches, on the CPU, given a batch size."""
     progress: Callable[[str], object]
+    any_batch: bool = True
+    """Whether one export may serve every batch size."""
 
 
 class Inference(NamedTuple):
@@ -30,6 +33,8 @@ class Inference(NamedTuple):
     """
 
     step: Step
+    macs_by_type: Callable[[], MacsByType | None] = lambda: None
+    """For an exported or quantized model: observes the first batch's step. None if it cannot."""
     needs_module: bool = True
     """False if the engine has its own copy of the weights, for every batch size."""
     own_gpu_memory_mb: float = 0.0

@@ -18,6 +18,7 @@ from runner.reporting.progress import ProgressLine
 from runner.result import Result, RunWarning
 from runner.result.metric import Use
 from runner.runtime.hardware import contention
+from runner.spec.run import NO_LEARNING
 from runner.workers.launcher import Launcher, preload
 from runner.workers.warm_worker import WorkerEnded
 from runner.workflows.executor import Executor
@@ -162,7 +163,10 @@ def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:
         changes["batch_size"] = int(result.metrics[f"{phase}/batch_size"])
     if "warmup.seconds" not in job.given_keys and result.environment.get("device") == "cpu":
         changes["warmup"] = job.spec.warmup.model_copy(update={"seconds": SHORT_WARMUP_S})
-    return replace(job, spec=job.spec.model_copy(update=changes), folder=folder)
+    spec = job.spec.model_copy(update=changes)
+    if result.model.get("optimizer_settings", {}).get("lr") == NO_LEARNING:
+        spec = spec.without_learning()
+    return replace(job, spec=spec, folder=folder)
 
 
 def _allowance(jobs: list[Job], group: list[Result], phase: str) -> Allowance:

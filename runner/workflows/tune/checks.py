@@ -10,12 +10,9 @@ from runner.workflows.tune.trial import Limits, Trial
 
 DISQUALIFYING: dict[WarningCode, str] = {
     "no_effect": "it has no effect here",
-    "not_compiled": "nothing was compiled",
     "nonfinite_output": "its output is not finite",
-    "nonfinite_loss": "its loss is not finite",
     "output_mismatch": "its outputs do not match fp32's",
     "little_quantized": "little of it is in int8",
-    "skipped_steps": "it skips updates",
 }
 """Warnings that rule a candidate out, unless the starting point has them too."""
 

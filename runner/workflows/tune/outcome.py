@@ -11,8 +11,8 @@ from runner.workflows.tune import tail
 from runner.workflows.tune.trial import Limits, Trial
 
 HOW_TO_RUN_PT2 = (
-    "The .pt2 file needs torchao to load, and only simulates int8 until you apply torchao's "
-    "lower_pt2e_quantized_to_x86 to it, or torch.compile with frozen weights."
+    "The .pt2 file needs torchao to load, and only simulates int8 until you give it int8 kernels, "
+    "as runner.runtime.engines.pytorch.int8_lowering.lowered does."
 )
 
 

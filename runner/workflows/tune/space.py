@@ -58,7 +58,8 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
         elif on_gpu:
             compiling.append({"compile": mode} | own_graphs)
 
-    if spec.benchmark.times_inference and "freeze" not in fixed:
+    is_weight_only = on_gpu and spec.quantize  # Freezing would undo that.
+    if spec.benchmark.times_inference and "freeze" not in fixed and not is_weight_only:
         compiling = [move | {"freeze": True} for move in compiling]
         if "compile" in fixed and spec.compile:
             compiling = [{"freeze": True}]

@@ -3,8 +3,8 @@
 import statistics
 
 from runner.benchmarks.harness import inference
-from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.spoiled_steps import time_unspoiled
 from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.result import summary
 
@@ -21,7 +21,7 @@ def load(phase):
 
 
 def build_step(phase, workload, batch):
-    forward, _ = inference.prepare(phase, workload.network, [batch])
+    forward = inference.prepare(phase, workload.network, [batch])
     phase.warm_up(forward, [batch])
     return ForwardStep(workload=workload, step=forward, clock=phase.context.device.clock(), forward=forward)
 
@@ -31,8 +31,7 @@ def run(context):
     network, feed, size = workload = load(phase)
     timed = build_step(phase, workload, phase.first_batch(network, feed, size))
     items = context.spec.benchmark.calls * size
-    with timed_batches(feed, items) as batches:
-        samples = phase.time(timed.case(batches), timed.clock, items)
+    samples = time_unspoiled(phase, timed, items, items)
     phase.section.metrics |= summary.mean_ms("forward/call_ms", samples)
     phase.section.samples["forward"] = samples
     phase.section.scopes["forward"] = "the network alone"

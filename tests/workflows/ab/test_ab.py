@@ -7,11 +7,12 @@ import pytest
 from runner import cli
 from runner.benchmarks.harness.block_timer import block_timers
 from runner.benchmarks.harness.context import Context
+from runner.errors import WrongFigure
 from runner.result import Section
 from runner.runtime.devices import CpuDevice
 from tests.released.cases import missing_from
 from tests.servers import local_uri, runs_at
-from tests.support import TINY, codes, command, results_in, run_spec
+from tests.support import TINY, command, results_in, run_spec
 
 pytestmark = pytest.mark.slow
 
@@ -65,9 +66,8 @@ def test_steps_that_only_look_fast_are_pointed_out(tmp_path):
         ),
         Section(),
     )
-    with block_timers(Context(spec, CpuDevice(), tmp_path), section) as cases:
-        assert cases["train"].block() > 0
-    assert "skipped_steps" in codes(section)
+    with pytest.raises(WrongFigure), block_timers(Context(spec, CpuDevice(), tmp_path), section) as cases:
+        cases["train"].block()
 
 
 @pytest.mark.usefixtures("ready_store")

@@ -45,7 +45,7 @@ def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_th
             workers_environ = worker.environ()
             os.kill(worker.parent().parent().pid, signal.SIGKILL)
             assert sweep.wait(HANG_S) == 1
-        done = command(tmp_path, *arguments, "+model.args.fault=poison,none,hang")
+        done = command(tmp_path, *arguments, "+model.args.fault=harmless,none,hang")
         parent, *children = runs_at(f"http://127.0.0.1:{port}")
     assert workers_environ["MIRROR"] == mirror
     assert "Submitted 1 job" in done.stderr and "3 of 3 jobs" in done.stdout
@@ -53,7 +53,7 @@ def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_th
     assert {name: result["status"] for name, result in found.items()} == {
         "none": "ok",
         "hang": "failed",
-        "poison": "ok",
+        "harmless": "ok",
     }
     assert "left no result" in found["hang"]["error"]
     assert sorted(run.data.tags["runner.id"] for run in children) == sorted(r["id"] for r in found.values())

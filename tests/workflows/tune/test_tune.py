@@ -8,6 +8,7 @@ import torch
 from runner.benchmarks.harness.output_checks import error
 from runner.config import compose
 from runner.workflows.tune import experiment
+from tests.benchmarks.odd_models import own
 from tests.models.own_models import INPUTS, TWO_INPUTS
 from tests.released.cases import missing_from
 from tests.servers import local_uri, runs_at
@@ -115,3 +116,16 @@ def test_channels_last_cannot_win_by_chance_for_a_text_model(tmp_path):
     done = command(tmp_path, "tune", *TWO_INPUTS, INPUTS, *fixed, "engine=torch", "batch_size=2", "--json")
     verdicts = {row["setting"]: row["verdict"] for row in json.loads(done.stdout)["trials"]}
     assert "no effect" in verdicts["channels_last=true"]
+
+
+@pytest.mark.slow
+def test_a_trials_peak_memory_leaves_out_the_copy_that_checks_its_outputs(tmp_path, ready_store):
+    model = *own("large", [160]), "gpu=cpu", "threads=1", "benchmark=latency"
+    assert command(tmp_path, *model, "benchmark.iterations=3").returncode == 0
+    command(tmp_path, "tune", *model, "--budget=1")
+    first, *searched = (each["metrics"] for each in results_in(tmp_path))
+    alone, trial = (
+        first["latency/peak_memory_mb"],
+        next(filter(None, (m.get("tune/peak_memory_mb") for m in searched))),
+    )
+    assert trial - alone < 50  # The weights take 103 MB.

@@ -17,6 +17,7 @@ from runner.runtime import model_code
 from runner.runtime.engines.conversion import trace
 from runner.runtime.engines.conversion.flat_module import open_example
 from runner.runtime.engines.conversion.stages import Stages
+from runner.spec.run import RunSpec
 
 ANY_BATCH_FROM = 4096
 """A limit on the batch beyond this comes from a kernel's index type, and not from the model."""
@@ -78,11 +79,11 @@ def export(
             except Unsupported:  # The folder is cached without the file, so this is not tried again.
                 (folder / name).unlink(missing_ok=True)
 
-        if (example := open_example(network, batch)) is not None:
+        if stages.request.any_batch and (example := open_example(network, batch)) is not None:
             traced = trace.trace(network, example)
             folder = stages.cached("export", [name, "open", traced.digest, exporter], write_open)
-            if (folder / name).exists() and (
-                batch.size > 1 or _same_work_for_one(network, batch, traced, example)
+            if (folder / name).exists() and all(
+                _is_same_work(network, each, traced, example, stages.spec) for each in stages.request.batches
             ):
                 return ExportedFile(
                     _with_weights(folder / name), folder.name, None, lambda: traced.arithmetic
@@ -93,10 +94,15 @@ def export(
         return ExportedFile(_with_weights(folder / name), folder.name, batch.size, lambda: traced.arithmetic)
 
 
-def _same_work_for_one(network: Network, batch: Batch, traced: trace.TracedPass, example: Any) -> bool:
-    """An exporter assumes that an open axis is longer than 1, and so misses a branch for a single item."""
+def _is_same_work(
+    network: Network, batch: Batch, traced: trace.TracedPass, example: Any, spec: RunSpec
+) -> bool:
+    """An exporter follows the example's path, and so misses a branch that another batch size takes."""
     size = len(next(tensors(example)))
-    return [size * macs for macs in trace.trace(network, batch.inputs).arithmetic] == list(traced.arithmetic)
+    if batch.size == size or (batch.size > 1 and not spec.model.runs_users_code):
+        return True
+    own = trace.trace(network, batch.inputs).arithmetic
+    return [size * macs for macs in own] == [batch.size * macs for macs in traced.arithmetic]
 
 
 def require_open_batch(program: torch.export.ExportedProgram) -> None:
@@ -129,7 +135,8 @@ def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, meth
     if method:
         section.environment |= {"quantize": "int8", "quantization": method}
         section.metrics["engine/unquantized_model_mb"] = unquantized_mb
-        if unquantized_mb > SMALL_FILE_MB and (share := final.megabytes / unquantized_mb) > 0.9:
+        is_judged_by_size = method == "weight-only" and unquantized_mb > SMALL_FILE_MB
+        if is_judged_by_size and (share := final.megabytes / unquantized_mb) > 0.9:
             message = f"Little of the model is in int8: its file is still {share:.0%} of its size before."
             remedy = "Only convolutions and matrix products are quantized, and not, for one, an LSTM."
             section.warnings.append(RunWarning("little_quantized", message, remedy))

@@ -1,8 +1,10 @@
 """What the engines that run an exported file have in common."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, ClassVar, Protocol
 
 import torch
@@ -20,9 +22,12 @@ from runner.runtime.engines.conversion.layer_names import LayerNames
 from runner.runtime.engines.conversion.onnx_export import named_inputs, to_onnx
 from runner.runtime.engines.conversion.stages import Stages, refusing
 from runner.runtime.engines.conversion.trace import values_digest
+from runner.runtime.product_types import MacsByType
 from runner.spec import onnx_file
 from runner.spec.run import RunSpec
 
+SETTLING_RUNS = 3
+"""On a GPU, an engine's memory is read after this many runs. ONNX Runtime's arena grows in the second."""
 NamedTensors = dict[str, Tensor]
 
 
@@ -34,6 +39,9 @@ class Binding(Protocol):
 
     def run(self) -> list[Tensor]:
         """Run to the end. While the outputs stay in the same memory, return the very same list."""
+
+    def macs_by_type(self, inputs: NamedTensors) -> MacsByType | None:
+        """Return the types that the engine's own graph computes in, or None if it does not show them."""
 
     def node_times(self, names: LayerNames) -> Iterator[list[NodeTime]]:
         """If it was loaded for profiling: yield the nodes' times for each run so far."""
@@ -76,7 +84,9 @@ class FileEngine(ABC):
         self.check()
         request.section.environment["engine"] = self.spec.engine
         step = FileStep(self, network, request)
-        return Inference(step, not step.takes_any_batch, step.gpu_memory_mb)
+        return Inference(
+            step, partial(step.macs_by_type, request.batches[0]), not step.takes_any_batch, step.gpu_memory_mb
+        )
 
     def scope_suffix(self, inference: bool) -> str:
         return f"; in {self.title}, int8" if self.spec.quantize else f"; in {self.title}"
@@ -131,6 +141,9 @@ class FileStep:
             self._outputs, self._tree = outputs, filled(self._form, outputs)
         return self._tree
 
+    def macs_by_type(self, batch: Batch) -> MacsByType | None:
+        return self._by_size[batch.size][0].macs_by_type(named_inputs(self._network, batch.inputs))
+
     def node_times(self) -> list[list[NodeTime]]:
         is_wrapped = not (self._network.file or isinstance(self._network.module, torch.jit.ScriptModule))
         return list(self._binding.node_times(LayerNames(self._source.path, is_wrapped)))
@@ -152,8 +165,14 @@ class FileStep:
                 self._models[file.batch_size] = engine.load(file, self._stages, self._profiled)
             binding = self._models[None if self.takes_any_batch else batch.size](inputs)
             binding.bind(inputs)
-            binding.run()  # The first run allocates, autotunes, and may build TensorRT's engine.
-        self.gpu_memory_mb += max(free_before - self._free_gpu_bytes(), 0) / 1e6
+            for _ in range(SETTLING_RUNS if engine.device.is_gpu else 1):
+                binding.run()  # The first run allocates, autotunes, and may build TensorRT's engine.
+        # A smaller last batch has a session of its own only to keep planning off the clock.
+        self.gpu_memory_mb = max(self.gpu_memory_mb, (free_before - self._free_gpu_bytes()) / 1e6)
+        if self.gpu_memory_mb > 1000 * (engine.spec.memory_limit_gb or math.inf):
+            raise MemoryError(
+                f"{engine.title} took {self.gpu_memory_mb:,.0f} MB, which is over memory_limit_gb"
+            )
         self._by_size[batch.size] = binding, self._form_of_any
         return self._by_size[batch.size]
 

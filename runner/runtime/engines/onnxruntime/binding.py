@@ -1,7 +1,7 @@
 """Run an ONNX Runtime session on PyTorch's own memory, with no copy in either direction."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +15,17 @@ from runner.runtime.engines.base import NodeTime
 from runner.runtime.engines.conversion.file_engine import NamedTensors
 from runner.runtime.engines.conversion.layer_names import LayerNames
 from runner.runtime.engines.onnxruntime import profile
+from runner.runtime.product_types import MacsByType
 
+Observe = Callable[[NamedTensors], MacsByType | None]
 ONNX_TYPES = {dtype: number for number, dtype in TORCH_TYPES.items()}
 
 
 class SessionBinding:
     """ONNX Runtime's `Binding`."""
 
-    def __init__(self, session: Any, device: Device, inputs: NamedTensors) -> None:
+    def __init__(self, session: Any, device: Device, observe: Observe, inputs: NamedTensors) -> None:
+        self._observe = observe
         self._session, self._device, self._io = session, device, session.io_binding()
         self._place = device.torch.type, device.torch.index or 0
         self._input_names = [each.name for each in session.get_inputs()]
@@ -48,6 +51,9 @@ class SessionBinding:
         else:
             self._session.run_with_iobinding(self._io)
         return self._outputs or list(map(torch.from_dlpack, self._io.get_outputs()))
+
+    def macs_by_type(self, inputs: NamedTensors) -> MacsByType | None:
+        return self._observe(inputs)
 
     def node_times(self, names: LayerNames) -> Iterator[list[NodeTime]]:
         file = Path(self._session.end_profiling())

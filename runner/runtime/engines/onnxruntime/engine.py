@@ -1,5 +1,6 @@
 """Convert a model for ONNX Runtime, and load it into a session."""
 
+import functools
 import os
 import tempfile
 from functools import partial
@@ -14,12 +15,18 @@ from runner.errors import Unsupported
 from runner.inputs.trees import tensors
 from runner.models.onnx import graph
 from runner.runtime.engines.conversion.export import ExportedFile
-from runner.runtime.engines.conversion.file_engine import CalibrationSet, FileEngine, LoadedModel
+from runner.runtime.engines.conversion.file_engine import (
+    CalibrationSet,
+    FileEngine,
+    LoadedModel,
+    NamedTensors,
+)
 from runner.runtime.engines.conversion.onnx_export import FILE, ONE_FILE_MB
 from runner.runtime.engines.conversion.stages import Stages
-from runner.runtime.engines.onnxruntime import providers
+from runner.runtime.engines.onnxruntime import product_types, providers
 from runner.runtime.engines.onnxruntime.binding import SessionBinding
 from runner.runtime.hardware import host
+from runner.runtime.product_types import MacsByType
 from runner.spec import onnx_file
 
 
@@ -74,6 +81,7 @@ class OnnxRuntimeEngine(FileEngine):
             path = stages.cached("setup", key, partial(self._write_optimized, file)) / FILE
             options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         elif provider == providers.TENSORRT:  # It fills the folder itself, and does not look at the weights.
+            providers.load_tensorrt()
             sizes = [batch.size for batch in stages.request.batches]
             shapes = [list(each.shape) for each in tensors(stages.request.batches[0].inputs)]
             key.append(str([self.spec.precision, self.device.identity(), sizes, shapes]))
@@ -81,16 +89,28 @@ class OnnxRuntimeEngine(FileEngine):
         if profiled:
             options.enable_profiling = True
             options.profile_file_prefix = f"{tempfile.gettempdir()}/runner-profile-{os.getpid()}"
-        chosen = providers.with_options(provider, self.spec, self.device, cache)
-        # By default a session whose provider fails starts again on the CPU.
-        session = onnxruntime.InferenceSession(path, options, chosen, enable_fallback=0)
-        section = stages.request.section
-        section.add(providers.read_back(session, provider))
-        # It computes in the types of the file's tensors, except that a CPU converts half precision to fp32.
-        types = graph.weights_by_type(onnx_file.read(file.path)).most_common(1)
-        if types and types[0][0] in (("fp64", "fp16", "bf16") if self.device.is_gpu else ("fp64",)):
-            section.environment |= {"precision": types[0][0], "tf32_unused": False}
-        return partial(SessionBinding, session, self.device)
+        tensor_cores = self.device.is_gpu and (self.spec.precision != "fp32" or _is_half(file))
+
+        def new_session() -> Any:
+            chosen = providers.with_options(provider, self.spec, self.device, cache, tensor_cores)
+            # By default a session whose provider fails starts again on the CPU.
+            session = onnxruntime.InferenceSession(path, options, chosen, enable_fallback=0)
+            stages.request.section.add(providers.read_back(session, provider))
+            return session
+
+        # On a GPU, a session plans every convolution again whenever the shape changes, so each shape has one.
+        session = new_session if self.device.is_gpu else functools.cache(new_session)
+        observe = partial(self._macs_by_type, path, provider, tensor_cores)
+        return lambda inputs: SessionBinding(session(), self.device, observe, inputs)
+
+    def _macs_by_type(
+        self, path: Path, provider: str, tensor_cores: bool, inputs: NamedTensors
+    ) -> MacsByType | None:
+        if provider == providers.CPU:
+            return product_types.on_cpu(path, inputs)
+        if provider == providers.TENSORRT:  # It chooses a type for each layer, and does not say which.
+            return None
+        return product_types.with_cuda(path, tensor_cores and self.device.has_tf32, inputs)
 
     def _options(self) -> Any:
         options = onnxruntime.SessionOptions()
@@ -112,6 +132,11 @@ class OnnxRuntimeEngine(FileEngine):
         entry = "session.optimized_model_external_initializers_file_name"
         options.add_session_config_entry(entry, f"{FILE}.data")
         onnxruntime.InferenceSession(file.path, options, [providers.CPU])
+
+
+def _is_half(file: ExportedFile) -> bool:
+    types = graph.weights_by_type(onnx_file.read(file.path)).most_common(1)
+    return bool(types) and types[0][0] in ("fp16", "bf16")
 
 
 def _write_fp16(file: ExportedFile, folder: Path) -> None:

@@ -1,5 +1,7 @@
 """Choose ONNX Runtime's execution provider for a run, and check that the session really uses it."""
 
+import contextlib
+import importlib
 import os
 from collections import Counter
 from pathlib import Path
@@ -15,6 +17,9 @@ from runner.spec.run import RunSpec
 
 CPU, CUDA, TENSORRT = "CPUExecutionProvider", "CUDAExecutionProvider", "TensorrtExecutionProvider"
 INSTALL = "Uninstall onnxruntime and run pip install '.[onnxruntime-gpu]', or pass gpu=cpu."
+NEEDS_TENSORRT = (
+    "It needs TensorRT 10's libnvinfer.so.10. Run pip install '.[tensorrt]', or pass provider=cuda."
+)
 NODES_NAMED = 8
 
 
@@ -44,13 +49,24 @@ def choose(spec: RunSpec, device: Device) -> str:
     return provider
 
 
-def with_options(provider: str, spec: RunSpec, device: Device, cache: Path | None) -> list[Any]:
-    """Return a session's providers. `cache` is the folder for TensorRT's engines."""
+def load_tensorrt() -> None:
+    """Importing TensorRT's wheel loads its libraries, which are on no search path."""
+    with contextlib.suppress(ImportError):
+        importlib.import_module("tensorrt_libs")
+
+
+def with_options(
+    provider: str, spec: RunSpec, device: Device, cache: Path | None, tensor_cores: bool
+) -> list[Any]:
+    """Return a session's providers. `cache` is the folder for TensorRT's engines.
+
+    Without `use_tf32`, the CUDA provider's convolutions do not use `tensor_cores` in any type.
+    """
     if provider == CPU:
         return [CPU]
     cuda = {
         "device_id": device.torch.index,
-        "use_tf32": int(spec.precision == "tf32"),
+        "use_tf32": int(tensor_cores),
         "cudnn_conv_algo_search": "EXHAUSTIVE" if spec.cudnn.benchmark else "HEURISTIC",
     }
     tensorrt = {
@@ -58,6 +74,9 @@ def with_options(provider: str, spec: RunSpec, device: Device, cache: Path | Non
         "trt_engine_cache_enable": True,
         "trt_engine_cache_path": os.fspath(cache or ""),
     }
+    if spec.memory_limit_gb and (card := device.card_memory()):
+        room = max(int(1e9 * spec.memory_limit_gb) - card.reserved_bytes, 1)
+        cuda["gpu_mem_limit"] = tensorrt["trt_max_workspace_size"] = room
     wanted = {"fp16": spec.precision == "fp16", "bf16": spec.precision == "bf16", "int8": spec.quantize}
     tensorrt |= {f"trt_{name}_enable": True for name, on in wanted.items() if on}
     return [(TENSORRT, tensorrt), (CUDA, cuda)] if provider == TENSORRT else [(CUDA, cuda)]
@@ -68,9 +87,10 @@ def read_back(session: Any, provider: str) -> Section:
     threads = session.get_session_options().intra_op_num_threads
     section = Section(environment={"provider": session.get_providers()[0], "threads": threads})
     if provider not in session.get_providers():
+        remedy = "The worker's log names the library that is missing. Install that, or pass gpu=cpu."
         raise Unsupported(
             f"ONNX Runtime could not load its {provider}, and would go on without it. "
-            "The worker's log names the library that is missing. Install that, or pass gpu=cpu."
+            + (NEEDS_TENSORRT if provider == TENSORRT else remedy)
         )
     if provider == CPU:
         return section
@@ -93,5 +113,7 @@ def read_back(session: Any, provider: str) -> Section:
         section.warnings.append(RunWarning("nodes_on_cpu", message, remedy))
     if provider == TENSORRT and (left := sum(len(p.get_nodes()) for p in parts if p.ep_name == CUDA)):
         nodes = counted(left, "node")
-        section.notes.append(f"TensorRT left {nodes} to the CUDA provider, which runs them in fp32.")
+        section.notes.append(
+            f"TensorRT left {nodes} to the CUDA provider, which runs them in the file's own types."
+        )
     return section

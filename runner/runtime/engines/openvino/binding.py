@@ -10,13 +10,18 @@ from torch import Tensor
 from runner.runtime.engines.base import NodeTime
 from runner.runtime.engines.conversion.file_engine import NamedTensors
 from runner.runtime.engines.conversion.layer_names import LayerNames
+from runner.runtime.engines.openvino import product_types
+from runner.runtime.product_types import MacsByType
 
 
 class RequestBinding:
     """OpenVINO's `Binding`: one inference request of a model that is compiled for one shape."""
 
-    def __init__(self, compiled: Any, names: list[str], profiled: bool) -> None:
+    def __init__(
+        self, compiled: Any, names: list[str], profiled: bool, source_products: dict[str, int]
+    ) -> None:
         """`names` has the name of each of the model's inputs, in order."""
+        self._source_products = source_products
         self._compiled, self._names, self._request = compiled, names, compiled.create_infer_request()
         self._is_static = all(each.partial_shape.is_static for each in compiled.outputs)
         self._outputs: list[Tensor] | None = None
@@ -33,6 +38,9 @@ class RequestBinding:
         if self._outputs is None or not self._is_static:
             self._outputs = [torch.from_numpy(each.data) for each in self._request.output_tensors]
         return self._outputs
+
+    def macs_by_type(self, inputs: NamedTensors) -> MacsByType | None:
+        return product_types.macs_by_type(self._compiled, self._source_products)
 
     def node_times(self, names: LayerNames) -> Iterator[list[NodeTime]]:
         assert self._profiles is not None

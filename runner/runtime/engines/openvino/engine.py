@@ -19,6 +19,7 @@ from runner.runtime.engines.conversion.file_engine import (
     NamedTensors,
 )
 from runner.runtime.engines.conversion.stages import Stage, Stages, versions
+from runner.runtime.engines.openvino import product_types
 from runner.runtime.engines.openvino.binding import RequestBinding
 from runner.runtime.hardware import host
 
@@ -79,7 +80,7 @@ class OpenVinoEngine(FileEngine):
         cached = {} if profiled else {"CACHE_DIR": str(folder)}  # A cached model has lost its nodes' origins.
         compiled = core.compile_model(model, "CPU", config | cached)
         self._read_back(compiled, stages, threads)
-        return RequestBinding(compiled, names, profiled)
+        return RequestBinding(compiled, names, profiled, product_types.source_products(model))
 
     def _read_back(self, compiled: Any, stages: Stages, asked_threads: int) -> None:
         precision, section = self.spec.precision, stages.request.section

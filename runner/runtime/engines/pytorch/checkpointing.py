@@ -18,6 +18,7 @@ def apply(network: Network, wanted: bool | tuple[str, ...]) -> str:
     module: Any = network.module
     if wanted is True and getattr(module, "supports_gradient_checkpointing", False):  # transformers.
         module.gradient_checkpointing_enable({"use_reentrant": False})
+        module.disable_input_require_grads()  # Or frozen layers, too, would get a backward pass.
         return "the model's own"
     if wanted is True and hasattr(module, "set_grad_checkpointing"):
         with contextlib.suppress(AssertionError):  # That is how a timm model says that it has none.

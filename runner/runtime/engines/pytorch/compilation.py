@@ -57,12 +57,7 @@ def warnings_of(phase: str, warmup: Counts) -> list[RunWarning]:
             )
         ]
     found = []
-    if not warmup.graphs:
-        message = f"{phase}: torch.compile produced no graph, so this is eager time."
-        found.append(
-            RunWarning("not_compiled", message, "Unset TORCHDYNAMO_DISABLE, or see TORCH_LOGS=dynamo.", phase)
-        )
-    elif warmup.breaks:
+    if warmup.graphs and warmup.breaks:
         message = f"{phase}: the model compiled in {warmup.graphs} pieces, with eager code between them."
         found.append(RunWarning("graph_breaks", message, "See where with TORCH_LOGS=graph_breaks.", phase))
     if warmup.cuda_graph_skips:

@@ -1,19 +1,19 @@
 """Generate text with a transformers model: greedily, for an exact number of tokens, timing each."""
 
 import copy
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
-from transformers import Cache, CompileConfig, GenerationConfig, StoppingCriteria, StoppingCriteriaList
+from transformers import CompileConfig, GenerationConfig, StoppingCriteria, StoppingCriteriaList
 
 from runner.errors import Unsupported, first_line
-from runner.inputs.trees import tensors
 from runner.kinds.generate import GenerateSpec
 from runner.models.transformers.text import decoder_start
-from runner.runtime.cost import CostCounter
 from runner.runtime.devices import Device
+from runner.runtime.engines.pytorch.weight_reads import WeightReads
+from runner.runtime.product_types import MacsByType, ProductCounter
 from runner.runtime.settings import HALF_TYPES, autocast
 from runner.runtime.torch_flags import cudnn_off
 from runner.spec.run import RunSpec
@@ -24,8 +24,9 @@ class Work(NamedTuple):
 
     prefill_flops: float | None
     """None if a product could not be counted."""
-    weight_bytes: int
-    """The weights that decoding one token reads."""
+    weight_bytes: int | None
+    """The weights that decoding one token reads. None if the token chooses them, as it does experts."""
+    macs_by_type: MacsByType | None
     first_cache_bytes: int
     """The KV cache at the first decoded token."""
     caveats: list[str]
@@ -59,6 +60,7 @@ class Generation:
         assert isinstance(spec.benchmark, GenerateSpec)
         self._module, self._spec, self._precision = module.eval(), spec, autocast(spec, device)
         self._new_tokens, self._clock = spec.benchmark.new_tokens, device.clock()
+        self._has_tf32 = device.has_tf32
         self._marks = StoppingCriteriaList([_AfterEachToken(self._clock.mark)])
         self.static_cache = spec.benchmark.cache == "static" or bool(spec.compile)
         self.token_seconds: list[list[float]] = []
@@ -103,28 +105,15 @@ class Generation:
         """Count what a request does, in two short requests that run eagerly."""
         settings = copy.copy(self._eager)
         settings.max_new_tokens, settings.return_dict_in_generate = 1, True
-        with cudnn_off(), CostCounter() as counter:
+        with cudnn_off(), ProductCounter(self._has_tf32) as prefill:
             self._generate(batch, settings)
-
-        by_token: list[set[nn.Module]] = [set()]
-        hooks = [
-            layer.register_forward_pre_hook(lambda called, _: by_token[-1].add(called))
-            for layer in self._module.modules()
-            if not isinstance(layer, nn.Embedding)  # It reads only a row for each token.
-        ]
-        settings.max_new_tokens = 2
-        output = self._generate(
-            batch, settings, StoppingCriteriaList([_AfterEachToken(lambda: by_token.append(set()))])
-        )
-        for hook in hooks:
-            hook.remove()
-        weights = {weight for layer in by_token[1] for weight in layer.parameters(recurse=False)}
+        settings.max_new_tokens, reads = 2, WeightReads(self._module)
+        with cudnn_off(), reads:
+            output = self._generate(batch, settings, StoppingCriteriaList([_AfterEachToken(reads.end_token)]))
+        flops = None if prefill.unknown_products() else prefill.total.flops
         widest = 2 if self._spec.precision in HALF_TYPES else 8  # Autocast keeps the matrices that it casts.
-        read = sum(
-            each.numel() * min(each.element_size(), widest if each.ndim > 1 else 8) for each in weights
-        )
-        flops = None if counter.unknown_products() else counter.total.flops
-        return Work(flops, read, _cache_bytes(output), counter.caveats())
+        read = reads.of_second_token(widest)
+        return Work(flops, read, prefill.macs_by_type, _cache_bytes(output), prefill.caveats())
 
     def _generate(self, batch: Any, settings: Any, hooks: Any = None, **options: Any) -> Any:
         try:
@@ -141,13 +130,16 @@ class Generation:
 
 
 def _cache_bytes(output: Any) -> int:
-    caches = (each for each in output.values() if isinstance(each, Cache))
-    return sum(state.nbytes for cache in caches for state in _states(cache) if state.is_floating_point())
+    """Return the size of what a request carries from token to token, whatever kind of object holds it."""
+    state = [value for name, value in output.items() if name not in ("sequences", "logits", "scores")]
+    return sum(each.nbytes for each in set(_tensors_in(state, set())) if each.is_floating_point())
 
 
-def _states(cache: Any) -> Iterator[Tensor]:
-    if hasattr(cache, "cross_attention_cache"):
-        yield from _states(cache.self_attention_cache)
-        yield from _states(cache.cross_attention_cache)
-    else:
-        yield from tensors([vars(layer) for layer in cache.layers])
+def _tensors_in(held: Any, seen: set[int]) -> Iterator[Tensor]:
+    if isinstance(held, Tensor):
+        yield held
+    elif id(held) not in seen and not isinstance(held, nn.Module | type):
+        seen.add(id(held))
+        parts = held if isinstance(held, dict | tuple | list) else getattr(held, "__dict__", ())
+        for part in parts.values() if isinstance(parts, Mapping) else parts:
+            yield from _tensors_in(part, seen)

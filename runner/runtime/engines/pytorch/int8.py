@@ -8,13 +8,12 @@ from typing import Any
 import torch
 from torch import nn
 from torchao.quantization import Int8WeightOnlyConfig, quantize_
-from torchao.quantization.pt2e.lowering import lower_pt2e_quantized_to_x86
 from torchao.quantization.pt2e.quantize_pt2e import convert_pt2e, prepare_pt2e
 from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
 
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
-from runner.inputs.trees import tensors
+from runner.inputs.trees import call, tensors
 from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Inference, InferenceRequest
@@ -23,7 +22,11 @@ from runner.runtime.engines.conversion.export import ExportedFile, export, recor
 from runner.runtime.engines.conversion.flat_module import FlatModule, filled, output_form
 from runner.runtime.engines.conversion.stages import Stages, refusing, versions
 from runner.runtime.engines.pytorch import steps
+from runner.runtime.engines.pytorch.int8_lowering import lowered
 from runner.runtime.hardware.host import int8_sums_saturate
+from runner.runtime.product_types import MacsByType, ProductCounter
+from runner.runtime.settings import autocast
+from runner.runtime.torch_flags import cudnn_off
 from runner.spec.run import RunSpec
 
 FILE = "model.pt2"
@@ -34,7 +37,12 @@ REMEDY = "Try engine=onnxruntime."
 def inference(network: Network, request: InferenceRequest, spec: RunSpec, device: Device) -> Inference:
     stages = Stages(spec, request, can_fork=not device.is_gpu)
     if device.is_gpu:
-        return Inference(steps.inference(_with_int8_weights(network, stages), spec, device))
+        if spec.freeze_applies:
+            raise Unsupported(
+                "freeze=true would turn the int8 weights back into constants in fp32. Pass freeze=false."
+            )
+        observe = partial(_eager_macs, _with_int8_weights(network, stages), request.batches[0], spec, device)
+        return Inference(steps.inference(network, spec, device), observe)
     if platform.machine() != "x86_64":
         raise Unsupported(f"Runner uses torchao's int8 kernels for x86, and this is another CPU. {REMEDY}")
     if spec.precision not in ("fp32", "tf32"):
@@ -42,7 +50,13 @@ def inference(network: Network, request: InferenceRequest, spec: RunSpec, device
     if spec.compile and not spec.freeze:
         raise Unsupported("torch.compile uses int8 kernels only with frozen weights. Pass freeze=true.")
     step = _Int8Step(network, stages, spec)
-    return Inference(step, needs_module=step.file.batch_size is not None)
+    return Inference(step, partial(step.macs_by_type, request.batches[0]), step.file.batch_size is not None)
+
+
+def _eager_macs(network: Network, batch: Batch, spec: RunSpec, device: Device) -> MacsByType | None:
+    with torch.no_grad(), cudnn_off(), autocast(spec, device)(), ProductCounter(device.has_tf32) as counter:
+        call(network.module.eval(), batch.inputs)
+    return counter.macs_by_type
 
 
 def _with_int8_weights(network: Network, stages: Stages) -> Network:
@@ -72,6 +86,7 @@ class _Int8Step:
     def __init__(self, network: Network, stages: Stages, spec: RunSpec) -> None:
         self._network, self._stages, self._spec = network, stages, spec
         self._by_size: dict[int, tuple[Any, Any]] = {}
+        self._eager: dict[int, nn.Module] = {}
         for batch in stages.request.batches:
             self._prepare(batch)
 
@@ -81,20 +96,24 @@ class _Int8Step:
             return filled(form, forward(*tensors(batch.inputs)))
 
     @torch.no_grad()
+    def macs_by_type(self, batch: Batch) -> MacsByType | None:
+        with ProductCounter() as counter:
+            self._eager[batch.size](*tensors(batch.inputs))
+        return counter.macs_by_type
+
+    @torch.no_grad()
     def _prepare(self, batch: Batch) -> tuple[Any, Any]:
         network, stages = self._network, self._stages
         if not self._by_size or self.file.batch_size:
             self.file: ExportedFile = self._quantized(batch)
             self._form = output_form(network, batch, self.file.batch_size)
         with stages.timed("setup"), refusing(f"torchao cannot run {network.name} in int8", REMEDY):
-            forward: Any = torch.export.load(self.file.path).module(check_guards=False)
+            program = torch.export.load(self.file.path).module(check_guards=False)
+            forward: Any = lowered(program, tuple(tensors(batch.inputs)))
+            self._eager[batch.size] = forward
             if self._spec.compile:
                 mode = "default" if self._spec.compile is True else self._spec.compile
                 forward = torch.compile(forward, mode=mode, dynamic=False)
-            else:  # As it is, the program only simulates int8, in fp32.
-                forward = lower_pt2e_quantized_to_x86(forward, tuple(tensors(batch.inputs)))
-                if not any(str(node.target).startswith("onednn.q") for node in forward.graph.nodes):
-                    raise ValueError("none of its layers was given an int8 kernel")
         self._by_size[batch.size] = forward, self._form
         return forward, self._form
 

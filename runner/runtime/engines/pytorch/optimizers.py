@@ -44,6 +44,10 @@ def create(module: nn.Module, spec: RunSpec, device: Device) -> tuple[torch.opti
     offered: dict[str, Any] = {"momentum": wanted.momentum, "weight_decay": wanted.weight_decay}
     # With loss scaling, an unfused optimizer makes the host wait for the GPU at every step.
     needs_fused = spec.precision == "fp16" and factory in FUSED_ON_ANY_DEVICE
+    if spec.sharding and factory is torch.optim.SGD:  # PyTorch has no fused SGD for sharded tensors.
+        if spec.fused_optimizer is True:
+            raise Unsupported("sharding=fsdp has no fused SGD. Pass fused_optimizer=auto, or use adamw.")
+        needs_fused = False
     if needs_fused if spec.fused_optimizer == "auto" else spec.fused_optimizer:
         if "fused" not in takes:
             raise Unsupported(f"{wanted.name} has no fused form. Pass fused_optimizer=auto.")

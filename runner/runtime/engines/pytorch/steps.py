@@ -3,6 +3,7 @@
 import contextlib
 import math
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import torch
@@ -14,7 +15,7 @@ from runner.inputs.trees import call, tensors
 from runner.models.network import Forward, Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Step
-from runner.runtime.engines.pytorch import checkpointing, optimizers
+from runner.runtime.engines.pytorch import accumulation, checkpointing, optimizers
 from runner.runtime.engines.pytorch.cuda_graphs import GraphedStep
 from runner.runtime.engines.pytorch.replica import Replica
 from runner.runtime.settings import HALF_TYPES, autocast, uses_cuda_graphs
@@ -91,6 +92,7 @@ class Training:
         if not network.parameters:
             raise Unsupported(f"{network.name} has no learnable parameters to train. Use benchmark=test.")
         self._module, self._parts = network.module, spec.accumulate
+        self._is_summed, self._shifts_labels = False, network.signature.shifts_labels
         self.checkpointed = checkpointing.apply(network, spec.checkpointing) if spec.checkpointing else None
         """What is checkpointed, in words."""
         if replica:
@@ -121,6 +123,10 @@ class Training:
             self._record_loss = self._loss_sum.add_  # A graph replay runs no Python, so sum on the device.
             self._replay, self.step = graphed(self._step, network, spec, device), self._replayed
 
+    def learn_reduction(self, network: Network, batch: Batch) -> None:
+        """Find out whether the loss is a sum or a mean, which decides how a batch's parts add up."""
+        self._is_summed = accumulation.is_summed(network, batch, partial(self.compute_loss, network.module))
+
     def _step(self, batch: Batch) -> None:
         self._optimizer.zero_grad()
         if self._parts == 1:
@@ -139,11 +145,14 @@ class Training:
     def _accumulate(self, batch: Batch) -> Tensor:
         """Add up the gradients of the batch's parts. Return the whole batch's loss."""
         losses, pieces = [], parts(batch, self._parts)
-        for part in pieces:
+        for part, share in zip(pieces, accumulation.shares(batch, pieces, self._shifts_labels), strict=True):
             with contextlib.nullcontext() if part is pieces[-1] else self._accumulating():
-                loss = self.compute_loss(self._forward, part.inputs, part.target) * (part.size / batch.size)
+                loss = self.compute_loss(self._forward, part.inputs, part.target)
+                if not self._is_summed:
+                    loss = loss * share
                 self.backward(loss)
-            losses.append(loss.detach())
+            # The mean over a part with no label is NaN, though its gradients are 0.
+            losses.append(loss.detach().where(share > 0, 0) if isinstance(share, Tensor) else loss.detach())
         return torch.stack(losses).sum()
 
     def _scaled_backward(self, loss: Tensor) -> None:

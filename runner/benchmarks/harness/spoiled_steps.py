@@ -1,0 +1,86 @@
+"""Notice timed steps whose time is not that of the work, and time them again."""
+
+from dataclasses import dataclass, field
+
+from runner.benchmarks.harness.batches import timed_batches
+from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.workload import TimedStep
+from runner.errors import WrongFigure
+from runner.result import Samples
+from runner.runtime.clocks import Clock, EventClock
+
+TRIES = 4
+CLOCK_TOLERANCE, CLOCK_SLACK_S = 0.02, 0.002
+"""The steps' times on a GPU may fall short of the wall clock's by this share, and by this much more."""
+RECOMPILED = "torch.compile compiled in the timed steps"
+SKIPPED = "some steps overflowed in fp16 and skipped their update"
+UNSEEN = "the GPU's events missed some of the time"
+REMEDIES = {
+    RECOMPILED: "Find the cause with TORCH_LOGS=recompiles, or pass compile=false.",
+    SKIPPED: "Pass precision=bf16.",
+    UNSEEN: "Run it again when the machine is quiet.",
+}
+OTHER_STREAM = (
+    "{}: the model leaves work on another CUDA stream, so the host waits for the GPU after each step."
+)
+
+
+@dataclass
+class StepWatch:
+    """Watches one series of timed steps at a time. Every rank gets the same verdict."""
+
+    phase: Phase
+    timed: TimedStep
+    clock: Clock = field(init=False)
+    """The step's own, until that has twice in a row missed some of the time."""
+    _last_fault: str | None = None
+
+    def __post_init__(self) -> None:
+        self.clock = self.timed.clock
+
+    def begin(self) -> None:
+        self._compiled = self.phase.context.engine.watch_compiler(self.phase.name)
+        self._skipped = self.timed.skipped_steps()
+
+    def fault(self, samples: Samples) -> str | None:
+        """Return why the steps since `begin` do not count, or None if they do."""
+        context = self.phase.context
+        unseen_s = samples.wall_seconds * (1 - CLOCK_TOLERANCE) - CLOCK_SLACK_S - samples.total_seconds
+        faults = {
+            RECOMPILED: self._compiled().happened,
+            SKIPPED: self.timed.skipped_steps() > self._skipped,
+            UNSEEN: isinstance(self.clock, EventClock) and unseen_s > 0,
+        }
+        found = next((fault for fault, is_so in faults.items() if context.group.max_over_ranks(is_so)), None)
+        if found == self._last_fault == UNSEEN:
+            self.clock = context.device.latency_clock()
+            self.phase.note(OTHER_STREAM.format(self.phase.name))
+        self._last_fault = found
+        return found
+
+    def give_up(self, fault: str) -> WrongFigure:
+        return WrongFigure(f"{self.phase.name}: no figure, as {fault}, in {TRIES} tries. {REMEDIES[fault]}")
+
+
+def time_unspoiled(phase: Phase, timed: TimedStep, rank_items: int, planned: int) -> Samples:
+    """Take the phase's main measurement, on this rank's `rank_items` of the `planned` items."""
+    watch, warnings, has_autotuned = StepWatch(phase, timed), phase.section.warnings, False
+    before = len(warnings)
+    for tries_left in reversed(range(TRIES)):
+        del warnings[before:]
+        timed.reset()
+        watch.begin()
+        with timed_batches(timed.workload.feed, rank_items) as batches:
+            samples = phase.time(timed.case(batches), watch.clock, planned)
+        fault = watch.fault(samples)
+        # If cuDNN autotunes in a second pass too, then that is a lasting part of this model's time.
+        if (
+            not (fault or has_autotuned)
+            and tries_left
+            and phase.context.group.max_over_ranks(phase.autotuned)
+        ):
+            fault, has_autotuned = "cuDNN autotuned in the timed steps", True
+        if not fault:
+            return samples
+        phase.note(f"{phase.name}: it was timed again, as {fault}.")
+    raise watch.give_up(fault or "")

@@ -1,0 +1,44 @@
+"""What a step on the card is observed to run, and the clock that times it."""
+
+import pytest
+import torch
+
+from runner.runtime.clocks import EventClock
+from tests.gpu.support import GPU, activity, in_force, toy
+from tests.support import TINY, measured
+
+pytestmark = pytest.mark.gpu
+
+
+@pytest.mark.parametrize("precision", ["fp32", "tf32", "fp16"])
+def test_every_product_has_the_type_of_its_precision(tmp_path, precision):
+    if precision == "tf32" and not in_force()[1].has_tf32:
+        pytest.skip("this card has no tf32")
+    found = measured(
+        tmp_path, GPU, *TINY, "benchmark.images=256", "benchmark.iterations=2", f"precision={precision}"
+    )
+    assert [found.metrics[f"{phase}/arithmetic_share/{precision}"] for phase in ("train", "test")] == [1, 1]
+
+
+def test_time_that_the_events_miss_is_timed_by_the_host(tmp_path, monkeypatch):
+    monkeypatch.setattr(
+        EventClock, "stop", lambda self, stop=EventClock.stop: [lap / 10 for lap in stop(self)]
+    )
+    found = measured(tmp_path, GPU, *TINY, "benchmark=test", "batch_size=8", "benchmark.images=4000")
+    assert found.metrics["test/seconds"] > 0.5 * found.metrics["test/wall_seconds"]
+    assert any("another CUDA stream" in note for note in found.notes)
+
+
+@pytest.mark.real_gpu("cuDNN")
+def test_attention_does_not_use_cudnn_when_it_is_off():
+    in_force("cudnn.enabled=false")
+    x = torch.randn(2, 8, 512, 64, device="cuda", dtype=torch.float16)
+    found = activity(lambda: torch.nn.functional.scaled_dot_product_attention(x, x, x))
+    in_force()
+    assert found.kernels and not [name for name in (*found.operators, *found.kernels) if "cudnn" in name]
+
+
+@pytest.mark.real_gpu("cuDNN")
+def test_the_largest_batch_stops_at_a_kernels_limit(workers):
+    result = workers.result(*toy("ManyHeads"), "model.input_size=[2,4,8]", "benchmark=test", "batch_size=max")
+    assert result.status == "ok" and result.metrics["test/batch_size"] > 65_535 / 1.1
