@@ -52,7 +52,7 @@ BENCHMARK_APP = (
     "import sys; sys.modules['openvino_telemetry'] = None; "
     "from openvino.tools.benchmark.main import main; main()"
 )
-PARTS = ("agreement", "benchmark_app", "resnet", "ssd", "tune")
+PARTS = ("agreement", "benchmark_app", "resnet", "ssd", "bert", "tune")
 Timer = Callable[[], float]
 
 
@@ -62,7 +62,7 @@ class WarmStep(NamedTuple):
     timer: Timer
     """Returns the median seconds of a few requests."""
     file: str | None
-    images: np.ndarray
+    inputs: Any
 
 
 def warm_step(*overrides: str, requests: int = 3) -> WarmStep:
@@ -77,12 +77,12 @@ def warm_step(*overrides: str, requests: int = 3) -> WarmStep:
         with timed_batches(feed, requests) as batches:
             return timed.seconds(measure(timed.case(batches), timed.clock))
 
-    return WarmStep(timer, phase.section.environment.get("engine_files", [None])[0], batch.inputs.numpy())
+    return WarmStep(timer, phase.section.environment.get("engine_files", [None])[0], batch.inputs)
 
 
 def bare_loop(engine: str, step: WarmStep) -> Timer:
     """Return a timer of the engine's plainest call, on the same file and threads."""
-    threads = torch.get_num_threads()
+    threads, images = torch.get_num_threads(), step.inputs.numpy()
     if engine == "onnxruntime":
         import onnxruntime
 
@@ -90,15 +90,15 @@ def bare_loop(engine: str, step: WarmStep) -> Timer:
         options.intra_op_num_threads = threads
         options.add_session_config_entry("session.force_spinning_stop", "1")  # Or it would slow Runner's.
         session = onnxruntime.InferenceSession(step.file, options)
-        request: Callable[[], Any] = lambda: session.run(None, {"input": step.images})  # noqa: E731
+        request: Callable[[], Any] = lambda: session.run(None, {"input": images})  # noqa: E731
     else:
         import openvino
 
         model = (core := openvino.Core()).read_model(step.file)
-        model.reshape(step.images.shape)
+        model.reshape(images.shape)
         config = {"INFERENCE_NUM_THREADS": threads, "INFERENCE_PRECISION_HINT": "f32"}
         compiled = core.compile_model(model, "CPU", config)
-        request = lambda: compiled([step.images])  # noqa: E731
+        request = lambda: compiled([images])  # noqa: E731
 
     def once() -> float:
         began = time.perf_counter()
@@ -155,6 +155,20 @@ def speedup(subject: str, model: tuple[str, ...], quantize: str, target: float, 
     return row(subject, figures, eager, f"{target:g}x", met, depends_on_cpu=True)
 
 
+def int8_in_pytorch(rounds: int) -> bool:
+    (folder := Path("bert-base")).mkdir()
+    (folder / "config.json").write_text(json.dumps({"model_type": "bert"}))  # Its defaults are BERT-base's.
+    model = "model=transformers", f"model.name={folder.absolute()}"
+    sides = {name: warm_step(*model, f"quantize={name}").timer for name in ("null", "int8")}
+    fp32, int8 = alternating(sides, rounds).values()
+    ratio, text = ratio_of(fp32, int8)
+    subject, eager = (
+        "BERT-base in PyTorch's int8, over its fp32",
+        f"fp32 {1000 * statistics.median(fp32):.0f} ms",
+    )
+    return row(subject, text, eager, "over 1x", ratio > 1)
+
+
 def labelled_photos() -> list[str]:
     """Return a dataset that tests on the ImageNet photos, and calibrates on VOC's, which are other ones."""
     calibration = SHARED / "voc/VOC2012/JPEGImages"
@@ -208,6 +222,8 @@ def main() -> int:
             met.append(speedup("ResNet-50 at batch 1 in int8, over eager", RESNET, "int8", 8, 20))
         if "ssd" in parts:
             met.append(speedup("SSD300's network in int8, over eager", ("model=vgg16_ssd",), "int8", 4, 8))
+        if "bert" in parts:
+            met.append(int8_in_pytorch(15))
         if not SHARED.is_dir():
             row("int8's accuracy, and `tune`", "skipped: the reference data in ../shared is absent")
         else:
