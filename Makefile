@@ -6,7 +6,7 @@ PYTEST := -m pytest -n 2 --dist worksteal
 # ARGS may select tests from only one of the two sets, and pytest then exits with 5 for the other.
 NOTHING_SELECTED = [ $$? = 5 -a $(words $(ARGS)) != 0 ]
 
-.PHONY: run test test-quick test-cpu test-simulated-gpu lint bench gpu gpu-kit compiled
+.PHONY: run test test-quick test-cpu test-simulated-gpu lint bench conformance gpu gpu-kit compiled
 
 run: $(INSTALLED)
 	$(BIN)/python -m runner $(ARGS)
@@ -32,6 +32,9 @@ lint: $(READY)
 
 bench: compiled
 	@$(BIN)/python -m bench $(ARGS)
+
+conformance: compiled
+	@$(BIN)/python -m conformance $(ARGS)
 
 gpu: compiled
 	$(BIN)/python -m bench.gpu $(ARGS)
