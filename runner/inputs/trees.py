@@ -3,9 +3,10 @@
 import copy
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
+from types import ModuleType
 from typing import Any
 
-from torch import Tensor
+from torch import Tensor, nn
 
 
 def tensors(tree: Any) -> Iterator[Tensor]:
@@ -19,6 +20,18 @@ def tensors(tree: Any) -> Iterator[Tensor]:
             yield from tensors(part)
     elif is_dataclass(tree):
         yield from tensors([getattr(tree, field.name) for field in fields(tree)])
+
+
+def reachable_tensors(held: Any, seen: set[int] | None = None) -> Iterator[Tensor]:
+    """Yield the tensors in a tree, and also those among the attributes of any object in it but a module."""
+    seen = set() if seen is None else seen
+    if isinstance(held, Tensor):
+        yield held
+    elif id(held) not in seen and not isinstance(held, nn.Module | ModuleType | type):
+        seen.add(id(held))
+        parts = held if isinstance(held, Mapping | tuple | list) else getattr(held, "__dict__", ())
+        for part in parts.values() if isinstance(parts, Mapping) else parts:
+            yield from reachable_tensors(part, seen)
 
 
 def map_tensors(function: Callable[[Tensor], Tensor], tree: Any) -> Any:

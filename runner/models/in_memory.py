@@ -2,12 +2,13 @@
 
 import os
 from dataclasses import replace
+from typing import Any
 
 import torch
 
 from runner.errors import InputError, first_line
 from runner.inputs.signature import Signature
-from runner.inputs.trees import tensors
+from runner.inputs.trees import reachable_tensors, tensors
 from runner.models import objective, own_module, synthetic_inputs
 from runner.models.network import BuildOptions, Network
 from runner.spec.model import IN_MEMORY_FILE, CustomSpec
@@ -28,7 +29,7 @@ def build(spec: CustomSpec, options: BuildOptions) -> Network:
     if inputs is not None:
         size = len(next(tensors(inputs)))
         own = Signature(inputs=synthetic_inputs.repeating(inputs, size))
-        if any(each.shape[:1] != (size,) for each in tensors((inputs, labels))):
+        if any(each.shape[:1] != (size,) for each in tensors((inputs, labels))) or _hides_tensors(inputs):
             own = replace(own, batch_sizes=range(size, size + 1))  # Some tensor has no batch axis to repeat.
     elif labels is not None:
         size = len(next(tensors(labels)))
@@ -47,3 +48,8 @@ def build(spec: CustomSpec, options: BuildOptions) -> Network:
             "These labels are not a classifier's class numbers, so they need a loss. Pass loss=."
         )
     return network
+
+
+def _hides_tensors(inputs: Any) -> bool:
+    """Whether some tensors are inside an object that is no tree, such as a cache."""
+    return len(set(reachable_tensors(inputs))) > len(set(tensors(inputs)))

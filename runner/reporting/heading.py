@@ -27,7 +27,7 @@ def heading_parts(result: Result) -> list[str]:
         trainable = model["parameters"]
         total = model["total_parameters"]
         frozen = f" ({trainable:,} trainable)" if total != trainable else ""
-        parts.append(f"{model['name']}, {total:,} parameters{frozen}")
+        parts.append(f"{model['name']}, {counted(total, 'parameter')}{frozen}")
         parts += [input_text(model)] if "input_size" in model and "new_tokens" not in model else []
     elif "name" in model:
         parts.append(model["name"])

@@ -213,15 +213,16 @@ def test_a_parametrized_module_runs_and_stays_as_it_was(tmp_path, monkeypatch, w
         pickle.dumps(module)
 
 
-@pytest.mark.parametrize("cache", [SimpleNamespace(keys_seen=[torch.ones(2, 4)]), [torch.ones(2, 4)]])
+@pytest.mark.parametrize("cache", [SimpleNamespace(keys_seen=[torch.ones(3, 4)]), [torch.ones(3, 4)]])
 def test_an_input_that_each_call_adds_to_is_refused(tmp_path, monkeypatch, cache):
     class Step(nn.Linear):
         def forward(self, x, cache):
-            (kept := getattr(cache, "keys_seen", cache)).append(x)
-            return super().forward(sum(kept))
+            kept = getattr(cache, "keys_seen", cache)
+            kept[0] = torch.cat([kept[0], x], dim=1)
+            return super().forward(kept[0][:, -4:])
 
     with pytest.raises(InputError, match="changes an object among its inputs"):
-        in_this_process(tmp_path, monkeypatch, Step(4, 2), {"x": torch.ones(2, 4), "cache": cache})
+        in_this_process(tmp_path, monkeypatch, Step(4, 2), {"x": torch.ones(3, 4), "cache": cache})
 
 
 def test_a_time_first_example_is_refused(tmp_path, monkeypatch):

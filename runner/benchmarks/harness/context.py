@@ -92,7 +92,7 @@ class Context:
         section.metrics["model/build_seconds"] = seconds
         self.describe(network, section)
         if self.spec.model.runs_users_code and not (options.generates or stays_on_host):
-            input_changes.guard(network, self.sample_inputs(network), section)
+            input_changes.guard(network, self.sample_inputs(network, at_least=2), section)
         if self.spec.fold_batch_norm:
             self._fold(network, section, inference)
         return network
@@ -126,9 +126,9 @@ class Context:
     def _input_names(self) -> tuple[str, ...]:
         return tuple(getattr(self.spec.model, "inputs", None) or ())
 
-    def sample_inputs(self, network: Network) -> Any:
+    def sample_inputs(self, network: Network, at_least: int = 1) -> Any:
         """Return synthetic inputs, at the smallest batch size that the network takes."""
-        size = network.signature.smallest_batch()
+        size = min(network.signature.smallest_batch(at_least), network.signature.batch_sizes[-1])
         return next(SyntheticFeed(self.request(network, size, training=False)).batches(size)).inputs
 
     def enforce_settings(self, section: Section) -> None:

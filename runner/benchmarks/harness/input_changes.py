@@ -2,6 +2,7 @@
 
 import contextlib
 import copy
+import operator
 from collections.abc import Callable
 from typing import Any
 
@@ -22,16 +23,16 @@ COPIED = "The model changes its input in place, so each call first copies the in
 def guard(network: Network, inputs: Any, section: Section) -> None:
     """Try a call. If it changes a tensor, give every call a copy. If it changes anything else, refuse."""
     given = copy.deepcopy(inputs)
-    before = _without_tensors(given)
+    before, held = _without_tensors(given), list(tensors(given))
     # A module that cannot take these inputs fails again in the warm-up, where that is reported.
     with contextlib.suppress(Exception), torch.no_grad(), cudnn_off(), compiler_off():
         call(network.module.eval(), given)
-    if _without_tensors(given) != before:
+    if _without_tensors(given) != before or not all(map(operator.is_, held, tensors(given))):
         raise Unsupported(
             f"{network.name} changes an object among its inputs, as it would a cache, so each call would do "
             "other work. Pass tensors, and build that object from them in forward."
         )
-    if all(map(_is_unchanged, tensors(inputs), tensors(given))):
+    if all(map(_is_unchanged, tensors(inputs), held)):
         return
     if isinstance(network.module, torch.jit.ScriptModule):
         raise Unsupported(f"{network.name} changes its input in place. Have it clone the input first.")

@@ -1,14 +1,15 @@
 """Generate text with a transformers model: greedily, for an exact number of tokens, timing each."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from transformers import CompileConfig, GenerationConfig, StoppingCriteria, StoppingCriteriaList
 
 from runner.errors import Unsupported, first_line
+from runner.inputs.trees import reachable_tensors
 from runner.kinds.generate import GenerateSpec
 from runner.models.transformers.text import decoder_start
 from runner.runtime.devices import Device
@@ -132,14 +133,4 @@ class Generation:
 def _cache_bytes(output: Any) -> int:
     """Return the size of what a request carries from token to token, whatever kind of object holds it."""
     state = [value for name, value in output.items() if name not in ("sequences", "logits", "scores")]
-    return sum(each.nbytes for each in set(_tensors_in(state, set())) if each.is_floating_point())
-
-
-def _tensors_in(held: Any, seen: set[int]) -> Iterator[Tensor]:
-    if isinstance(held, Tensor):
-        yield held
-    elif id(held) not in seen and not isinstance(held, nn.Module | type):
-        seen.add(id(held))
-        parts = held if isinstance(held, dict | tuple | list) else getattr(held, "__dict__", ())
-        for part in parts.values() if isinstance(parts, Mapping) else parts:
-            yield from _tensors_in(part, seen)
+    return sum(each.nbytes for each in set(reachable_tensors(state)) if each.is_floating_point())
