@@ -52,6 +52,8 @@ def folders(root, colours):
         ("MobileViT", {"size": {"shortest_edge": 72}, "crop_size": 64}, 72, "short_side"),
         ("ViT", {"size": {"height": 64, "width": 64}}, 64, "warp"),
         ("ConvNext", {"size": {"shortest_edge": 56}, "crop_pct": 0.875}, 64, "short_side"),
+        ("ConvNext", {"size": {"shortest_edge": 224}, "crop_pct": 0.875}, 256, "short_side"),
+        *[("ViT", {"size": {"height": n, "width": n}}, n, "warp") for n in (224, 256, 384, 512, 518)],
         ("DeiT", {"size": {"height": 80, "width": 80}, "crop_size": 64}, 80, "warp"),
         ("Levit", {"size": {"shortest_edge": 56}, "crop_size": 56}, 64, "short_side"),
     ],

@@ -18,6 +18,8 @@ Processor = Callable[[np.ndarray], Tensor]
 USUAL_SIDE, USUAL_CROP_SHARE = 224, 0.875
 IMAGENET_MEAN, IMAGENET_STD = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 PROBE_SIDE = 1024
+RAMP_TOPS = (251, 223, 197, 173, 149)
+"""Several slopes, as rounding to whole levels hides the true one when it is near a level a pixel."""
 EDGE = 0.2
 """The share of each side of a probe's output that is not read, as resizing blurs it."""
 
@@ -44,10 +46,14 @@ def learned(processor: Any) -> Preprocess:
     mean, bgr = -black * std, bool(((red - black) * std).argmax() == 2)
 
     def seen(height: int, width: int) -> tuple[float, float]:
-        """Return the rows and columns that such an image is resized to, from the slopes of two ramps."""
-        pixels = process(_ramps(height, width)).numpy() * std[:, None, None] + mean[:, None, None]
+        """Return the rows and columns that such an image is resized to, from the slopes of ramps."""
+        rows, columns = np.median([seen_on_ramps(height, width, top) for top in RAMP_TOPS], axis=0).tolist()
+        return rows, columns
+
+    def seen_on_ramps(height: int, width: int, top: int) -> tuple[float, float]:
+        pixels = process(_ramps(height, width, top)).numpy() * std[:, None, None] + mean[:, None, None]
         down, across = (pixels[::-1] if bgr else pixels)[:2]
-        return 255 / _slope(down[:, down.shape[1] // 2]), 255 / _slope(across[len(across) // 2])
+        return top / _slope(down[:, down.shape[1] // 2]), top / _slope(across[len(across) // 2])
 
     size = tuple(process(_flat((0, 0, 0))).shape)
     rows, columns = seen(PROBE_SIDE, PROBE_SIDE)
@@ -83,9 +89,9 @@ def _centre(image: Tensor) -> np.ndarray:
     return image[:, image.shape[1] // 2, image.shape[2] // 2].double().numpy()
 
 
-def _ramps(height: int, width: int) -> np.ndarray:
+def _ramps(height: int, width: int, top: int) -> np.ndarray:
     """Return an image whose red rises from top to bottom, and whose green rises from left to right."""
-    down, across = np.meshgrid(*((np.arange(n) + 0.5) * 255 / n for n in (height, width)), indexing="ij")
+    down, across = np.meshgrid(*((np.arange(n) + 0.5) * top / n for n in (height, width)), indexing="ij")
     return np.stack([down, across, 0 * down], axis=2).round().astype(np.uint8)
 
 
