@@ -40,3 +40,8 @@ def test_the_reference_runs_without_tf32_cudnn_or_autograd_and_leaves_the_switch
 def test_a_mask_neither_is_an_error_nor_hides_one(mask):
     found, expected = torch.tensor([mask, 3.3, 4.4]), torch.tensor([mask, 3.0, 4.0])
     assert output_checks.error([found], [expected]) == pytest.approx(0.1)
+
+
+def test_an_output_that_is_very_low_throughout_is_not_taken_for_a_mask():
+    expected = torch.tensor([-3e4, -4e4])
+    assert output_checks.error([1.1 * expected], [expected]) == pytest.approx(0.1)

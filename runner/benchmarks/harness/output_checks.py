@@ -85,7 +85,8 @@ def error(found: list[Tensor], expected: list[Tensor]) -> float:
     worst = 0.0
     for got, wanted in zip(found, expected, strict=True):
         got, wanted = got.double(), wanted.double()
-        is_masked = ((wanted <= MASKED) & (got <= MASKED)) | (wanted.isnan() & got.isnan())
+        is_masked = (wanted <= MASKED) & (got <= MASKED) & (wanted > MASKED).any()
+        is_masked |= wanted.isnan() & got.isnan()
         if (distance := (got - wanted).masked_fill(is_masked | (got == wanted), 0).norm()) != 0:
             size = wanted.masked_fill(is_masked | wanted.isinf(), 0).norm()
             worst = max(worst, (distance / size).nan_to_num(math.inf, math.inf).item())
