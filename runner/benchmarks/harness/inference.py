@@ -72,10 +72,12 @@ def _is_random(network: Network, batch: Batch, expected: list[Tensor]) -> bool:
 
 
 def _limit(phase: Phase) -> float:
-    """Return the output error that rounding explains, in the types that were asked for or observed."""
+    """Return the output error that rounding explains, in the types asked for, stored or observed."""
     spec, section = phase.context.spec, phase.section
     observed = arithmetic.by_phase(section.metrics)[phase.name]
-    return max(EXPECTED_ERRORS.get(name or "", 0) for name in (spec.quantize, spec.precision, *observed))
+    stored = section.model.get("weight_type", "").split("+")
+    types = (spec.quantize, spec.precision, *stored, *observed)
+    return max(EXPECTED_ERRORS.get(name or "", 0) for name in types)
 
 
 def return_freed_memory(phase: Phase) -> None:

@@ -15,7 +15,7 @@ from runner.models.network import Network
 from runner.runtime.torch_flags import compiler_off, cudnn_off
 
 SUM_ABOVE = 1.5
-"""A batch of every item twice doubles a summed loss, and leaves a mean as it is, but for dropout."""
+"""A batch of every item twice doubles a summed loss, and leaves a mean as it is."""
 
 
 def is_summed(network: Network, batch: Batch, loss_of: Callable[[Any, Any], Tensor]) -> bool:
@@ -30,9 +30,16 @@ def is_summed(network: Network, batch: Batch, loss_of: Callable[[Any, Any], Tens
             *map_tensors(lambda each: each[chosen.to(each.device)], (batch.inputs, batch.target))
         ).item()
 
-    failing = contextlib.suppress(RuntimeError, ValueError, ZeroDivisionError)
-    with failing, torch.no_grad(), cudnn_off(), compiler_off():
-        return loss_at(rows.repeat(2)) / loss_at(rows) > SUM_ABOVE
+    training = [each for each in network.module.modules() if each.training]
+    for is_training in (False, True):  # Dropout makes the ratio random, but some losses need training mode.
+        with contextlib.suppress(Exception), torch.no_grad(), cudnn_off(), compiler_off():
+            try:
+                for each in training:
+                    each.training = is_training
+                return loss_at(rows.repeat(2)) / loss_at(rows) > SUM_ABOVE
+            finally:
+                for each in training:
+                    each.training = True
     return False
 
 
