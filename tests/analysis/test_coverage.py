@@ -5,6 +5,7 @@ Those of `ab`, a ranking, `tune`, `compare`, energy and int8's loss are checked 
 
 import math
 from functools import partial
+from unittest.mock import MagicMock
 
 import numpy as np
 import pytest
@@ -135,16 +136,19 @@ def test_top_1_on_part_of_a_set(images, share):
     assert held(lambda random: accuracy.wilson_interval(random.binomial(images, share), images), share) >= 0.9
 
 
-def detector_s_true_map():
-    """Each object has one detection. Its score has the density 3 s^2, and is the chance that it is right."""
-    threshold = np.linspace(1, 0, 100_001)[1:]
-    recall = 0.75 * (1 - threshold**4)
-    precision = recall / (1 - threshold**3)
-    eleven = np.mean([precision[recall >= level].max(initial=0) for level in np.arange(11) / 10])
-    return eleven, np.trapezoid(precision, recall)
+THRESHOLD = np.linspace(1, 0, 10_001)[1:]
+RECALL = 0.75 * (1 - THRESHOLD**4)
+"""Each object has one detection. Its score has the density 3 s^2, and is the chance that it is right."""
+PRECISION = RECALL / (1 - THRESHOLD**3)
 
 
-TRUE_MAP = detector_s_true_map()
+def true_ap(levels, close_enough=1.0):
+    """`close_enough` is the share of the right detections that overlap their objects by enough to count."""
+    recall, precision = close_enough * RECALL, close_enough * PRECISION
+    return np.mean([precision[recall >= level].max(initial=0) for level in np.linspace(0, 1, levels)])
+
+
+TRUE_MAP = true_ap(11), np.trapezoid(PRECISION, RECALL)
 
 
 @pytest.mark.slow
@@ -163,3 +167,30 @@ def test_map_on_part_of_a_set(images, classes):
         intervals = map(jackknife.interval, found)
         held_runs.append([low <= true <= high for (low, high), true in zip(intervals, TRUE_MAP, strict=True)])
     assert np.mean(held_runs, axis=0).min() >= 0.9
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("images", "classes"), [(30, 1), (40, 5)])
+def test_coco_ap_on_part_of_a_set(images, classes):
+    """A right detection's IoU is uniform from 0.5 to 1."""
+    from runner.data.scoring.coco_precision import CocoScorer
+
+    truth = np.mean([true_ap(101, 2 * (1 - iou)) for iou in np.linspace(0.5, 0.95, 10)])
+    held_runs = []
+    for random in map(np.random.default_rng, range(50)):
+        names = [str(each) for each in random.integers(classes, size=images)]
+        source = MagicMock(areas=[[2500]] * images)
+        source.__len__.return_value = images
+        source.boxes = Boxes(Annotation(100, 100, [AnnotatedObject(n, (0, 0, 50, 50), False)]) for n in names)
+        scorer = CocoScorer(source, np.arange(len(source.boxes.classes)))
+        scores, boxes = random.beta(3, 1, (images, 1)), np.tile([0, 0, 0.5, 0.5], (images, 1, 1))
+        boxes[..., 2] *= np.where(
+            random.random((images, 1)) < scores, random.uniform(0.5, 1, (images, 1)), 0.1
+        )
+        labels = [[source.boxes.classes.index(name)] for name in names]
+        scorer.add(range(images), Detections(*map(torch.tensor, (boxes, scores, labels)), None))
+        scorer.evaluate()
+        low, high = jackknife.interval(jackknife.of(scorer.without, range(images)))
+        assert high - low < 0.6
+        held_runs.append(low <= truth <= high)
+    assert np.mean(held_runs) >= 0.9
