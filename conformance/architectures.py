@@ -21,6 +21,9 @@ from runner.models.transformers.tasks import MAPPINGS
 MAX_PARAMETERS = 100_000_000
 SMALL_NAMES = "test_ atto femto pico nano xxs tiny _ti _xs small _t _s 18 b0 _n 050 26 50".split()  # noqa: SIM905
 """Parts of timm's names for a family's smallest members, the surest first."""
+SIZED_MEMBERS, SMALL_ENOUGH = 12, 15e6 * 224**2
+"""The members that are sized, as their parameters times their input's pixels, until one is below this."""
+ONLY_LARGE = ("beit", "deepseek_vit", "gemma4_vit", "naflexvit", "qwen3_vit", "vision_transformer_sam")
 
 
 class Model(NamedTuple):
@@ -118,17 +121,28 @@ def _image_processor(config: Any, folder: Path) -> Callable[[Image], Tensor] | N
 
 
 def _from_timm(family: str) -> Model:
-    def size_by_name(name: str) -> tuple[int, int]:
-        return next((rank for rank, part in enumerate(SMALL_NAMES) if part in name), len(SMALL_NAMES)), len(
-            name
-        )
-
-    name = min(timm.list_models(module=family), key=size_by_name)
-    module = timm.create_model(name, num_classes=10)
-    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module, use_test_size=True))
-    return Model(
-        module, "timm", {"name": name, "args": {"num_classes": 10}}, "image-classification", transform
+    name, args = (
+        _smallest_in_timm(family),
+        {"num_classes": 10} | ({"depth": 2} if family in ONLY_LARGE else {}),
     )
+    module = timm.create_model(name, **args)  # type: ignore[arg-type]
+    transform = timm.data.create_transform(**timm.data.resolve_model_data_config(module, use_test_size=True))
+    return Model(module, "timm", {"name": name, "args": args}, "image-classification", transform)
+
+
+def _smallest_in_timm(family: str) -> str:
+    def size_by_name(name: str) -> int:
+        return next((rank for rank, part in enumerate(SMALL_NAMES) if part in name), len(SMALL_NAMES))
+
+    sizes: dict[str, float] = {}
+    for name in sorted(timm.list_models(module=family), key=size_by_name)[:SIZED_MEMBERS]:
+        with torch.device("meta"):
+            built: Any = timm.create_model(name, num_classes=10)
+        pixels = built.default_cfg["input_size"][-1] ** 2
+        sizes[name] = sum(map(Tensor.numel, built.parameters())) * pixels
+        if sizes[name] < SMALL_ENOUGH:
+            break
+    return min(sizes, key=sizes.__getitem__)
 
 
 def _torchvision_families() -> dict[str, list[str]]:

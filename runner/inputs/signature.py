@@ -55,6 +55,9 @@ class Signature:
     def smallest_batch(self, at_least: int = 1) -> int:
         return max(at_least, self.batch_sizes.start)
 
+    def nearest_batch(self, wanted: int) -> int:
+        return min(self.smallest_batch(wanted), self.batch_sizes[-1])
+
     @property
     def batch_unit(self) -> str:
         """What a batch's size counts. A batch of text counts samples, each of so many tokens."""

@@ -5,6 +5,7 @@ import copy
 import inspect
 from collections.abc import Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
@@ -47,7 +48,7 @@ def network(
     elif spec.inputs:
         signature, source = replace(signature, inputs=synthetic_inputs.described(spec.inputs)), "model.inputs"
 
-    size = min(signature.smallest_batch(PROBE_BATCH), signature.batch_sizes[-1])
+    size = signature.nearest_batch(PROBE_BATCH)
     notes: tuple[str, ...] = ()
     if signature.inputs:
         inputs = signature.inputs(size, torch.Generator().manual_seed(0))
@@ -68,13 +69,8 @@ def network(
     refusal = f"{name} does not take {source}"
     with batch_axis.SequenceWatcher() as watcher:
         output = _probe_in_type_of_weights(module, inputs, refusal)
-
-    def at_next_size() -> list[batch_axis.SequenceShape]:
-        with batch_axis.SequenceWatcher() as again, contextlib.suppress(InputError, RuntimeError):
-            _probe(module, synthetic_inputs.repeating(inputs, size)(size + 1, torch.Generator()), refusal)
-        return again.shapes
-
-    batch_axis.check(name, size, watcher.shapes, at_next_size if size + 1 in signature.batch_sizes else None)
+    run, can_grow = partial(_probe, module, refusal=refusal), size + 1 in signature.batch_sizes
+    batch_axis.check(name, run, inputs, watcher.shapes, can_grow, _is_image(inputs))
     if next(tensors(output), None) is None:
         raise InputError(f"{name}: forward returned no tensor. Return one, or a tuple or dict of them.")
     if spec.weights:

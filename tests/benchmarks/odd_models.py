@@ -100,11 +100,46 @@ class Noisy(nn.Module):
 class TimeFirst(nn.Module):
     def __init__(self, layer="lstm", transposes=False):
         super().__init__()
-        self.layer = nn.LSTM(4, 4) if layer == "lstm" else nn.TransformerEncoderLayer(4, 2, 4)
-        self.transposes = transposes
+        self.first, self.transposes = nn.Linear(4, 4), transposes
+        self.layer = {
+            "lstm": lambda: nn.LSTM(4, 4),
+            "attention": lambda: nn.TransformerEncoderLayer(4, 2, 4),
+            "cell": CellLoop,
+            "int8": lambda: torch.ao.quantization.quantize_dynamic(nn.Sequential(nn.LSTM(4, 4)), {nn.LSTM}),
+            "script": lambda: torch.jit.script(nn.TransformerEncoderLayer(4, 2, 4)),
+        }[layer]()
 
     def forward(self, x):
-        return self.layer(x.transpose(0, 1) if self.transposes else x)
+        return self.layer(self.first(x.transpose(0, 1) if self.transposes else x))
+
+
+class CellLoop(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.cell = nn.GRUCell(4, 4)
+
+    def forward(self, x):
+        state = None
+        for step in x:
+            state = self.cell(step, state)
+        return state
+
+
+class FillsACache(nn.Module):
+    """Computes a large table at the first call with each batch size."""
+
+    def __init__(self):
+        super().__init__()
+        self.out, self.tables = nn.Linear(8, 4, bias=False), {}
+
+    def forward(self, x):
+        if len(x) not in self.tables:
+            self.tables[len(x)] = torch.ones(len(x), 512) @ torch.ones(512, 512)
+        return self.out(x)
+
+
+def without_products():
+    return nn.LayerNorm(8)
 
 
 class Graph(nn.Module):
@@ -152,6 +187,11 @@ class MostlyUncast(nn.Module):
         with torch.autocast(x.device.type, enabled=False):
             kept = self.kept(x)
         return kept[:, :8] + self.cast(x)
+
+
+class UncastInTraining(MostlyUncast):
+    def forward(self, x):
+        return super().forward(x) if self.training else self.cast(x)
 
 
 class Adapted(nn.Module):

@@ -88,7 +88,7 @@ def test_a_loss_that_keeps_changing_its_target_is_refused(tmp_path):
         measured(tmp_path, *own("linear", [4]), "benchmark=train", loss)
 
 
-@pytest.mark.parametrize("layer", ["lstm", "attention"])
+@pytest.mark.parametrize("layer", ["lstm", "attention", "cell", "int8", "script"])
 @pytest.mark.parametrize("length", [2, 5])
 def test_a_module_that_reads_the_batch_as_time_is_refused(tmp_path, layer, length):
     with pytest.raises(InputError, match="first axis of its input as time"):

@@ -2,9 +2,11 @@
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image
 
 from runner.errors import InputError
+from tests.benchmarks.odd_models import TimeFirst
 from tests.support import codes
 
 onnx = pytest.importorskip("onnx")
@@ -86,6 +88,16 @@ def test_the_batch_is_where_the_file_has_it(run, tmp_path, monkeypatch, engine, 
     found = run(*model, *given, f"engine={engine}", "benchmark=test", "benchmark.images=6")
     assert found.metrics["test/batch_size"] == batch and (50, batch, 16) in shapes
     assert 1e9 * found.metrics["test/gflop_per_sample"] == pytest.approx(2 * 50 * 32 * (16 + 8))
+
+
+@pytest.mark.parametrize("layer", ["lstm", "attention"])
+@pytest.mark.parametrize("batch", [1, 3])
+@pytest.mark.parametrize("transposes", [False, True])
+def test_the_batch_is_found_behind_other_layers(run, tmp_path, layer, batch, transposes):
+    example = torch.rand(batch, 20, 4) if transposes else torch.rand(20, batch, 4)
+    torch.onnx.export(TimeFirst(layer, transposes).eval(), (example,), tmp_path / "a.onnx", dynamo=False)
+    found = run("model=onnx", f"model.path='{tmp_path}/a.onnx'")
+    assert found.metrics["latency/batch_size"] == batch and found.model["input_size"] == [20, 4]
 
 
 @pytest.mark.parametrize("loader", ["fast", "torch"])

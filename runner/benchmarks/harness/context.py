@@ -128,7 +128,7 @@ class Context:
 
     def sample_inputs(self, network: Network, at_least: int = 1) -> Any:
         """Return synthetic inputs, at the smallest batch size that the network takes."""
-        size = min(network.signature.smallest_batch(at_least), network.signature.batch_sizes[-1])
+        size = network.signature.nearest_batch(at_least)
         return next(SyntheticFeed(self.request(network, size, training=False)).batches(size)).inputs
 
     def enforce_settings(self, section: Section) -> None:

@@ -56,10 +56,10 @@ def network(context: Context, section: Section, inference: bool) -> Network:
 
 def without_full_masks(built: Network) -> Network:
     """Leave out an attention mask that is all ones, as a transformers model itself does with a real one."""
-    make, sizes = built.signature.inputs, built.signature.smallest_batch(2)
+    make = built.signature.inputs
     if not (make and hasattr(built.module, "base_model_prefix")):
         return built
-    example = make(min(sizes, built.signature.batch_sizes[-1]), torch.Generator())
+    example = make(built.signature.nearest_batch(2), torch.Generator())
     if not (isinstance(example, dict) and "attention_mask" in example and example["attention_mask"].all()):
         return built
 

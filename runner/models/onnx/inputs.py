@@ -29,6 +29,11 @@ class FileInput(NamedTuple):
     table_rows: int | None
     """If it holds indices into an embedding table: the table's length."""
 
+    def with_batch_second(self) -> "FileInput":
+        if self.batch_axis or len(self.shape) < 2:
+            return self
+        return self._replace(shape=_with_first(self.shape, 1), batch_axis=1)
+
 
 def declared(model: ModelProto) -> list[FileInput]:
     graph = model.graph
