@@ -11,6 +11,7 @@ from runner.errors import Unsupported
 from runner.result import Section
 from runner.runtime.devices import select
 from tests.data.support import tree, voc_tree
+from tests.engines import toys
 from tests.engines.test_engines import PRODUCT
 from tests.engines.toys import PATCHES, QUICK, SMALL
 from tests.models.tiny_transformers import tiny
@@ -80,6 +81,22 @@ def test_with_one_split_no_accuracy_counts_the_samples_that_calibrated(run, aske
     found = run(*SMALL, *PATCHES, *one_split, *ORT_INT8, *TEST)
     assert found.metrics["engine/calibration_samples"] == held_out == found.scored["test"].count("-")
     assert found.metrics["engine/accuracy_samples"] == found.metrics["test/scored_images"] == 30 - held_out
+
+
+def test_a_file_of_a_large_fixed_batch_holds_out_no_more_than_half_either(run, tmp_path):
+    torch.onnx.export(toys.Colours().eval(), (torch.rand(30, 3, 16, 16),), tmp_path / "a.onnx", dynamo=False)
+    one_split = "dataset.target=tests.engines.toys.one_split", "calibration_samples=64"
+    found = run(
+        "model=onnx", f"model.path='{tmp_path}/a.onnx'", *PATCHES, *one_split, *ORT_INT8, "benchmark=test"
+    )
+    assert found.metrics["engine/calibration_samples"] == found.metrics["test/scored_images"] == 15
+
+
+def test_a_classifiers_best_scores_are_not_clipped(run):
+    model = "model=custom", "model.target=tests.engines.toys.few_scores", "model.input_size=[3,8,8]"
+    noise = *PATCHES, "dataset.target=tests.engines.toys.noise"
+    found = run(*model, *noise, *ORT_INT8, "calibration_samples=16", "batch_size=32")
+    assert found.metrics["engine/output_error"] < 0.1
 
 
 @pytest.mark.parametrize("engine", ["torch", "onnxruntime"])

@@ -45,6 +45,14 @@ def one_split():
     return patches(False)
 
 
+def few_scores():
+    return nn.Sequential(nn.Conv2d(3, 8, 3), nn.ReLU(), nn.Flatten(), nn.Linear(288, 4))
+
+
+def noise():
+    return [(each, 0) for each in torch.randn(32, 3, 8, 8, generator=torch.Generator().manual_seed(0))]
+
+
 class Product(nn.Module):
     """Two named inputs, one of them unused, and a nested output."""
 

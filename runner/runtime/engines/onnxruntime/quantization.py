@@ -21,7 +21,8 @@ STATIC_OPERATORS = [*PRODUCTS, "Conv", "Add", "Relu", "Clip", "MaxPool", "Averag
 
 def options(method: str, for_tensorrt: bool) -> dict[str, Any]:
     # A tensor's range is the mean of the batches' ranges. Their extremes would be set by outliers.
-    extra = {"CalibMovingAverage": True}
+    # That would clip half of a classifier's best scores, so a Gemm gives its output in floating point.
+    extra = {"CalibMovingAverage": True, "OpTypesToExcludeOutputQuantization": ["Gemm"]}
     if for_tensorrt:  # It takes only symmetric, signed activations, and biases in floating point.
         extra |= {"ActivationSymmetric": True, "QuantizeBias": False, "DedicatedQDQPair": True}
         operators = [*PRODUCTS, "Conv", "Add"]
