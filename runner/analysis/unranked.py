@@ -6,6 +6,9 @@ from typing import Any
 
 from runner.result import Result
 from runner.result.accuracy import DROP
+from runner.spec.model import TensorSpec
+
+DEFAULT_RANGES = ((0, 1), (0, 2))
 
 
 def why_it_cannot_win(result: Result, phase: str) -> str | None:
@@ -25,15 +28,13 @@ def reason(result: Result) -> str | None:
 
 
 def given_input(result: Result) -> Any:
-    """Return the inputs' shapes, and the range of any that is one integer, such as a length."""
+    """Return the inputs' shapes, and the range of any that was described, as it may be that of a length."""
     if "new_tokens" in result.model:
         return None
     described = (result.config.get("model") or {}).get("inputs") or {}
-    ranges = {
-        name: [each.get("low"), each.get("high")]
-        for name, each in described.items()
-        if "int" in each.get("dtype", "") and list(each["shape"]) in ([], [1])
-    }
+    specs = {name: TensorSpec(**each) for name, each in sorted(described.items())}
+    ranges = {name: (float(each.low), float(each.limit)) for name, each in specs.items()}
+    ranges = {name: each for name, each in ranges.items() if each not in DEFAULT_RANGES}
     shapes = result.model.get("inputs", {"": result.model.get("input_size")})
     return sorted(shapes.values(), key=repr), ranges
 

@@ -149,6 +149,15 @@ def test_a_job_whose_outputs_are_in_doubt_is_not_ranked(code):
     assert "Not ranked: fast (" in sweep_table.text_table([job("a"), doubted]).note
 
 
+@pytest.mark.parametrize("dtype", ["int64", "float32"])
+def test_inputs_of_other_values_may_be_other_work(dtype):
+    def on(name, **limits):
+        config = {"model": {"inputs": {"durations": {"shape": [20], "dtype": dtype} | limits}}}
+        return job(name, model={"name": "net", "input_size": [20]}, config=config)
+
+    assert ranked_names(on("a", high=3), on("b", high=30), on("c", low=0, high=3.0)) == [["a", "c"]]
+
+
 def test_one_model_on_other_inputs_is_other_work_and_other_models_are_compared_at_their_own():
     def on(name, size, model="net", length=None):
         lengths = (
