@@ -152,7 +152,10 @@ class Graph(nn.Module):
         links = torch.sparse_coo_tensor(
             indices, torch.ones(1000), (100, 100), check_invariants=True
         ).coalesce()
-        self.register_buffer("links", links if layout == "coo" else links.to_sparse_csr().clone())
+        if layout == "attribute":
+            self.links = links
+        else:
+            self.register_buffer("links", links if layout == "coo" else links.to_sparse_csr().clone())
 
     def forward(self, x):
         return torch.sparse.mm(self.links, x.T).T

@@ -66,8 +66,16 @@ def test_pytorchs_own_quantized_layers_count_as_int8():
     assert counter.macs_by_type == {"int8": 3 * 8 * 4, "fp32": 3 * 4 * 2}
 
 
-def test_a_product_that_cannot_be_counted_leaves_no_shares(tmp_path):
-    found = measured(tmp_path, *own("Graph", [100]), *REQUESTS, "precision=bf16")
+@pytest.mark.parametrize("predict", [False, True])
+def test_the_memory_of_training_has_the_types_of_training(tmp_path, predict):
+    step = "benchmark=memory", f"benchmark.predict={predict}", "batch_size=2", "precision=bf16"
+    found = measured(tmp_path, *own("UncastInTraining", [8]), *step)
+    assert arithmetic.by_phase(found.metrics) == {"memory": {"fp32": 0.75, "bf16": 0.25}}
+
+
+@pytest.mark.parametrize("model", [own("Graph", [100]), own("without_products", [8])])
+def test_without_products_that_can_be_counted_there_are_no_shares(tmp_path, model):
+    found = measured(tmp_path, *model, *REQUESTS, "precision=bf16")
     assert not arithmetic.by_phase(found.metrics) and "precision not observed" in title(found)
 
 
@@ -86,7 +94,12 @@ def test_a_vector_is_no_image_unless_the_user_says_so(tmp_path):
 
 @pytest.mark.parametrize(
     ("layout", "prefix", "size"),
-    [("coo", "", 20_000), ("coo", "predicted_", 20_000), ("csr", "", 12_000 + 808)],
+    [
+        ("coo", "", 20_000),
+        ("coo", "predicted_", 20_000),
+        ("attribute", "predicted_", 20_000),
+        ("csr", "", 12_000 + 808),
+    ],
 )
 def test_a_sparse_buffer_takes_the_memory_of_its_indices_and_values(tmp_path, layout, prefix, size):
     found = measured(
@@ -101,6 +114,26 @@ def test_flops_are_the_mean_over_the_layers_that_chance_skips(tmp_path, seed):
         tmp_path, *own("Skipping", [64]), "benchmark=train", "benchmark.iterations=1", f"seed={seed}"
     )
     assert 1e9 * found.metrics["train/gflop_per_sample"] == pytest.approx(0.9 * 8 * 3 * 2 * 64 * 64, rel=0.04)
+
+
+def test_flops_leave_out_what_only_the_first_call_does(tmp_path):
+    found = measured(
+        tmp_path, *own("FillsACache", [8]), "benchmark=test", "batch_size=8", "benchmark.images=8"
+    )
+    assert 1e9 * found.metrics["test/gflop_per_sample"] == pytest.approx(2 * 8 * 4)
+
+
+@pytest.mark.parametrize("phase", ["test", "train"])
+def test_work_that_is_done_once_for_a_batch_is_shared_by_all_its_samples(tmp_path, phase):
+    """DeBERTa projects its 48 relative positions twice in each layer."""
+    amount = "benchmark.images=16" if phase == "test" else "benchmark.iterations=1"
+    two, sixteen = (
+        measured(tmp_path, *tiny(tmp_path, "deberta-v2"), f"benchmark={phase}", amount, f"batch_size={size}")
+        for size in (2, 16)
+    )
+    once = 2 * 2 * 2 * 48 * 16 * 16 * (3 if phase == "train" else 1)
+    fewer = two.metrics[f"{phase}/gflop_per_sample"] - sixteen.metrics[f"{phase}/gflop_per_sample"]
+    assert 1e9 * fewer == pytest.approx(once / 2 - once / 16, rel=0.1)
 
 
 def test_flops_are_those_of_the_path_that_the_batch_takes(tmp_path):

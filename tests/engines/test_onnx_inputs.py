@@ -53,6 +53,13 @@ def test_weights_of_four_bits_are_counted_and_named(run, tmp_path, form):
     assert "output_mismatch" not in codes(found)
 
 
+def test_a_product_that_is_the_same_for_any_batch_is_counted_once(run, tmp_path):
+    nodes = [node("MatMul", ["a", "b"], ["w"]), node("MatMul", ["x", "w"], ["y"])]
+    model = file(tmp_path, nodes, {"x": (FLOAT, ["batch", 8])}, [weight("a", 8, 64), weight("b", 64, 4)])
+    found = run(*model, "benchmark=test", "batch_size=16", "benchmark.images=16")
+    assert 1e9 * found.metrics["test/gflop_per_sample"] == pytest.approx(2 * (8 * 4 + 8 * 64 * 4 / 16))
+
+
 def test_a_length_is_asked_for_and_never_random(run, tmp_path):
     nodes = [
         node("Transpose", ["x"], ["t"], perm=[1, 0, 2]),

@@ -12,6 +12,10 @@ TWO_STACKS = {"d_model": 16, "vocab_size": 50, **IDS} | {
 }
 CONFIGS = {
     "bert": ("BertForSequenceClassification", TEXT),
+    "deberta-v2": (
+        "DebertaV2ForSequenceClassification",
+        TEXT | {"relative_attention": True, "pos_att_type": ["c2p", "p2c"], "pooler_hidden_size": 16},
+    ),
     "roberta": ("RobertaForMaskedLM", TEXT | {"pad_token_id": 1}),
     "gpt2": (
         "GPT2LMHeadModel",

@@ -28,9 +28,9 @@ def observe(phase: Phase, network: Network, batch: Batch, training: bool) -> Non
 
 
 def record(phase: Phase, macs: MacsByType | None) -> None:
-    """`macs` is None if some products could not be observed."""
+    """`macs` is None if some products could not be observed, and empty if there are none."""
     spec, section = phase.context.spec, phase.section
-    if macs is None and (spec.quantize or spec.precision != "fp32"):
+    if not macs and (spec.quantize or spec.precision != "fp32"):
         section.environment["precision_unobserved"] = True
     if not macs:
         return

@@ -3,6 +3,7 @@
 import statistics
 
 from runner.benchmarks.harness import arithmetic_types, counting
+from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.counting import CountedPass
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import first_line
@@ -15,6 +16,8 @@ MIN_PASSES, MAX_PASSES, MAX_SECONDS = 8, 400, 10.0
 """For a model that draws lots for its layers: the limits on counting further passes."""
 WANTED_MARGIN, LARGEST_MARGIN = 0.02, 0.05
 """That stops once their mean is known to within the first. Beyond the second, it is left out."""
+OF_ANY_DESIGN = ("transformers", "timm", "custom", "exported")
+"""The kinds of model that may keep a cache, or do some work once for a batch."""
 
 
 def per_item(phase: Phase, network: Network, batch: Batch, training: bool) -> float | None:
@@ -37,7 +40,13 @@ def per_item(phase: Phase, network: Network, batch: Batch, training: bool) -> fl
         _say_why_not(phase, f"it would leave out {', '.join(products)}")
         return None
     phase.section.notes += counter.caveats()
-    return None if flops is None else flops / counted.size
+    if flops is None:
+        return None
+    try:
+        return flops / counted.size * _scale_to_step(context, network, batch, counter, counted.size, training)
+    except counting.PASS_ERRORS as error:
+        _say_why_not(phase, f"a batch of {counted.size + 1} failed: {first_line(error)}")
+        return None
 
 
 def _first_pass(
@@ -49,13 +58,44 @@ def _first_pass(
         return None
     counted = counting.small_batch(context, network, batch, training)
     if spec.model.runs_users_code and not (training and (spec.checkpointing or spec.sharding)):
-        # Its work may not be in proportion to the batch, as that of a library's model is.
-        counted = head(batch, max(batch.size // (spec.accumulate if training else 1), counted.size))
+        # Its work may depend on the batch size in any way.
+        counted = head(batch, max(_items_in_a_pass(context, batch, training), counted.size))
     try:
+        if spec.model.runs_users_code or (spec.model.kind in OF_ANY_DESIGN and not training):
+            counting.count(context, network, counted, training)  # The first call may fill a cache.
         return counting.count(context, network, counted, training), counted
     except counting.PASS_ERRORS as error:
         _say_why_not(phase, f"a batch of {counted.size} failed: {first_line(error)}")
         return None
+
+
+def _items_in_a_pass(context: Context, batch: Batch, training: bool) -> int:
+    return batch.size // (context.spec.accumulate if training else 1)
+
+
+def _scale_to_step(
+    context: Context, network: Network, batch: Batch, counter: CountedPass, size: int, training: bool
+) -> float:
+    """Return an item's FLOPs in the timed step over those in the counted pass, of `size` items.
+
+    They are fewer if some work is done once for a batch, as DeBERTa's on its relative positions is.
+    """
+    items = _items_in_a_pass(context, batch, training)
+    if (
+        items <= size
+        or context.spec.model.kind not in OF_ANY_DESIGN
+        or size + 1 not in network.signature.batch_sizes
+    ):
+        return 1.0
+    small = counter.total.flops
+    if counter.drew_lots:  # Inference skips no layer.
+        small, training = counting.count(context, network, head(batch, size), False).total.flops, False
+    larger = counting.count(context, network, head(batch, size + 1), training).total.flops
+    return _per_item_at(items, size, small, larger) * size / small if small else 1.0
+
+
+def _per_item_at(items: int, size: int, at_size: int, at_one_more: int) -> float:
+    return (at_size + (items - size) * (at_one_more - at_size)) / items
 
 
 def _mean_of_passes(phase: Phase, network: Network, batch: Batch, training: bool, first: int) -> float | None:
@@ -89,7 +129,10 @@ def _of_file(phase: Phase, network: Network, batch: Batch) -> float | None:
         _say_why_not(phase, f"the file has {', '.join(uncounted)}")
         return None
     phase.section.notes.append("FLOPs are those of the file's convolutions and matrix products.")
-    return 2 * sum(macs) / small.size
+    if batch.size == small.size:
+        return 2 * sum(macs) / small.size
+    larger, _ = network.file.arithmetic(head(batch, small.size + 1).inputs)
+    return 2 * _per_item_at(batch.size, small.size, sum(macs), sum(larger))
 
 
 def _say_why_not(phase: Phase, reason: str) -> None:

@@ -129,7 +129,7 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
 def _warm_step(phase: Phase, network: Network, feed: Feed, size: int) -> tuple[TrackedStep, Batch]:
     context, section = phase.context, phase.section
     batch, training, work = phase.first_batch(network, feed, size), None, "inference, the network only"
-    arithmetic_types.observe(phase, network, batch, training=False)
+    arithmetic_types.observe(phase, network, batch, training=context.spec.trains)
     if context.spec.trains:
         training, workload = context.pytorch.training(network, batch, False), Workload(network, feed, size)
         section.model |= {"optimizer": training.optimizer_name}

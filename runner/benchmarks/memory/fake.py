@@ -17,6 +17,7 @@ from runner import models
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.memory.stored_parts import stored_parts
 from runner.errors import InputError, Unsupported, first_line
+from runner.inputs.trees import reachable_tensors
 from runner.models import packed_weights
 from runner.models.network import Network
 from runner.result import Section
@@ -28,6 +29,7 @@ DEPENDS_ON_DATA = ("DataDependent", "DynamicOutputShape", "GuardOnDataDependent"
 SHAPE_RULES = "_meta_registrations.py"
 """PyTorch's file of rules for fake tensors, some of which refuse what the real kernel takes."""
 MEASURE = "Measure it at a small batch, with benchmark.predict=false."
+COMPRESSED = f"A fake tensor cannot stand in for a compressed or quantized weight. {MEASURE}"
 NOT_THE_MODEL = (f"{Path(torch.__file__).parent}/", str(Path(__file__).parents[1]))
 
 
@@ -43,7 +45,7 @@ def network(context: Context, section: Section, inference: bool) -> Network:
         options = context.build_options(torch.device("meta"), inference)
         with options.device:
             built = models.build(model, options)
-        if not any(each.is_sparse for each in built.module.state_dict().values() if torch.is_tensor(each)):
+        if not _sparse_tensors(built.module):
             return built  # A sparse tensor's size depends on its values.
     except (RuntimeError, InputError, TypeError) as error:
         if not any(word in str(error).lower() for word in ("meta", "sparse")):
@@ -106,9 +108,16 @@ def faked(context: Context, built: Network) -> Iterator[None]:
         ) from error
 
 
+def _sparse_tensors(root: nn.Module) -> list[Tensor]:
+    held = reachable_tensors([vars(each) for each in root.modules()])
+    return list({id(each): each for each in held if each.layout != torch.strided}.values())
+
+
 def _add_parts_of_sparse_tensors(root: nn.Module) -> None:
     """A fake sparse tensor has no entries, so dense buffers of the same size stand in for them."""
-    held = [each for each in (*root.parameters(), *root.buffers()) if each.is_sparse]
+    held = _sparse_tensors(root)
+    if not all(each.is_sparse for each in held):
+        raise Unsupported(COMPRESSED)
     for number, part in enumerate(part for each in held for part in stored_parts(each)):
         root.register_buffer(f"sparse_part_{number}", part)
 
@@ -137,7 +146,7 @@ def _empty_like(tensor: Tensor, device: torch.device, channels_last: bool) -> Te
     if tensor.is_sparse:
         return torch.empty(tensor.shape, dtype=tensor.dtype, device=device, layout=torch.sparse_coo)
     if tensor.layout != torch.strided or hasattr(tensor, "__tensor_flatten__"):
-        raise Unsupported(f"A fake tensor cannot stand in for a compressed or quantized weight. {MEASURE}")
+        raise Unsupported(COMPRESSED)
     layout = torch.channels_last if channels_last and tensor.ndim == 4 else torch.contiguous_format
     return torch.empty(tensor.shape, dtype=tensor.dtype, device=device, memory_format=layout)
 
