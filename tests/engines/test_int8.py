@@ -92,8 +92,11 @@ def test_a_file_of_a_large_fixed_batch_holds_out_no_more_than_half_either(run, t
     assert found.metrics["engine/calibration_samples"] == found.metrics["test/scored_images"] == 15
 
 
-def test_a_classifiers_best_scores_are_not_clipped(run):
-    model = "model=custom", "model.target=tests.engines.toys.few_scores", "model.input_size=[3,8,8]"
+def test_a_classifiers_best_scores_are_not_clipped(run, tmp_path):
+    file, axes = tmp_path / "a.onnx", {"input_names": ["x"], "dynamic_axes": {"x": {0: "batch"}}}
+    torch.manual_seed(0)
+    torch.onnx.export(toys.few_scores().eval(), (torch.rand(1, 3, 8, 8),), file, dynamo=False, **axes)
+    model = "model=onnx", f"model.path='{file}'"
     noise = *PATCHES, "dataset.target=tests.engines.toys.noise"
     found = run(*model, *noise, *ORT_INT8, "calibration_samples=16", "batch_size=32")
     assert found.metrics["engine/output_error"] < 0.1
