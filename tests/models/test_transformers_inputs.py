@@ -8,7 +8,7 @@ import torch
 from PIL import Image
 
 from runner.errors import InputError, Unsupported
-from runner.models.transformers import images
+from runner.models.transformers import images, objective
 from runner.workers.child.failures import ending_of
 from tests.models.tiny_transformers import SHORT, SIZES, TEXT, tiny
 from tests.support import measured
@@ -179,6 +179,25 @@ def test_a_second_of_sound_has_as_many_frames_as_the_feature_extractor_makes(tmp
     slow = *tiny(tmp_path, "wav2vec2"), "model.audio_seconds=2", "benchmark=test", "benchmark.images=2"
     (tmp_path / "slow/preprocessor_config.json").rename(tmp_path / "tiny wav2vec2/preprocessor_config.json")
     assert measured(tmp_path, *slow).model["inputs"] == {"input_values": [16_000]}
+
+
+@pytest.mark.parametrize("kind", ["dac", "speecht5"])
+def test_sound_has_the_axes_that_the_feature_extractor_gives_it(tmp_path, kind):
+    if kind == "dac":
+        extractor, task = tf.DacFeatureExtractor(hop_length=500), "feature-extraction"
+        config = tf.DacConfig(encoder_hidden_size=2, decoder_hidden_size=16, n_codebooks=1, codebook_size=4)
+    else:  # Its config has mel bins, which are for its output.
+        extractor, task = tf.SpeechT5FeatureExtractor(), "automatic-speech-recognition"
+        layers = {"encoder_layers": 1, "decoder_layers": 1, "encoder_ffn_dim": 8, "decoder_ffn_dim": 8}
+        config = tf.SpeechT5Config(hidden_size=48, conv_dim=[8] * 7, **layers)
+    model = *saved(tmp_path, config, extractor, pretrained=False), f"model.task={task}"
+    found = measured(tmp_path, *model, "model.audio_seconds=1", "benchmark=test", "benchmark.images=2")
+    expected = extractor(np.zeros(16_000, "f4"), sampling_rate=16_000, return_tensors="pt")["input_values"][0]
+    assert found.model["inputs"]["input_values"] == list(expected.shape)
+
+
+def test_a_config_need_not_name_its_classes():
+    assert objective.classes("image-classification", tf.PvtConfig()).classes == 1000
 
 
 def test_a_quantized_config_does_not_run_dense_under_its_name(tmp_path):

@@ -42,11 +42,11 @@ def build(spec: TransformersSpec, options: BuildOptions) -> Network:
         preprocess, processor = _images(spec, config, bool(spec.inputs or spec.input_size or options.example))
     else:
         preprocess, processor = images.usual((3, 1, 1)), None
-    sound_rate = (
-        sound.rate(loading.feature_extractor(spec, config), config, main) if main in sound.INPUTS else None
+    second = (
+        sound.second(loading.feature_extractor(spec, config), config, main) if main in sound.INPUTS else None
     )
     size = preprocess.size
-    signature = Signature() if options.generates else inputs.signature(spec, task, module, size, sound_rate)
+    signature = Signature() if options.generates else inputs.signature(spec, task, module, size, second)
     example = signature.inputs(1, torch.Generator()) if signature.inputs else torch.empty(1, *size)
     classes, has_loss = objective.classes(task, config), task != "feature-extraction"
     notes = [] if has_loss or options.generates else [STAND_IN_NOTE]
@@ -57,7 +57,7 @@ def build(spec: TransformersSpec, options: BuildOptions) -> Network:
             f"The checkpoint lacks {counted(len(missing), 'tensor')}, such as {missing[0]}. Those are random."
         )
     details = {"architecture": model_class.__name__, "attention": module.config._attn_implementation}
-    if seconds := sound.seconds(options.example.inputs if options.example else example, main, sound_rate):
+    if seconds := sound.seconds(options.example.inputs if options.example else example, main, second):
         details["audio_seconds"] = seconds
     return Network(
         name=spec.name.rstrip("/").rpartition("/")[2],

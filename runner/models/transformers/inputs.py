@@ -36,11 +36,11 @@ def takes_text_alone(task: str, module: Any) -> bool:
 
 
 def signature(
-    spec: TransformersSpec, task: str, module: Any, image: tuple[int, ...], sound_rate: float | None
+    spec: TransformersSpec, task: str, module: Any, image: tuple[int, ...], second: sound.Second | None
 ) -> Signature:
     """Return what the model takes. Its target is not filled in.
 
-    `image` is the size of any image, and `sound_rate` the length that a second of any sound has as an input.
+    `image` is the size of any image, and `second` the input that a second of any sound gives.
     """
     config, main = module.config, main_input(module)
     frames = getattr(config, "num_frames", None) or getattr(config, "frames_per_clip", None)
@@ -58,7 +58,7 @@ def signature(
         floats = {"pixel_values": image} if has_image or main == "pixel_values" else {}
         make = _maker(spec, task, module, floats, ["input_ids"])
     else:
-        make = _maker(spec, task, module, {main: sound.shape(spec, config, main, sound_rate)}, [])
+        make = _maker(spec, task, module, {main: sound.shape(spec, config, main, second)}, [])
     if main == "input_ids" and not has_image:
         return Signature(make, unit="tokens", takes_image=False, max_length=text.max_length(config, module))
     is_image = main == "pixel_values" and spec.inputs and not frames

@@ -25,9 +25,9 @@ def classes(task: str, config: Any) -> Task:
     """Return the task as scoring sees it: classification only where each sample has one class."""
     if not task.endswith("-classification") or task == "token-classification" or _has_float_labels(config):
         return Task("other")
-    names = tuple(config.id2label[label] for label in range(config.num_labels))
+    names = tuple(config.id2label[label] for label in range(config.num_labels)) if config.id2label else ()
     # ImageNet's folders are matched by synset, which these descriptions do not give.
-    unnamed = names[0] == "LABEL_0" or len(names) == IMAGENET_CLASSES
+    unnamed = not names or names[0] == "LABEL_0" or len(names) == IMAGENET_CLASSES
     return Task("classification", config.num_labels, None if unnamed else names)
 
 
