@@ -8,7 +8,7 @@ from typing import Any, cast
 import torch
 from torch import Tensor, nn
 
-from runner.errors import InputError, first_line
+from runner.errors import InputError, Unsupported, first_line
 from runner.inputs import Task
 from runner.inputs.signature import MakeBatch, is_class_labels, no_target
 from runner.inputs.trees import call, tensors
@@ -28,6 +28,8 @@ LossFunction = Callable[[Any, Any], Any]
 
 def stand_in_loss(forward: Forward, inputs: Any, target: Any) -> Tensor:
     parts = [part.float().abs().mean() for part in tensors(call(forward, inputs)) if part.is_floating_point()]
+    if not parts:
+        raise Unsupported("The model's output has no floating-point values to train on. Pass benchmark=test.")
     return torch.stack(parts).sum()
 
 

@@ -1,13 +1,18 @@
 """`model=timm`."""
 
+from collections.abc import Callable
 from typing import Any
 
+import numpy as np
 import timm
 import timm.data
 import timm.models
+from PIL import Image
+from torch import Tensor
 
 from runner.errors import InputError, suggest
 from runner.inputs import Task
+from runner.inputs.signature import Signature
 from runner.models.classifier import cross_entropy, logits
 from runner.models.library import create, preprocessing
 from runner.models.network import BuildOptions, Network
@@ -49,7 +54,18 @@ def build(spec: LibrarySpec, options: BuildOptions) -> Network:
         trained=spec.pretrained or spec.weights is not None,
         scores=logits,
         notes=tuple(notes),
+        signature=Signature(
+            processor=_as_timm_does(data | {"input_size": preprocess.size})
+            if data["crop_mode"] == "border"
+            else None
+        ),
     )
+
+
+def _as_timm_does(data: dict[str, Any]) -> Callable[[np.ndarray], Tensor]:
+    """Runner's loaders add no border, so they serve only images that need none."""
+    transform = timm.data.create_transform(**data)
+    return lambda pixels: transform(Image.fromarray(pixels))
 
 
 def check(spec: LibrarySpec) -> None:

@@ -1,10 +1,12 @@
 from collections import UserDict
 
 import pytest
+import torch
 from torch import nn
 
 from runner import models
-from runner.errors import InputError
+from runner.errors import InputError, Unsupported
+from runner.models import objective
 from tests.support import TINY, run_spec
 
 
@@ -21,6 +23,11 @@ def test_a_model_that_is_no_classifier_says_that_its_loss_is_a_stand_in():
     network = build("model.target=tests.toys.features")
     assert (network.task.kind, network.scores) == ("other", None)
     assert "stand-in" in network.notes[0]
+
+
+def test_a_model_that_gives_only_integers_cannot_be_trained():
+    with pytest.raises(Unsupported, match="no floating-point values to train on"):
+        objective.stand_in_loss(torch.argmax, torch.ones(2, 3), None)
 
 
 def test_an_input_need_not_be_an_image():

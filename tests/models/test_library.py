@@ -2,10 +2,11 @@ import socket
 
 import pytest
 import torch
+from PIL import Image
 
 from runner import models
-from runner.errors import InputError
-from tests.support import run_spec
+from runner.errors import InputError, Unsupported
+from tests.support import measured, run_spec
 
 pytestmark = pytest.mark.slow
 
@@ -88,3 +89,12 @@ def test_googlenet_s_published_file_gets_torchvision_s_own_preprocessing(tmp_pat
     network = build("torchvision", "googlenet", f"model.weights={tmp_path / file}")
     assert network.module.transform_input == published == (network.parameters == 6_624_904)
     assert any("transform_input" in note for note in network.notes) != published
+
+
+def test_images_are_refused_if_timm_would_put_a_border_around_them(tmp_path):
+    (tmp_path / "a").mkdir()
+    Image.new("RGB", (96, 32), "white").save(tmp_path / "a/wide.png")
+    model = "model=timm", "model.name=test_resnet", "+model.args.num_classes=1", "benchmark=test"
+    bordered = "+model.args.pretrained_cfg_overlay={crop_mode:border}"
+    with pytest.raises(Unsupported, match="cannot prepare images as the model's processor does"):
+        measured(tmp_path, *model, bordered, "dataset=folder", f"dataset.path='{tmp_path}'")
