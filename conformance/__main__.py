@@ -22,7 +22,8 @@ from conformance import architectures, checks, outcomes, runs
 from conformance.outcomes import FAULTS, Outcome
 from runner.workers.child import main as child
 
-LIMIT_S = 300
+CPU_LIMIT_S, WALL_LIMIT_S = 300, 3600
+"""For one group of checks. The first is the usual limit, because a busy machine does not bring it nearer."""
 GROUPS: dict[str, tuple[str, ...]] = {
     "models": ("inference", "training", "preprocessing", "generation", "memory")
 }
@@ -69,7 +70,7 @@ def _run(pending: dict[Path, tuple[str, str]], jobs: int) -> None:
             process, file = running.pop(sentinel)
             process.join()
             if process.exitcode:
-                is_slow = process.exitcode == -signal.SIGALRM
+                is_slow = -process.exitcode in (signal.SIGPROF, signal.SIGALRM)
                 cause = f"its process ended with {process.exitcode}"
                 _save(
                     file,
@@ -98,7 +99,8 @@ def _share_set_up() -> None:
 
 
 def _check(name: str, group: str, file: Path) -> None:
-    signal.alarm(LIMIT_S)
+    signal.setitimer(signal.ITIMER_PROF, CPU_LIMIT_S)
+    signal.alarm(WALL_LIMIT_S)
     logging.disable()
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

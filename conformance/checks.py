@@ -22,6 +22,7 @@ from runner.benchmarks.harness import counting
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import first_line
 from runner.inputs.batches import Batch
+from runner.inputs.trees import reachable_tensors
 from runner.models.network import Network
 from runner.result import Section
 from runner.spec.run import RunSpec
@@ -174,7 +175,7 @@ def generation(subject: Subject) -> None:
     with _as_oracle():
         ids = torch.full((2, 8), 5)
         output = module.generate(ids, max_new_tokens=3, use_cache=True, return_dict_in_generate=True)
-    has_cache = any(value is not None for name, value in output.items() if name != "sequences")
+    has_cache = any(each.numel() for each in reachable_tensors(dict(output, sequences=None)))
     if has_cache and not found.metrics["generate/kv_cache_mb"]:
         raise Disagrees("the cache is given as empty")
 

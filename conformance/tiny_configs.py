@@ -9,8 +9,8 @@ VOCABULARY = 128
 DEPTHS = {
     r"(num|n)_(\w+_)?(layers?|blocks)|(en|de)coder_layers|depths?|layers_per_block": 2,
     r"(\w+_)?(num|n)_(local_|routed_)?experts|moe_num_experts": 4,
-    r"num_experts_per_tok|moe_top_?k|moe_k|top_k_experts|num_selected_experts": 2,
-    r"n_group|topk_group|first_k_dense_replace|moe_layer_start_index|n_shared_experts": 1,
+    r"num_experts_per_tok(en)?|moe_top_?k|moe_k|top_k_experts|num_selected_experts": 2,
+    r"n_group|num_expert_group|topk_group|first_k_dense_replace|moe_layer_start_index|n_shared_experts": 1,
     r"num_kv_shared_layers|num_nextn_predict_layers": 0,
     r"max_position_embeddings|n_positions|max_seq_len": 512,
 }
@@ -24,13 +24,15 @@ WIDTHS = {
     r"qk_(rope|nope)_head_dim|(kv|q)_lora_rank|rotary_dim": 16,
     r"conv_dim|hidden_size_per_layer_input|laurel_rank|index_head_dim|o_lora_rank": 32,
     r"ffn_size|expert_ffn_hidden_size|moe_hidden_size|dense_intermediate_size|codebook_size": 64,
-    r"upsample_groups|d_latents|pred_hidden_size|embedding_hidden_size|num_filters": 64,
+    r"upsample_groups|d_latents|pred_hidden_size|embedding_hidden_size": 64,
+    r"num_filters": 8,
     r"pred_num_attention_heads|num_(self|cross)_attention_heads|num_self_attends_per_block": 2,
     r"n_groups|mamba_n_groups": 1,
     r"mamba_n_heads|mamba_num_heads|n_mamba_heads": 8,
     r"mamba_(d_head|head_dim|headdim|d_state|chunk_size)|ssm_state_size|state_size": 16,
     r"mamba_d_ssm": 128,
-    r"linear_num_(key|value)_heads": 2,
+    r"linear_num_((key|value)_)?heads|num_sliding_attention_heads": 2,
+    r"codebook_dim|share_expert_dim|encoder_hash_byte_group_vocab": 64,
 }
 """The largest value for the keys that each pattern matches. A list has that limit for each item."""
 DERIVED = ("stage_names", "out_features", "out_indices", "_out_features", "_out_indices")
@@ -45,12 +47,24 @@ LEFT_OPEN |= {
 }
 """Values for keys that a default config may leave open, and every published one sets."""
 OWN_CHANGES: dict[str, dict[str, Any]] = {
+    "chameleon": {"vocabulary_map": {"<image>": 3}},
     "dbrx": {"attn_config": {"kv_n_heads": 2, "rope_theta": 1e4, "clip_qkv": 8}},
+    "deepseek_ocr2_text": {"mlp_layer_types": ["dense", "sparse"]},
+    "emu3": {"vocabulary_map": {"<image>": 3}},
     "falcon_h1": {"hidden_size": 64, "mamba_d_head": 16},
+    "kolibri1_1": {"index_layers": None},
     "lfm2_moe": {"layer_types": ["conv", "full_attention"]},
     "mamba2": {"num_heads": 4, "head_dim": 32},
+    "mimo_v2_flash": {"num_attention_heads": 4},
+    "qwen4_exp_text": {"index_n_heads": 2, "index_kv_heads": 1, "index_head_dim": 32},
+    "shieldgemma2": {"yes_token_index": 5, "no_token_index": 6},
+    "step3p5": {"sliding_window": 8},
+    "xmod": {"default_language": "en_XX"},
+    **{kind: {"attention_hidden_size": 128, "attention_head_dim": 64} for kind in ("zamba", "zamba2")},
 }
-"""What some architectures need besides."""
+"""What some architectures, or parts of them, need besides."""
+WITH_ROTARY_SECTIONS = r"(qwen2(_5)?_(vl|omni)|glm4v(_moe)?|glm_image|hunyuan_vl|ernie4_5_vl_moe)_text"
+"""Their default config leaves `mrope_section` to the model, whose own default fits only its full size."""
 PATCHES = 4
 
 
@@ -60,7 +74,7 @@ def candidates(config_class: Any, keeps_image_size: bool) -> Iterator[Any]:
     if default.get("is_encoder_decoder"):
         default.setdefault("decoder_start_token_id", None)
     default |= {key: value for key, value in LEFT_OPEN.items() if default.get(key, value) is None}
-    smallest = _shrunk(default, DEPTHS | WIDTHS) | OWN_CHANGES.get(config_class.model_type, {})
+    smallest = _with_own_changes(_shrunk(default, DEPTHS | WIDTHS))
     if not keeps_image_size:
         smallest = _with_small_images(smallest)
     for config in (smallest, _shrunk(default, WIDTHS), _shrunk(default, DEPTHS), default):
@@ -68,6 +82,11 @@ def candidates(config_class: Any, keeps_image_size: bool) -> Iterator[Any]:
             yield config_class.from_dict(config)
         except Exception:  # Each config validates itself in its own way.
             continue
+
+
+def _with_own_changes(config: dict[str, Any]) -> dict[str, Any]:
+    found = {key: _with_own_changes(each) if isinstance(each, dict) else each for key, each in config.items()}
+    return found | OWN_CHANGES.get(config.get("model_type", ""), {})
 
 
 def _with_small_images(config: dict[str, Any]) -> dict[str, Any]:
@@ -106,7 +125,9 @@ def _shrunk(config: dict[str, Any], limits: dict[str, int]) -> dict[str, Any]:
         if is_by_layer and type(after) is int and key not in ("depths", *DERIVED):
             found[key] = _one_of_each(value, after)
     if before != after:
-        found = {key: value for key, value in found.items() if key not in DERIVED}
+        found = {key: value for key, value in found.items() if key not in (*DERIVED, "per_layer_config")}
+    if config.get("qk_rope_head_dim") and config.get("head_dim") == config["qk_rope_head_dim"]:
+        found["head_dim"] = found["qk_rope_head_dim"]
     if found.get("head_dim", 0) is None and found.get("hidden_size") == 64:
         found["head_dim"] = 32
     _fit_rotary_sections(found)
@@ -121,10 +142,13 @@ def _one_of_each(values: list[Any], count: int) -> list[Any]:
 
 def _fit_rotary_sections(config: dict[str, Any]) -> None:
     rope = config.get("rope_parameters")
-    if isinstance(rope, dict) and "mrope_section" in rope and config.get("hidden_size") == 64:
-        half = int((config.get("head_dim") or 32) * rope.get("partial_rotary_factor", 1)) // 2
-        others = len(rope["mrope_section"]) - 1
-        rope["mrope_section"] = [half - others * (half // 4), *[half // 4] * others]
+    if not isinstance(rope, dict) or config.get("hidden_size") != 64:
+        return
+    if "mrope_section" in rope or re.fullmatch(WITH_ROTARY_SECTIONS, config.get("model_type", "")):
+        width = config.get("qk_rope_head_dim") or config.get("head_dim") or 32
+        half = int(width * rope.get("partial_rotary_factor", 1)) // 2
+        others = len(rope.get("mrope_section") or "thw") - 1
+        rope["mrope_section"] = [*[half // 4] * others, half - others * (half // 4)]
 
 
 def _at_most(value: Any, limit: int | None) -> Any:
