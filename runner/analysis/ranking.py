@@ -15,6 +15,8 @@ from runner.analysis.compare.timings import grouped_by_scope, timings
 from runner.analysis.compare.verdicts import ALPHA, NEGLIGIBLE, Estimate
 from runner.analysis.paired import MIN_PAIRS, across_pairs
 from runner.kinds.common import catalogue
+from runner.masking import masked
+from runner.masking.trees import with_text_changed
 from runner.result import Result, drift, store, upgrade
 from runner.result.metric import Use
 
@@ -187,9 +189,8 @@ def save(rankings: Sequence[Ranking], folder: Path) -> None:
 def load(file: Path) -> list[Ranking]:
     """Return the rankings in a `summary.json`, or none if it is missing or damaged."""
     try:
-        found = _ADAPTER.validate_python(
-            list(map(upgrade.ranking, json.loads(file.read_bytes())["rankings"]))
-        )
+        stored = with_text_changed(json.loads(file.read_bytes())["rankings"], masked)
+        found = _ADAPTER.validate_python(list(map(upgrade.ranking, stored)))
     except (OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
         return []
     return [each for each in found if each.jobs and all(0 < job.speed < math.inf for job in each.jobs)]

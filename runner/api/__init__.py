@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from runner.config import credentials
+from runner import masking
 from runner.errors import InputError
 
 if TYPE_CHECKING:
@@ -92,7 +92,7 @@ def ab(
             if model is not None:
                 saved = stack.enter_context(in_memory.saved(model, inputs, labels, loss, [*shared, *own]))
             texts.append(shlex.join([*saved.overrides, *own]))
-            names.append(shlex.join(map(credentials.masked, own)) or saved.name)
+            names.append(shlex.join(map(masking.masked_override, own)) or saved.name)
             variables.append(saved.variables)
         if names[0] == names[1] and sides[0][1] is not sides[1][1]:
             names = [f"{name} ({side})" for name, side in zip(names, "AB", strict=True)]

@@ -3,7 +3,7 @@
 import pkgutil
 import sys
 
-from runner.config import credentials
+from runner import masking
 from runner.errors import InputError, suggest
 from runner.formats import fitted
 
@@ -55,7 +55,7 @@ def main(argv: list[str]) -> int:
     try:
         return _dispatch(argv)
     except InputError as error:
-        print(fitted(f"error: {credentials.masked(str(error))}"), file=sys.stderr)
+        print(fitted(f"error: {masking.masked(str(error))}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)

@@ -5,8 +5,8 @@ import math
 import os
 import sys
 
+from runner import masking
 from runner.cli import verdict_options
-from runner.config import credentials
 from runner.errors import InputError
 
 
@@ -42,7 +42,7 @@ def main(argv: list[str]) -> int:
     from runner.workflows.ab import run
 
     shared = options.shared + (["--config-dir", options.config_dir] if options.config_dir else [])
-    command = credentials.masked_command(["ab", *argv])
+    command = masking.masked_command(["ab", *argv])
     ab_outcome = run.execute(
         (options.a, options.b),
         shared,

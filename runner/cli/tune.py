@@ -9,8 +9,8 @@ import sys
 from dataclasses import asdict
 from pathlib import Path
 
+from runner import masking
 from runner.cli import verdict_options
-from runner.config import credentials
 from runner.errors import InputError
 
 
@@ -87,7 +87,7 @@ def main(argv: list[str]) -> int:
         options.max_p99_ms,
         options.max_accuracy_drop,
     )
-    command = credentials.masked_command(["tune", *argv])
+    command = masking.masked_command(["tune", *argv])
     outcome = run.execute(arguments, options.budget, limits, file, command)
     result, rerun = outcome.result, None
     if outcome.file:

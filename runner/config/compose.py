@@ -9,6 +9,7 @@ import glob
 import os
 import re
 import uuid
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -22,7 +23,8 @@ from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from runner.config import credentials, files, hydra_state, overrides, primary
+from runner import masking
+from runner.config import files, hydra_state, overrides, primary
 from runner.config.given_keys import given_keys
 from runner.config.job_config import JobConfig
 from runner.config.locations import CONF
@@ -81,14 +83,12 @@ def plan(
         own = primary.choose(arguments.options)
         with hydra_state.composing_only([*arguments.argv, *own.options], own.generated) as capture:
             capture.derive = derive
-            try:
-                hydra.main(str(CONF), "config", version_base="1.3")(collect)()
-            finally:
-                _mask_sweep_config(capture)
+            hydra.main(str(CONF), "config", version_base="1.3")(collect)()
     except (_InvalidJob, *_BAD_INPUT) as error:
         cause = error.args[0] if isinstance(error, _InvalidJob) else error
         source = f" The settings include those in {own.file}." if own.file else ""
-        raise InputError(credentials.masked(overrides.explain(cause)) + source) from None
+        secrets = masking.Secrets(dict(os.environ), dict(each.partition("=")[::2] for each in argv))
+        raise InputError(secrets.masked(overrides.explain(cause)) + source) from None
     if not composed and capture.sweep_config:
         raise InputError(
             "The sweep has no jobs: a range or a glob in it is empty. range(1,4) gives 1, 2 and 3."
@@ -99,19 +99,13 @@ def plan(
     if must_run and all(each.job.skip for each in composed):
         raise Unsupported(first.job.skip)
     if first.sweep_folder:
-        command = credentials.masked_command(arguments.argv)
+        command = masking.masked_command(arguments.argv)
         return replace(_sweep_plan(composed, first.sweep_folder, capture.cluster), command=command)
     if first.job.spec.gpu_pool:
         raise InputError(
             "gpu_pool spreads a sweep's jobs, so it needs -m. For one model on several GPUs, use gpu."
         )
     return Plan([first.job], None)
-
-
-def _mask_sweep_config(capture: hydra_state.Capture) -> None:
-    """Mask the secrets in the config that Hydra saves when a sweep starts."""
-    if capture.sweep_config and (saved := Path(capture.sweep_config.hydra.sweep.dir, SWEEP_CONFIG)).is_file():
-        saved.write_text(hydra_state.masked_yaml(capture.sweep_config), encoding="utf-8")
 
 
 def _collect(
@@ -128,6 +122,7 @@ def _collect(
         config.tracking.uri = secret
     plain: Any = [OmegaConf.to_container(each) for each in (config, settings)]
     job_config = JobConfig(plain[0], plain[1], folder)
+    _refuse_secret_in_folder(folder, settings.job.override_dirname)
     _refuse_shadowed(settings.runtime.choices, sources := source_folders(job_config))
     job = replace(
         validated_job(config, job_config, arguments, bool(sweep_folder), bool(capture.cluster)),
@@ -155,6 +150,17 @@ def _derived(
         job = validated_job(OmegaConf.create(config.task), config, arguments, True, on_cluster)
     same = {name: getattr(like.job, name) for name in ("environ", "env_set", "warnings", "given_keys")}
     return replace(like, job=replace(job, **same), config=config)
+
+
+def _refuse_secret_in_folder(folder: Path, override_dirname: str) -> None:
+    has_secret = override_dirname != masking.masked_override(override_dirname)
+    if has_secret and str(Path(override_dirname)) in str(folder):
+        with contextlib.suppress(OSError):
+            os.removedirs(folder)
+        raise InputError(
+            "The job's folder is named after its overrides, one of which has a secret. Give the secret as "
+            "${oc.env:NAME}, or add its key to hydra.job.config.override_dirname.exclude_keys."
+        )
 
 
 def _refuse_missing_python_path(python_path: object, inherited: str, cwd: Path) -> None:
@@ -198,6 +204,10 @@ def _sweep_plan(composed: list[_Composed], folder: Path, cluster: Cluster | None
         replace(job, name=" ".join(items) or job.name, swept=_by_key(items))
         for job, items in zip(jobs, varying, strict=True)
     ]
+    uses = Counter(job.name for job in jobs)
+    for number, job in enumerate(jobs):  # They may differ in a secret alone.
+        if uses[job.name] > 1 and any(masking.MASK in item for item in job.overrides):
+            jobs[number] = replace(job, name=f"{job.name} (job {number})")
     sweep = Sweep(uuid.uuid4().hex, name, str(folder), len(jobs))
     return Plan(jobs, sweep, composed[0].earlier_sweeps, cluster)
 

@@ -23,10 +23,11 @@ from hydra.plugins.sweeper import Sweeper
 from hydra.types import HydraContext, TaskFunction
 from omegaconf import DictConfig, OmegaConf
 
-from runner.config import credentials
+from runner import masking
 from runner.config.file_source import ConfigFileSource
 from runner.config.plan import Cluster
 from runner.errors import InputError
+from runner.masking.trees import with_text_changed
 
 FULL_ERROR = "HYDRA_FULL_ERROR"
 """When this variable is 1, Hydra raises an error instead of printing it and exiting."""
@@ -62,7 +63,6 @@ class Capture:
             raise InputError(
                 "This launcher would time jobs side by side. Use hydra/launcher=slurm, or gpu_pool=[0,1]."
             )
-        _mask_tracking_uri(config)
         self.sweep_config = config
         launcher = _ComposingLauncher(self.derive)
         launcher.setup(hydra_context=hydra_context, task_function=task_function, config=config)
@@ -81,10 +81,6 @@ class _ComposingLauncher(BasicLauncher):
             if not self._derive(overrides, number):
                 super().launch([overrides], number)
         return []
-
-
-def masked_yaml(config: DictConfig) -> str:
-    return OmegaConf.to_yaml(credentials.masked_config(OmegaConf.to_container(config)))
 
 
 def is_basic_launcher(settings: Any) -> bool:
@@ -119,23 +115,24 @@ def composing_only(argv: list[str], generated: dict[str, Any]) -> Iterator[Captu
             else hydras_source(registry, scheme)
         )
 
+    def masked_yaml(config: Any, resolve: bool = False, **options: Any) -> str:
+        """Hydra writes `multirun.yaml` and prints `--cfg` through this."""
+        data = OmegaConf.to_container(OmegaConf.create(config), resolve=resolve)
+        secrets = masking.Secrets(dict(os.environ) if "--resolve" in argv else {})
+        return to_yaml(with_text_changed(masking.masked_tree(data), secrets.removed), **options)
+
     with (
         isolated(),
         variable(FULL_ERROR, "1"),
         _replace_attr(sys, "argv", ["python -m runner", *argv]),
         _replace_attr(SourcesRegistry, "resolve", source_for) as hydras_source,
         _replace_attr(core_utils, "_save_config", lambda config, name, folder: None),
+        _replace_attr(OmegaConf, "to_yaml", staticmethod(masked_yaml)) as to_yaml,
         _replace_attr(Plugins, "instantiate_launcher", staticmethod(capture.instantiate_launcher)),
         # Hydra would compose every job a second time, only to check it.
         _replace_attr(Sweeper, "validate_batch_is_legal", lambda sweeper, batch: None),
     ):
         yield capture
-
-
-def _mask_tracking_uri(sweep_config: DictConfig) -> None:
-    """Mask the password before Hydra saves this config. Each job's is composed anew, and so keeps it."""
-    if uri := unresolved_tracking_uri(sweep_config):
-        sweep_config.tracking.uri = credentials.masked_value(uri)
 
 
 def unresolved_tracking_uri(config: DictConfig) -> str | None:

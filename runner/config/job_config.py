@@ -13,7 +13,6 @@ from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 
-from runner.config import credentials
 from runner.result import flattened
 
 
@@ -30,13 +29,11 @@ class JobConfig:
         return self.hydra["overrides"]["task"]
 
     def files(self) -> dict[str, Any]:
-        """Return the contents of the files that Hydra saves with a job, with passwords masked."""
+        """Return the contents of the files that Hydra saves with a job."""
         if (subfolder := self.hydra["output_subdir"]) is None:
             return {}
         contents = {"config": self.task, "hydra": {"hydra": self.hydra}, "overrides": self.overrides}
-        return {
-            f"{subfolder}/{name}.yaml": credentials.masked_config(each) for name, each in contents.items()
-        }
+        return {f"{subfolder}/{name}.yaml": each for name, each in contents.items()}
 
     @functools.cached_property
     def _plain_keys(self) -> set[str]:

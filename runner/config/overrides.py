@@ -10,7 +10,8 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import MissingMandatoryValue, OmegaConfBaseException
 
-from runner.config import credentials, files
+from runner import masking
+from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError, suggest
 
@@ -36,7 +37,7 @@ def prepare(argv: list[str]) -> Arguments:
     for argument in filter(_OVERRIDE.match, argv):
         key, _, value = argument.partition("=")
         address = value.strip("'\"")
-        if key.lstrip("+") == "tracking.uri" and (shown := credentials.masked_value(address)) != address:
+        if key.lstrip("+") == "tracking.uri" and (shown := masking.masked_value(address)) != address:
             secrets[shown] = address
             argument = f"{key}={quoted(shown)}"
         elif not _parses(argument) and not value.startswith(("[", "{", "'", '"', "$", "range(", "choice(")):

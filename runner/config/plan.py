@@ -7,6 +7,8 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
+from runner import masking
+from runner.masking.trees import Place, leaves, value_at, with_values
 from runner.result import RunWarning, Sweep
 from runner.spec.run import RunSpec
 
@@ -16,8 +18,8 @@ class Job:
     """One run to measure: its validated settings, its output folder and its environment."""
 
     name: str
-    spec: RunSpec
-    """The settings. The password in their tracking address is masked."""
+    spec: RunSpec = field(repr=False)
+    """The settings, with their secrets. Only the password in the tracking address is masked."""
     folder: Path
     command: str
     """The command line that runs this job alone."""
@@ -26,9 +28,9 @@ class Job:
     """The tracking address with its password, or None for the local store."""
     overrides: tuple[str, ...] = ()
     swept: dict[str, str] = field(default_factory=dict)
-    """Those of the overrides that vary in its sweep, by key. Both have any password masked."""
+    """Those of the overrides that vary in its sweep, by key. Both have any secret masked."""
     files: dict[str, Any] = field(default_factory=dict, repr=False)
-    """The data of Hydra's config files, by path within the folder. They are written when the job begins."""
+    """The data of Hydra's config files, by path within the folder. See `saved_files`."""
     skip: str | None = None
     """The reason to skip the job, if its settings cannot run together."""
     replaces: tuple[str, ...] = ()
@@ -39,6 +41,36 @@ class Job:
     """Warnings about how the job was configured, for its result."""
     given_keys: frozenset[str] = frozenset()
     """The keys that the user has set: on the command line, in an experiment or in their primary config."""
+    references: dict[Place, str] = field(default_factory=dict)
+    """The interpolations that gave a secret, such as `${oc.env:HF_TOKEN}`, in the config or in `env_set`."""
+
+    @property
+    def saved_config(self) -> dict[str, Any]:
+        """The settings, with a reference or a mask in place of each secret."""
+        return masking.masked_tree(with_values(self.spec.model_dump(mode="json"), self.references))
+
+    @property
+    def secret_values(self) -> list[Any]:
+        """The values in the settings that `saved_config` leaves out."""
+        saved = self.saved_config
+        return [
+            value
+            for place, value, _ in leaves(self.spec.model_dump(mode="json"))
+            if value_at(saved, place) != value
+        ]
+
+    @property
+    def saved_files(self) -> dict[str, Any]:
+        """Hydra's config files as they are written when the job begins, with their secrets masked."""
+        return {
+            name: list(map(masking.masked_override, each))
+            if isinstance(each, list)
+            else masking.masked_tree(each)
+            for name, each in self.files.items()
+        }
+
+    def saved_variables(self, variables: dict[str, str]) -> dict[str, str]:
+        return masking.masked_tree(with_values({"env_set": variables}, self.references))["env_set"]
 
     @property
     def variables(self) -> dict[str, str]:
@@ -73,4 +105,4 @@ class Plan:
     """A glob that matches earlier sweeps' folders, if the folder's name contains the time."""
     cluster: Cluster | None = None
     command: str = ""
-    """For a sweep: its command line, with passwords masked."""
+    """For a sweep: its command line, with secrets masked."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from omegaconf import OmegaConf
 
-from runner.config import credentials
+from runner import masking
 from runner.config.locations import CONF
 from runner.errors import InputError
 
@@ -29,5 +29,5 @@ def complete_tracking(tracking: Any) -> str | None:
     if tracking.get("experiment") == "" == os.environ.get(EXPERIMENT_VARIABLE):
         tracking["experiment"] = default_experiment()
     uri = str(tracking.get("uri") or os.environ.get("MLFLOW_TRACKING_URI", "")) or None
-    tracking["uri"] = uri and credentials.masked_value(uri)
+    tracking["uri"] = uri and masking.masked_value(uri)
     return uri

@@ -1,20 +1,22 @@
 """Make a validated job from a composed config."""
 
 import contextlib
+import os
 import re
 from pathlib import Path
 from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
-from runner import kinds
-from runner.config import credentials, overrides
+from runner import kinds, masking
+from runner.config import overrides
 from runner.config.conflicts import conflict, gpu_count_conflict
 from runner.config.job_config import JobConfig
 from runner.config.parsing import parse_run
 from runner.config.plan import Job
 from runner.config.tracking import complete_tracking
 from runner.errors import InputError
+from runner.masking import trees
 from runner.result import upgrade
 from runner.spec import extras, rank_info
 from runner.spec.run import RunSpec
@@ -31,6 +33,7 @@ def validated_job(
     data: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     data = upgrade.config(data)  # A user's own whole config may be older than some keys.
     uri = complete_tracking(data["tracking"]) if "tracking" in data else None
+    _refuse_masks(data)
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
         spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
     skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
@@ -47,13 +50,34 @@ def validated_job(
         name=_job_name(spec),
         spec=spec,
         folder=source.folder,
-        command=credentials.masked_command([*arguments.options, *job_overrides]),
+        command=masking.masked_command([*arguments.options, *job_overrides]),
         environ={},
         tracking_uri=uri,
-        overrides=tuple(map(credentials.masked, job_overrides)),
+        overrides=tuple(map(masking.masked_override, job_overrides)),
         files=source.files(),
         skip=skip,
+        references=_references(data, source),
     )
+
+
+def _references(data: dict[str, Any], source: JobConfig) -> dict[trees.Place, str]:
+    """The tracking address is left out: `sync` reads it from a result, which must not name a variable."""
+    env_set = source.hydra["job"]["env_set"]
+    written = {group: source.task.get(group) for group in ("model", "dataset", "benchmark")}
+    resolved = {group: data.get(group) for group in written}
+    variables = {name: os.environ.get(name) for name in env_set}
+    return trees.references(resolved | {"env_set": variables}, written | {"env_set": env_set})
+
+
+def _refuse_masks(data: dict[str, Any]) -> None:
+    """A saved config or command has lost the secrets that were written out in it."""
+    for place, secret in trees.secrets_of({group: data.get(group) for group in ("model", "dataset")}):
+        if secret == masking.MASK:
+            key = ".".join(map(str, place))
+            raise InputError(
+                f"{key} has {masking.MASK} in place of a secret, which was not saved. "
+                f"Give {key} again, best with ${{oc.env:NAME}} for the secret."
+            )
 
 
 def source_folders(config: JobConfig) -> list[Path]:

@@ -18,6 +18,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from runner.errors import InputError, shortened
 from runner.result import SCHEMA, Result, Row, upgrade
+from runner.result.stored_secrets import StoredSecrets
 
 RESULT = "result.json"
 CONFIG = "config.yaml"
@@ -90,7 +91,10 @@ def find(folder: Path) -> list[Path]:
 
 
 def load(path: Path) -> Result:
-    """Read a `result.json`. Raise InputError, naming the file, if it is anything but a whole result."""
+    """Read a `result.json`. Raise InputError, naming the file, if it is anything but a whole result.
+
+    Any secret that an earlier release stored in it is masked.
+    """
     try:
         data = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
@@ -116,7 +120,7 @@ def load(path: Path) -> Result:
 
 def _upgraded(data: dict[str, Any]) -> dict[str, Any]:
     try:
-        return upgrade.result(data)
+        return upgrade.result(StoredSecrets(data).masked_result(data))
     except (KeyError, TypeError, AttributeError) as error:
         _ADAPTER.validate_python({"kind": ""} | data)  # This names the damaged field, if it can.
         raise ValueError(f"its config is damaged ({error!r})") from error

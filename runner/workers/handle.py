@@ -13,6 +13,7 @@ from runner.result import Section
 from runner.workers.exit_status import ending_from_exit_code, oom_kills
 from runner.workers.fork_server import kill_group
 from runner.workers.messages import LOG, Ending, Progress, Reply
+from runner.workers.output_mask import OutputMask
 
 POLL_S = 0.2
 STACK_DUMP_S = 0.2
@@ -45,11 +46,12 @@ class WorkerHandle:
         control: Connection,
         interrupted: Callable[[], bool],
         progress: Callable[[Progress], object],
+        mask: OutputMask,
     ) -> None:
         """Talk to the worker over `events`, and get its exit code from the fork server over `control`."""
         self.report = WorkerReport(pid)
         self._events, self._control = events, control
-        self._interrupted, self._progress = interrupted, progress
+        self._interrupted, self._progress, self._mask = interrupted, progress, mask
         self._kills_before = oom_kills()
         self._ended = False
 
@@ -85,10 +87,12 @@ class WorkerHandle:
             except (EOFError, OSError):
                 wait([self._control], 5)
                 return None
-            if isinstance(event, Reply | Ending):
+            if isinstance(event, Reply):
                 return event
+            if isinstance(event, Ending):
+                return self._mask.ending(event)
             if isinstance(event, Section):
-                self.report.section.add(event)
+                self.report.section.add(self._mask.section(event))
             elif isinstance(event, Progress):
                 self.report.activity = event.label
                 self._progress(event)
@@ -119,6 +123,8 @@ class WorkerHandle:
         except (EOFError, OSError):
             self.report.ending = ending or SERVER_DIED
             return
+        finally:
+            self._mask.mask_log()
         self.report.ending = ending or ending_from_exit_code(
             code, self.report.activity, oom_kills() > self._kills_before
         )

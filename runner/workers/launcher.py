@@ -11,7 +11,8 @@ from runner import benchmarks
 from runner.spec.run import RunSpec
 from runner.workers import server_process
 from runner.workers.handle import INTERRUPTED, POLL_S, SERVER_DIED, WorkerHandle, WorkerReport
-from runner.workers.messages import CheckSpecs, ListGpus, Measure, Progress, TimeBlocks
+from runner.workers.messages import CheckSpecs, ListGpus, Measure, Progress, WorkerTask
+from runner.workers.output_mask import OutputMask
 
 
 def preload(specs: Sequence[RunSpec]) -> list[str]:
@@ -59,7 +60,7 @@ class Launcher:
 
     def spawn(
         self,
-        task: Measure | CheckSpecs | TimeBlocks | ListGpus,
+        task: WorkerTask,
         environ: dict[str, str],
         progress: Callable[[Progress], object],
     ) -> WorkerHandle | WorkerReport:
@@ -74,7 +75,8 @@ class Launcher:
         try:
             with child_end, socket.socket(fileno=os.dup(self._control.fileno())) as channel:
                 socket.send_fds(channel, [b"."], [child_end.fileno()])
-            handle = WorkerHandle(self._control.recv(), events, self._control, self._interrupted, progress)
+            pid, mask = self._control.recv(), OutputMask(task, environ)
+            handle = WorkerHandle(pid, events, self._control, self._interrupted, progress, mask)
         except (EOFError, ConnectionError):
             self._stop()
             return WorkerReport(ending=SERVER_DIED)

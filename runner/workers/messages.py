@@ -4,9 +4,11 @@ The parent sends a worker one task: `Measure`, `TimeBlocks`, `CheckSpecs` or `Li
 back any `Section`, `Progress` and `Reply` messages, and last an `Ending`.
 """
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from runner.masking import Secrets
 from runner.result import Status
 from runner.result.paired_accuracy import Fp32Scores
 from runner.spec.attempt import Attempt
@@ -125,3 +127,17 @@ class Ending:
     @classmethod
     def out_of_memory(cls, cause: str) -> "Ending":
         return cls("oom", f"{cause} Lower batch_size.", cause=cause)
+
+
+WorkerTask = Measure | TimeBlocks | CheckSpecs | ListGpus
+
+
+def secrets_of(task: WorkerTask, environ: Mapping[str, str]) -> Secrets:
+    """Return the secrets that a worker with this task could let out."""
+    if isinstance(task, ListGpus):
+        return Secrets()
+    specs = task.specs if isinstance(task, CheckSpecs) else [task.spec]
+    groups = {"model", "dataset", "benchmark"}
+    return Secrets(
+        {"env_set": dict(environ)}, [each.model_dump(mode="json", include=groups) for each in specs]
+    )

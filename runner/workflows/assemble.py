@@ -4,7 +4,7 @@ import uuid
 from datetime import UTC, datetime
 
 from runner.analysis.aggregate import merge
-from runner.config import credentials, unused_keys
+from runner.config import unused_keys
 from runner.config.plan import Job
 from runner.reporting import charts
 from runner.result import SCHEMA, Process, Result, Sweep, drift
@@ -20,7 +20,7 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
     sections = [report.section for report in reports]
     ending, merged, log = reports[-1].ending, merge(sections), job.folder / LOG
     names = dict.fromkeys(name for section in sections for name in section.samples)
-    variables = credentials.masked_variables(job.env_set)
+    variables = job.saved_variables(job.env_set)
     artifacts = merged.artifacts + charts.names(merged.tables)
     if log.is_file() and log.stat().st_size > 0:
         artifacts.append(LOG)
@@ -35,7 +35,7 @@ def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerRe
         finished=now(),
         command=job.command,
         sweep=sweep,
-        config=job.spec.model_dump(mode="json"),
+        config=job.saved_config,
         environment=merged.environment | ({"env_set": variables} if variables else {}),
         model=merged.model,
         metrics=merged.metrics,

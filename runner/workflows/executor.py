@@ -147,7 +147,7 @@ def prepare_folder(job: Job) -> None:
     with contextlib.suppress(OSError):  # Saving the result meets the same error, and then saves it elsewhere.
         job.folder.mkdir(parents=True, exist_ok=True)
         (job.folder / LOG).unlink(missing_ok=True)
-        for name, content in job.files.items():
+        for name, content in job.saved_files.items():
             store.write(job.folder / name, OmegaConf.to_yaml(content))
 
 

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner import cli
-from runner.config import compose, credentials
+from runner import cli, masking
+from runner.config import compose
 from runner.errors import InputError
 from runner.result import Section
 from runner.workers.handle import WorkerReport
@@ -31,7 +31,7 @@ def write_experiment(text):
 
 def saved(plan=None):
     written = [path.read_text() for path in Path("outputs").rglob("*.yaml")]
-    return written + [str(data) for job in (plan.jobs if plan else []) for data in job.files.values()]
+    return written + [str(data) for job in (plan.jobs if plan else []) for data in job.saved_files.values()]
 
 
 @pytest.mark.slow
@@ -94,14 +94,14 @@ USERS = st.sampled_from(["me", "", "a@b.c"])
 
 @given(st.text(st.characters(min_codepoint=33, max_codepoint=126), min_size=1), USERS)
 def test_any_password_without_a_space_is_masked_in_running_text(password, user):
-    text = credentials.masked(f"see postgresql://{user}:{password}@host:80/x now")
+    text = masking.masked(f"see postgresql://{user}:{password}@host:80/x now")
     assert text == f"see postgresql://{user}:***@host:80/x now"
 
 
 @given(st.text(min_size=1), USERS)
 def test_any_password_at_all_is_masked_in_an_address(password, user):
-    shown = credentials.masked_value(f"mysql://{user}:{password}@host:80/x")
-    assert shown == f"mysql://{user}:***@host:80/x" == credentials.masked(shown)
+    shown = masking.masked_value(f"mysql://{user}:{password}@host:80/x")
+    assert shown == f"mysql://{user}:***@host:80/x" == masking.masked(shown)
 
 
 @pytest.mark.parametrize(
@@ -115,7 +115,7 @@ def test_any_password_at_all_is_masked_in_an_address(password, user):
     ],
 )
 def test_other_secrets_are_masked(text, shown):
-    assert credentials.masked(text) == shown
+    assert masking.masked(text) == shown
 
 
 @pytest.mark.parametrize(
@@ -130,7 +130,7 @@ def test_other_secrets_are_masked(text, shown):
     ],
 )
 def test_an_address_without_a_password_is_left_alone(text):
-    assert credentials.masked(text) == text
+    assert masking.masked(text) == text
 
 
 @pytest.mark.parametrize("name", ["ab", "tune"])

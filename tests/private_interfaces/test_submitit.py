@@ -106,4 +106,4 @@ def test_an_error_on_the_node_comes_back_without_its_password(monkeypatch):
 
 def test_a_job_that_did_not_inherit_its_variables_does_not_run_without_them():
     _, (handle,) = submit("+hydra.job.env_set.X=1")
-    assert "env_set did not reach the node" in handle.submission().function()
+    assert "env_set or a secret did not reach the node" in handle.submission().function()

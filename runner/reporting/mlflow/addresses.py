@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import quote, unquote_to_bytes
 
-from runner.config import credentials
+from runner import masking
 
 _LOGIN = re.compile(r"([\w+.-]+://)([^/:]*)(?::(.*))?@(.*)", re.DOTALL)
 """The scheme, the user, the password and the rest. The password runs to the last `@`."""
@@ -36,9 +36,9 @@ def shown(uri: str) -> str:
     """Return the address with its secrets masked."""
     if parts := _split(uri):
         scheme, user, password, rest = parts
-        login = f"{user}:{credentials.MASK}" if password else credentials.MASK if is_server(uri) else user
+        login = f"{user}:{masking.MASK}" if password else masking.MASK if is_server(uri) else user
         uri = f"{scheme}{login}@{rest}"
-    return credentials.masked(uri)
+    return masking.masked(uri)
 
 
 def without_login(uri: str) -> str:
@@ -49,12 +49,12 @@ def hide_login(text: str, uri: str) -> str:
     """Remove this address's login from a library's message, and mask any other."""
     for _, user, password, _ in filter(None, map(_split, (encoded(uri), uri))):
         text = text.replace(f"{user}@" if password is None else f"{user}:{password}@", "")
-    return credentials.masked(text)
+    return masking.masked(text)
 
 
 def same(one: str, other: str) -> bool:
     """Return whether two addresses differ in no more than their logins, masked or not."""
-    return len({credentials.masked(without_login(uri)).rstrip("/") for uri in (one, other)}) == 1
+    return len({masking.masked(without_login(uri)).rstrip("/") for uri in (one, other)}) == 1
 
 
 def _split(uri: str) -> tuple[str, str, str | None, str] | None:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from filelock import Timeout
 
+from runner import masking
 from runner.analysis import ranking, standings
-from runner.config import credentials
 from runner.config.tracking import default_experiment
 from runner.errors import InputError
 from runner.formats import counted, printable
@@ -54,7 +54,7 @@ class _StoreSync:
         """Pass `named` if the user chose the store, and not if it comes from the results' configs."""
         self.uri, self._experiment = uri, experiment
         self._address, database = sqlite_store.resolve(uri)
-        self.lacks_password = bool(uri and credentials.MASK in uri)
+        self.lacks_password = bool(uri and masking.MASK in uri)
         self._takes_everything = named or bool(database and database.is_file())
         self._uploader: Uploader | None = None
         self.uploaded = self.left = self._unchecked = 0

@@ -10,7 +10,16 @@ from mlflow.entities import Metric, Param, Run, RunTag, ViewType
 from mlflow.exceptions import MlflowException
 
 from runner.reporting.conclusions import RankedSweep
-from runner.reporting.mlflow import addresses, descriptions, entries, failures, receipts, schema, sqlite_store
+from runner.reporting.mlflow import (
+    addresses,
+    descriptions,
+    entries,
+    failures,
+    masked_files,
+    receipts,
+    schema,
+    sqlite_store,
+)
 from runner.result import FAULTS, Result, Sweep, store
 
 STATUS = {"ok": "FINISHED", "interrupted": "KILLED", "skipped": "KILLED"}
@@ -82,7 +91,8 @@ class Tracker:
         changed = [RunTag(name, tags[name]) for name in entries.REVISED_TAGS if name in tags]
         try:
             if file:  # Before the metrics, so that a run that has them is known to be up to date.
-                self._client.log_artifact(run_id, str(file))
+                with masked_files.to_upload(file.parent, [file]) as (shown,):
+                    self._client.log_artifact(run_id, str(shown))
         finally:
             self._client.log_batch(run_id, metrics, tags=changed, synchronous=True)
 
@@ -107,7 +117,8 @@ class Tracker:
                 run_id, entries.metrics(result), entries.params(result), tags_to_set, synchronous=True
             )
             files, status = store.files(result, folder) if folder else [], STATUS.get(result.status, "FAILED")
-            self._finish(run_id, files, status, entries.milliseconds(result.finished))
+            with masked_files.to_upload(folder or Path(), files) as shown:
+                self._finish(run_id, shown, status, entries.milliseconds(result.finished))
             if folder:
                 receipts.mark_uploaded(folder, result.id, self.uri, run_id)
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from runner.config import credentials
+from runner import masking
 from runner.runtime.hardware import cgroups
 
 LIBRARIES = (
@@ -108,7 +108,7 @@ def describe() -> dict[str, Any]:
         },
         "versions": dict(_remembered_versions) or _versions(),
         "git": git_state(Path.cwd()),
-        "variables": credentials.masked_variables({name: os.environ[name] for name in names}),
+        "variables": masking.masked_tree({name: os.environ[name] for name in names}),
     }
 
 

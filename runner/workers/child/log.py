@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from runner.benchmarks.harness.artifacts import not_saved
+from runner.masking import Secrets
 from runner.result import Section
 from runner.workers.messages import LOG
 
@@ -14,7 +15,8 @@ from runner.workers.messages import LOG
 class WorkerLog:
     """Takes over this process's standard output and standard error."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._errors: list[OSError] = []
         try:
             descriptor = os.open(folder / LOG, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o666)
@@ -36,10 +38,13 @@ class WorkerLog:
         file = io.FileIO(number, "w", closefd=False)
 
         def write(data: bytes) -> int:
+            text = self._secrets.removed(bytes(data).decode(errors="surrogateescape"))
+            left = text.encode(errors="surrogateescape")
             try:
-                return file.write(data)
+                while left:
+                    left = left[file.write(left) :]
             except OSError as error:
                 self._errors[:] = [error]
-                return len(data)
+            return len(data)
 
         return write

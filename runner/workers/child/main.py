@@ -3,6 +3,7 @@
 import contextlib
 import faulthandler
 import importlib
+import os
 import signal
 import sys
 import time
@@ -47,6 +48,8 @@ from runner.workers.messages import (
     Reply,
     Score,
     TimeBlocks,
+    WorkerTask,
+    secrets_of,
 )
 
 Send = Callable[[Section | Progress], None]
@@ -61,14 +64,14 @@ def prepare_for_forking() -> None:
 
 def main(events: Connection) -> None:
     task = events.recv()
-    log = _prepare_process(task.folder) if isinstance(task, Measure | TimeBlocks) else None
+    log = _prepare_process(task) if isinstance(task, Measure | TimeBlocks) else None
     ending = _run_and_catch(partial(_dispatch, task, events), logged=bool(log))
     if log and (lost := log.warnings()).warnings:
         events.send(lost)
     events.send(ending)
 
 
-def _dispatch(task: Measure | TimeBlocks | CheckSpecs | ListGpus, events: Connection) -> Ending | None:
+def _dispatch(task: WorkerTask, events: Connection) -> Ending | None:
     if isinstance(task, ListGpus):
         events.send(Section(tables={"gpus": availability.visible_gpus()}))
     elif isinstance(task, CheckSpecs):
@@ -194,8 +197,8 @@ def _context(spec: RunSpec, folder: Path, send: Send, this_rank: RankInfo, store
     return Context(spec, device, folder, lambda *state: send(Progress(*state)), card, group)
 
 
-def _prepare_process(folder: Path) -> WorkerLog:
-    log = WorkerLog(folder)
+def _prepare_process(task: Measure | TimeBlocks) -> WorkerLog:
+    log = WorkerLog(task.folder, secrets_of(task, os.environ))
     faulthandler.enable()
     faulthandler.register(signal.SIGUSR1)
     with contextlib.suppress(OSError):

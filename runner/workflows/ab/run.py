@@ -8,9 +8,9 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from runner import kinds
+from runner import kinds, masking
 from runner.analysis.compare.findings import Findings
-from runner.config import compose, credentials
+from runner.config import compose
 from runner.config.overrides import quoted
 from runner.config.plan import Job
 from runner.errors import InputError
@@ -72,7 +72,7 @@ def execute(
         given = [job.spec.budget_s for job in jobs if _overrides_budget(job) and job.spec.budget_s]
         budget_s = max(given, default=None)
     stopping = Stopping(budget_s, width) if budget_s else Stopping(DEFAULT_BUDGET_S, width, gate)
-    first, second = (credentials.masked(text) or "the defaults" for text in labels or texts)
+    first, second = (masking.masked_override(text) or "the defaults" for text in labels or texts)
     names = first, second
     line = ProgressLine()
     with contextlib.ExitStack() as stack:
@@ -139,7 +139,7 @@ def run_comparison(
         "ab": {"budget_s": stopping.budget_s, "width": stopping.width, "a": names[0], "b": names[1]},
         "tracking": jobs[0].spec.tracking.model_dump(),
     }
-    config |= {side.lower(): job.spec.model_dump(mode="json") for side, job in zip(SIDES, jobs, strict=True)}
+    config |= {side.lower(): job.saved_config for side, job in zip(SIDES, jobs, strict=True)}
     command = command or shlex.join(
         ["python", "-m", "runner", "ab", *(job.command.removeprefix("python -m runner ") for job in jobs)]
     )

@@ -4,20 +4,17 @@ The settings are those of Hydra's submitit launcher. The launcher itself is not 
 the jobs in order and abandons the rest when one dies.
 """
 
-import json
 import os
-import pickle
 import shutil
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from runner.config import credentials
+from runner import masking
 from runner.config.plan import Cluster, Job, Plan
 from runner.errors import InputError
 from runner.formats import counted
@@ -133,22 +130,15 @@ def _submit(plan: Plan, jobs: list[Job], uploads_itself: bool) -> list[Any]:
 
     assert plan.cluster and plan.sweep
     uri = jobs[0].tracking_uri
-    # Whatever may hold a password reaches the jobs through the environment, not the shared folder.
+    # Whatever may hold a secret reaches the jobs through the environment, not the shared folder.
     inherited = {"MLFLOW_TRACKING_URI": uri} if uri else {}
-    env_set_variables: dict[str, str] = {}
+    variables: dict[str, str] = {}
     tasks = []
     for job in jobs:
-        job.folder.mkdir(parents=True, exist_ok=True)
-        stripped = replace(job, environ={}, env_set={}, tracking_uri=uri and credentials.masked(uri))
-        (job.folder / cluster_job.ORDER).write_bytes(
-            pickle.dumps(cluster_job.Order(stripped, plan.sweep, uploads_itself))
-        )
-        variable = None
-        if job.env_set:
-            env_set = json.dumps(job.env_set)
-            variable = env_set_variables.setdefault(env_set, f"RUNNER_ENV_SET_{len(env_set_variables)}")
-            inherited[variable] = env_set
+        private = cluster_job.save_order(job, plan.sweep, uploads_itself)
+        variable = variables.setdefault(private, f"RUNNER_JOB_SECRETS_{len(variables)}") if private else None
         tasks.append(cluster_job.NodeTask(job.folder, variable))
+    inherited |= {variable: private for private, variable in variables.items()}
     try:
         with environment_variables(**inherited):
             return _submitit_executor(plan.cluster, plan.sweep.folder).submit_array(tasks)
@@ -188,7 +178,7 @@ def _collect(job: Job, handle: Any, plan: Plan, recorder: Recorder, cancelled: b
     try:
         returned = handle.result() if handle.paths.result_pickle.exists() else "it was killed"
     except Exception as error:
-        returned = credentials.masked(str(error))
+        returned = masking.masked(str(error))
     if not isinstance(returned, str):
         result, refused = returned
         recorder.record(job, result, refused, saved=True)

@@ -3,12 +3,14 @@
 import json
 import os
 import pickle
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from filelock import FileLock
 
-from runner.config import credentials
+from runner import masking
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.reporting.mlflow.uploader import Uploader
@@ -27,7 +29,7 @@ class Order:
     """What a job is to measure. The submitting host saves it in the job's folder."""
 
     job: Job
-    """The job without its environment and its password, which must not be written to disk."""
+    """The job without its environment and its secrets, which must not be written to disk."""
     sweep: Sweep
     uploads_itself: bool
     """Whether the job uploads its own result to MLflow."""
@@ -38,17 +40,18 @@ class NodeTask:
     """The callable that submitit pickles on the submitting host and calls on the node."""
 
     folder: Path
-    env_set_variable: str | None
-    """The inherited variable that holds the job's `hydra.job.env_set` as JSON, if the job has any."""
+    variable: str | None
+    """The inherited variable that holds what `save_order` returned, if that was anything."""
 
     def __call__(self) -> tuple[Result, bool] | str:
         """Return what `run` returns, or the message of the error that stopped it."""
         try:
-            self._apply_env_set()
-            return run(self.folder)
+            env_set, secrets = self._inherited()
+            os.environ.update(env_set)
+            return run(self.folder, secrets)
         except Exception as error:
-            # submitit would write the message to disk, with any password in it.
-            return credentials.masked(str(error)) or type(error).__name__
+            # submitit would write the message to disk, with any secret in it.
+            return masking.masked(str(error)) or type(error).__name__
 
     def checkpoint(self) -> object:
         """Have submitit requeue the job after a timeout, up to `hydra.launcher.max_num_timeout` times."""
@@ -56,19 +59,48 @@ class NodeTask:
 
         return DelayedSubmission(self)
 
-    def _apply_env_set(self) -> None:
-        if self.env_set_variable is None:
-            return
-        if self.env_set_variable not in os.environ:
-            raise InputError("hydra.job.env_set did not reach the node. Submit with sbatch's --export=ALL.")
-        os.environ.update(json.loads(os.environ[self.env_set_variable]))
+    def _inherited(self) -> tuple[dict[str, str], list[Any]]:
+        if self.variable is None:
+            return {}, []
+        if self.variable not in os.environ:
+            raise InputError(
+                "hydra.job.env_set or a secret did not reach the node. Submit with sbatch's --export=ALL."
+            )
+        return json.loads(os.environ[self.variable])
 
 
-def run(folder: Path) -> tuple[Result, bool]:
+def save_order(job: Job, sweep: Sweep, uploads_itself: bool) -> str:
+    """Return what the order leaves out, for the node's environment: `env_set` and the secrets, if any."""
+    uri = job.tracking_uri and masking.masked(job.tracking_uri)
+    stripped = replace(job, environ={}, env_set={}, tracking_uri=uri, files=job.saved_files)
+    secrets = job.secret_values
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, value: object) -> int | None:
+            return next(
+                (at for at, each in enumerate(secrets) if type(value) is type(each) and value == each), None
+            )
+
+    job.folder.mkdir(parents=True, exist_ok=True)
+    with (job.folder / ORDER).open("wb") as file:
+        Pickler(file).dump(Order(stripped, sweep, uploads_itself))
+    return json.dumps([job.env_set, secrets]) if job.env_set or secrets else ""
+
+
+def _load_order(folder: Path, secrets: Sequence[Any]) -> Order:
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, at: int) -> Any:
+            return secrets[at]
+
+    with (folder / ORDER).open("rb") as file:
+        return Unpickler(file).load()
+
+
+def run(folder: Path, secrets: Sequence[Any] = ()) -> tuple[Result, bool]:
     """Run the job whose order is in the folder. Return its result, and whether bad input ended it."""
     # If the submitting process was killed, a resumed sweep may submit a job that is still running.
     with FileLock(folder / ".job.lock"), signals.deferred() as interrupted:
-        order: Order = pickle.loads((folder / ORDER).read_bytes())
+        order = _load_order(folder, secrets)
         uri = order.job.tracking_uri and os.environ.get("MLFLOW_TRACKING_URI", order.job.tracking_uri)
         job, earlier = resume.check_finished(
             replace(order.job, environ=dict(os.environ), tracking_uri=uri), order.sweep

@@ -1,6 +1,7 @@
 """What must be unchanged for a resumed sweep to reuse a result: config, hardware, software and files."""
 
 import contextlib
+import functools
 import hashlib
 import json
 from collections import Counter
@@ -34,12 +35,24 @@ def job_keys(jobs: list[Job]) -> list[str]:
     """Return a key for each job, from its config alone. Identical jobs are numbered in order."""
     found, seen = [], Counter[str]()
     for job in jobs:
-        settings = measured_settings(job.spec.model_dump(mode="json")) | {"timeout_s": None}
+        settings = measured_settings(job.saved_config) | {"timeout_s": None}
         variables = {name: value for name, value in job.variables.items() if name != IN_MEMORY_FILE}
-        digest = hashlib.sha256(json.dumps([settings, variables], sort_keys=True).encode()).hexdigest()[:20]
+        saved = job.saved_variables(variables)
+        secrets = [
+            *job.secret_values,
+            *(value for name, value in sorted(variables.items()) if saved[name] != value),
+        ]
+        parts = [settings, saved, *([_slow_digest(json.dumps(secrets))] if secrets else [])]
+        digest = hashlib.sha256(json.dumps(parts, sort_keys=True).encode()).hexdigest()[:20]
         found.append(f"{digest}-{seen[digest]}")
         seen[digest] += 1
     return found
+
+
+@functools.cache
+def _slow_digest(secrets: str) -> str:
+    """A key is saved, and a quick hash would let a password be guessed from it."""
+    return hashlib.scrypt(secrets.encode(), salt=b"runner", n=2**14, r=8, p=1).hex()
 
 
 def conditions(plan: Plan) -> dict[str, str]:

@@ -7,9 +7,11 @@ import yaml
 from hydra import compose, initialize_config_dir
 from omegaconf import OmegaConf
 
-from runner.config import credentials, hydra_state
+from runner import masking
+from runner.config import hydra_state
 from runner.config.locations import CONF
 from runner.config.plan import Job
+from runner.masking.trees import value_at, with_values
 from runner.spec.run import measured_settings
 
 
@@ -21,21 +23,24 @@ def as_yaml(job: Job, comment: str) -> str:
     groups = {"model": model, "dataset": spec.dataset.kind, "benchmark": spec.benchmark.kind}
     with hydra_state.isolated(), initialize_config_dir(str(CONF), version_base="1.3"):
         base = OmegaConf.to_container(compose("config", [f"{key}={name}" for key, name in groups.items()]))
-    settings = _difference(measured_settings(spec.model_dump(mode="json")), base)
+    settings = _difference(measured_settings(job.saved_config), base)
     document = _escaped({"defaults": [{f"override /{key}": name} for key, name in groups.items()]} | settings)
+    document = with_values(document, {place: value_at(job.saved_config, place) for place in job.references})
     if job.variables:
-        document["hydra"] = {"job": {"env_set": _without_secrets(job.variables)}}
+        document["hydra"] = {"job": {"env_set": _variables(job)}}
     text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
     return f"# @package _global_\n# {' '.join(comment.split())}\n{text}"
 
 
-def _without_secrets(variables: dict[str, str]) -> dict[str, str]:
+def _variables(job: Job) -> dict[str, str]:
     """Have a variable that holds a secret read from the environment, so that the file can be shared."""
-    masked = credentials.masked_variables(variables)
-    return {
-        name: _escaped(value) if masked[name] == value else f"${{oc.env:{name}}}"
-        for name, value in variables.items()
-    }
+    found = {}
+    for name, saved in job.saved_variables(job.variables).items():
+        if saved == job.variables[name]:
+            found[name] = _escaped(saved)
+        else:
+            found[name] = f"${{oc.env:{name}}}" if masking.MASK in saved else saved
+    return found
 
 
 def _difference(wanted: dict[str, Any], base: Any) -> dict[str, Any]:
