@@ -49,6 +49,7 @@ gpu_pool: null
 ranking: true
 
 engine_cache: outputs/engines
+engine_cache_gb: 20
 roofline:
   cache: outputs/roofline
   refresh: false

@@ -20,6 +20,7 @@ from omegaconf import OmegaConf
 from runner.config.parsing import parse_run
 from runner.kinds.common import catalogue
 from runner.result import SCHEMA, Result, Section, environment, flattened
+from runner.runtime import engine_cache
 from runner.spec.shapes import with_shape_set
 from runner.workers.messages import Measure
 from tests import warm_python
@@ -62,9 +63,12 @@ def measured(folder, *overrides):
 
     spec = run_spec("gpu=cpu", "threads=1", f"roofline.cache='{folder}/roofline'", *overrides)
     found = Section()
-    main.measure(
-        Measure(spec, folder), lambda event: found.add(event) if isinstance(event, Section) else None
-    )
+    try:
+        main.measure(
+            Measure(spec, folder), lambda event: found.add(event) if isinstance(event, Section) else None
+        )
+    finally:
+        engine_cache.release()  # As the end of a worker does.
     assert [name for name in found.metrics if not catalogue.find(name)] == [], "undeclared metrics"
     assert [name for name in flattened(found.environment) if not environment.find(name)] == [], "undeclared"
     return found

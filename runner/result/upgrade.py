@@ -26,6 +26,7 @@ _RUN_KEYS: Data = {
     "quantize": None,
     "calibration_samples": 64,
     "engine_cache": "outputs/engines",
+    "engine_cache_gb": None,
     "memory_limit_gb": None,
     "accumulate": 1,
     "checkpointing": False,

@@ -21,7 +21,16 @@ Indices = tuple[Natural, ...]
 
 NO_LEARNING = 1e-12
 """Not 0, which some optimizers refuse."""
-BOOKKEEPING = ("tracking", "roofline", "engine_cache", "resume", "fail_fast", "gpu_pool", "ranking")
+BOOKKEEPING = (
+    "tracking",
+    "roofline",
+    "engine_cache",
+    "engine_cache_gb",
+    "resume",
+    "fail_fast",
+    "gpu_pool",
+    "ranking",
+)
 """Keys that do not change what a job measures."""
 
 
@@ -102,6 +111,7 @@ class RunSpec(Spec):
     quantize: Literal["int8"] | None
     calibration_samples: Annotated[Count, Field(le=4096)]
     engine_cache: AnyPath
+    engine_cache_gb: Positive | None
     memory_limit_gb: Positive | None
     accumulate: Count
     checkpointing: Flag | Annotated[tuple[str, ...], Field(min_length=1)]

@@ -1,8 +1,6 @@
 """Work out why a worker died, when it could not report that itself."""
 
-import contextlib
 import signal
-from pathlib import Path
 
 from runner.workers.messages import LOG, Ending
 
@@ -16,10 +14,3 @@ def ending_from_exit_code(code: int, activity: str, oom_killer_ran: bool) -> End
         else f"exited with status {code}"
     )
     return Ending("failed", f"The worker {cause} ({activity}). See {LOG}.")
-
-
-def oom_kills() -> int:
-    with contextlib.suppress(OSError):
-        counters = dict(line.split() for line in Path("/proc/vmstat").read_text().splitlines())
-        return int(counters.get("oom_kill", 0))
-    return 0

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field
 from multiprocessing.connection import Connection, wait
 
 from runner.result import Section
-from runner.workers.exit_status import ending_from_exit_code, oom_kills
+from runner.runtime.hardware.host import oom_kills
+from runner.workers.exit_status import ending_from_exit_code
 from runner.workers.fork_server import kill_group
 from runner.workers.messages import LOG, Ending, Progress, Reply
 from runner.workers.output_mask import OutputMask

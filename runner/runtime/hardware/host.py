@@ -1,5 +1,6 @@
 """Describe the host: its CPU, memory, library versions and the git commit under test."""
 
+import contextlib
 import math
 import os
 import platform
@@ -181,3 +182,11 @@ def _version(name: str) -> str | None:
         return metadata.version(name)
     except metadata.PackageNotFoundError:
         return None
+
+
+def oom_kills() -> int:
+    """Return how many processes the kernel has killed for lack of memory."""
+    with contextlib.suppress(OSError):
+        counters = dict(line.split() for line in Path("/proc/vmstat").read_text().splitlines())
+        return int(counters.get("oom_kill", 0))
+    return 0

@@ -14,8 +14,9 @@ from dataclasses import replace
 import torch.distributed as dist
 from torch.multiprocessing.spawn import ProcessExitedException, start_processes
 
+from runner.runtime.hardware.host import oom_kills
 from runner.spec.rank_info import RankInfo
-from runner.workers.exit_status import ending_from_exit_code, oom_kills
+from runner.workers.exit_status import ending_from_exit_code
 from runner.workers.messages import Ending
 
 

@@ -8,6 +8,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Self
 
 from runner import kinds
@@ -17,6 +18,7 @@ from runner.config.plan import Job
 from runner.kinds.common.catalogue import declared
 from runner.result.paired_accuracy import Fp32Scores
 from runner.result.warning_codes import WarningCode
+from runner.runtime import engine_cache
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Progress
@@ -92,6 +94,8 @@ class Evaluator:
                 trial.status, f"{trial.status}: {ending.error}"
             )
         finally:
+            if won and report:  # The winner's files are copied from the cache once the search has ended.
+                engine_cache.hold(map(Path, report.section.environment.get("engine_files", [])))
             if worker is not self._reference:
                 worker.stop()
         if won:

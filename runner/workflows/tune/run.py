@@ -17,6 +17,7 @@ from runner.reporting.progress import ProgressLine
 from runner.reporting.unsaved import Unsaved
 from runner.result import Result, Section, Sweep, store
 from runner.result.comparison import Comparison
+from runner.runtime import engine_cache
 from runner.workers import signals
 from runner.workers.handle import INTERRUPTED, WorkerReport
 from runner.workers.launcher import Launcher, preload
@@ -76,6 +77,7 @@ def execute(
     prepare_folder(job)
     with signals.deferred() as interrupted, receipts.sweep_lock(job.folder), contextlib.ExitStack() as stack:
         stack.callback(line.clear)
+        stack.callback(engine_cache.release)
         earlier_jobs.move_aside(job.folder, line.say)
         line.show("starting")
         executor = stack.enter_context(Executor([job], interrupted, line))

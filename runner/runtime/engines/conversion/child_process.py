@@ -9,6 +9,7 @@ from multiprocessing.connection import Connection
 import torch
 
 from runner.errors import InputError
+from runner.runtime.hardware.host import oom_kills
 
 
 def run_in_child(work: Callable[[], object]) -> None:
@@ -16,6 +17,7 @@ def run_in_child(work: Callable[[], object]) -> None:
     context = multiprocessing.get_context("fork")
     results, child_end = context.Pipe(duplex=False)
     child = context.Process(target=_main, args=(work, child_end))
+    kills_before = oom_kills()
     with results:
         with child_end:
             child.start()
@@ -23,15 +25,20 @@ def run_in_child(work: Callable[[], object]) -> None:
             error = results.recv()
         except EOFError:
             child.join()
-            killed = child.exitcode == -signal.SIGKILL
-            error = (
-                MemoryError("The conversion was killed") if killed else RuntimeError("The conversion crashed")
-            )
+            error = _why_it_died(child.exitcode, oom_kills() > kills_before)
         finally:
             child.kill()
             child.join()
     if error:
         raise error
+
+
+def _why_it_died(code: int | None, oom_killer_ran: bool) -> Exception:
+    if code == -signal.SIGKILL and oom_killer_ran:
+        return MemoryError("The system ran out of memory and killed the conversion")
+    if code in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGINT, -signal.SIGHUP):
+        return ChildProcessError(f"The conversion was killed from outside, by signal {-code}. Run it again")
+    return RuntimeError("The conversion crashed")
 
 
 def _main(work: Callable[[], object], results: Connection) -> None:

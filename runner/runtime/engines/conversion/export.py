@@ -13,7 +13,8 @@ from runner.inputs.batches import Batch
 from runner.inputs.trees import tensors
 from runner.models.network import Arithmetic, Network
 from runner.result import RunWarning
-from runner.runtime import model_code
+from runner.runtime import full_disk, model_code
+from runner.runtime.engine_cache import contents_digest, hold
 from runner.runtime.engines.conversion import trace
 from runner.runtime.engines.conversion.flat_module import open_example
 from runner.runtime.engines.conversion.stages import Stages
@@ -48,7 +49,7 @@ class ExportedFile(NamedTuple):
 
     def replaced_by(self, path: Path) -> "ExportedFile":
         """Return the next stage's file, which is alone with its weights in a folder of the cache."""
-        return self._replace(paths=_with_weights(path), key=path.parent.name)
+        return self._replace(paths=_with_weights(path), key=contents_digest(path.parent))
 
     def quantization_method(self, name: str, otherwise: str) -> str:
         """Return "static" if convolutions are most of the arithmetic, and `otherwise` if products are."""
@@ -65,6 +66,7 @@ def export(
         if file := network.file:
             sizes = network.signature.batch_sizes
             only = sizes[0] if len(sizes) == 1 else None
+            hold(file.paths)  # It may be one that an earlier run exported.
             paths, digest = file.paths, trace.file_digest(network)
             if any(path.is_symlink() for path in paths[1:]):  # As in Hugging Face's cache. onnx refuses them.
                 folder = stages.cached("export", [digest], partial(_copy_files, paths))
@@ -76,7 +78,8 @@ def export(
         def write_open(folder: Path) -> None:
             try:
                 write(network, example, True, folder / name)
-            except Unsupported:  # The folder is cached without the file, so this is not tried again.
+            except Unsupported as error:  # The folder is cached without the file, so this is not tried again.
+                full_disk.check(folder, str(error))
                 (folder / name).unlink(missing_ok=True)
 
         if stages.request.any_batch and (example := open_example(network, batch)) is not None:
@@ -86,12 +89,14 @@ def export(
                 _is_same_work(network, each, traced, example, stages.spec) for each in stages.request.batches
             ):
                 return ExportedFile(
-                    _with_weights(folder / name), folder.name, None, lambda: traced.arithmetic
+                    _with_weights(folder / name), contents_digest(folder), None, lambda: traced.arithmetic
                 )
         traced = trace.trace(network, batch.inputs)
         key = [name, "fixed", traced.digest, exporter]
         folder = stages.cached("export", key, lambda draft: write(network, batch.inputs, False, draft / name))
-        return ExportedFile(_with_weights(folder / name), folder.name, batch.size, lambda: traced.arithmetic)
+        return ExportedFile(
+            _with_weights(folder / name), contents_digest(folder), batch.size, lambda: traced.arithmetic
+        )
 
 
 def _is_same_work(

@@ -167,6 +167,7 @@ class FileStep:
             binding.bind(inputs)
             for _ in range(SETTLING_RUNS if engine.device.is_gpu else 1):
                 binding.run()  # The first run allocates, autotunes, and may build TensorRT's engine.
+            self._stages.record_engines_files()
         # A smaller last batch has a session of its own only to keep planning off the clock.
         self.gpu_memory_mb = max(self.gpu_memory_mb, (free_before - self._free_gpu_bytes()) / 1e6)
         if self.gpu_memory_mb > 1000 * (engine.spec.memory_limit_gb or math.inf):

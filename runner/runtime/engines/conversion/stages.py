@@ -2,21 +2,21 @@
 
 import contextlib
 import hashlib
+import math
 import re
-import shutil
+import tempfile
 import time
 import traceback
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock
-
 from runner.errors import InputError, Unsupported, first_line, shortened
-from runner.runtime import model_code
+from runner.result.store import DISK_FULL
+from runner.runtime import engine_cache, full_disk, model_code
 from runner.runtime.devices.out_of_memory import CERTAIN, is_certainly_out_of_memory
 from runner.runtime.engines.base import InferenceRequest
 from runner.runtime.engines.conversion.child_process import run_in_child
@@ -36,6 +36,7 @@ class Stages:
     request: InferenceRequest
     can_fork: bool
     """Whether a conversion may run in a forked child, in which CUDA does not work."""
+    _engines_folders: list[Path] = field(default_factory=list)
 
     @contextlib.contextmanager
     def timed(self, stage: Stage) -> Iterator[None]:
@@ -45,36 +46,52 @@ class Stages:
         self._add(f"engine/{stage}_seconds", time.perf_counter() - began)
 
     def cached(self, stage: Stage, key: Sequence[object], write: Callable[[Path], object]) -> Path:
-        """Return the folder for a key. `write` fills a new one, which appears whole or not at all."""
+        """Return the folder for a key, verified. If there is none, `write` fills one."""
         own_code = model_code.digest(sorted(Path(__file__).parents[1].rglob("*.py")))
         digest = hashlib.sha256(repr([*key, own_code]).encode()).hexdigest()[:24]
         folder = self.spec.engine_cache.absolute() / f"{stage}-{digest}"
-        is_cached = folder.is_dir()
-        self._add("engine/cache_hits", is_cached)
-        self._add("engine/cache_misses", not is_cached)
-        if not is_cached:
-            in_child = self.can_fork and stage != "setup"
-            self._write(folder, (lambda draft: run_in_child(partial(write, draft))) if in_child else write)
+        in_child = self.can_fork and stage != "setup"
+        with self._writing():
+            state = engine_cache.ensure(
+                folder, (lambda draft: run_in_child(partial(write, draft))) if in_child else write
+            )
+        self._add("engine/cache_hits", state == "whole")
+        self._add("engine/cache_misses", state != "whole")
+        if state == "damaged":
+            self.request.section.notes.append(
+                f"{folder.name} in engine_cache was damaged, and is built anew."
+            )
+        self._trim()
         return folder
 
-    def _write(self, folder: Path, write: Callable[[Path], object]) -> None:
-        draft = folder.with_suffix(".draft")
+    def left_to_the_engine(self, key: Sequence[object]) -> Path:
+        """Return a folder that the engine fills as it first runs. Call `record_engines_files` after that."""
+        self._engines_folders.append(self.cached("setup", key, lambda _: None))
+        return self._engines_folders[-1]
+
+    def record_engines_files(self) -> None:
+        for folder in self._engines_folders:
+            with self._writing():
+                full_disk.check(folder)
+                engine_cache.record(folder, folder)
+            self._trim()
+
+    def _trim(self) -> None:
+        engine_cache.trim(self.spec.engine_cache, 1e9 * (self.spec.engine_cache_gb or math.inf))
+
+    @contextlib.contextmanager
+    def _writing(self) -> Iterator[None]:
         try:
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with FileLock(folder.with_suffix(".lock")):
-                if folder.is_dir():  # Another process has just written it.
-                    return
-                shutil.rmtree(draft, ignore_errors=True)  # A killed run may have left one.
-                draft.mkdir()
-                try:
-                    write(draft)
-                    draft.rename(folder)
-                finally:
-                    shutil.rmtree(draft, ignore_errors=True)
+            yield
+        except ChildProcessError:
+            raise
         except OSError as error:
-            cache = self.spec.engine_cache
+            place, cause = f"engine_cache={self.spec.engine_cache}", error.strerror or error
+            if error.errno not in DISK_FULL:
+                raise InputError(f"Cannot write in {place}: {cause}. Choose another.") from error
             raise InputError(
-                f"Cannot write in engine_cache={cache}: {error.strerror or error}. Choose another."
+                f"The disk is full ({cause}), for {place} or for temporary files in {tempfile.gettempdir()}. "
+                "Free some space, or choose another engine_cache or TMPDIR."
             ) from error
 
     def _add(self, metric: str, amount: float) -> None:

@@ -85,7 +85,7 @@ class OnnxRuntimeEngine(FileEngine):
             sizes = [batch.size for batch in stages.request.batches]
             shapes = [list(each.shape) for each in tensors(stages.request.batches[0].inputs)]
             key.append(str([self.spec.precision, self.device.identity(), sizes, shapes]))
-            cache = stages.cached("setup", key, lambda _: None)
+            cache = stages.left_to_the_engine(key)
         if profiled:
             options.enable_profiling = True
             options.profile_file_prefix = f"{tempfile.gettempdir()}/runner-profile-{os.getpid()}"
