@@ -3,7 +3,6 @@
 import contextlib
 import pickle
 import sys
-import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import Any
 
 import psutil
 
+from runner import scratch
 from runner.config.overrides import quoted
 from runner.config.plan import Plan
 from runner.errors import InputError, first_line
@@ -81,8 +81,8 @@ def saved(module: Any, inputs: Any, labels: Any, loss: Any, overrides: Sequence[
         if labels is not None and (labelled := len(next(tensors(labels)))) != size:
             raise InputError(f"inputs is a batch of {size}, but labels is a batch of {labelled}.")
         own += [] if "batch_size" in keys else [f"batch_size={size}"]
-    with tempfile.TemporaryDirectory(prefix="runner-") as folder:
-        file = Path(folder) / "module.pt"
+    with scratch.folder() as folder:
+        file = folder / "module.pt"
         try:
             with _by_value([*map(type, module.modules()), loss]), _parametrizations_allowed(module):
                 content = {"module": module, "inputs": inputs, "labels": labels, "loss": loss}

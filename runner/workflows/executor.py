@@ -7,7 +7,7 @@ from typing import Self
 
 from omegaconf import OmegaConf
 
-from runner import kinds
+from runner import kinds, scratch
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.reporting.progress import ProgressLine
@@ -35,6 +35,7 @@ class Executor:
         """The devices that `prepare` locked. Nothing has been timed on them, so the next job keeps them."""
 
     def __enter__(self) -> Self:
+        scratch.remove_abandoned()
         return self
 
     def __exit__(self, *error: object) -> None:

@@ -1,11 +1,11 @@
 """Execute the plan of a run or a sweep: measure each job, then save, upload and print its result."""
 
 import contextlib
-import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from runner import scratch
 from runner.analysis.ranking import Ranking
 from runner.config.plan import Job, Plan
 from runner.errors import InputError
@@ -70,12 +70,12 @@ def _single(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> 
 def _run_nonzero_rank(job: Job, rank: int, line: ProgressLine, interrupted: Callable[[], bool]) -> Outcome:
     """Run a rank other than 0 under torchrun. It saves and uploads nothing."""
     with (
-        tempfile.TemporaryDirectory() as folder,
+        scratch.folder() as folder,
         Executor([job], interrupted, ProgressLine(silent=True)) as executor,
     ):
-        result, refused = executor.measure(replace(job, folder=Path(folder)), None, job.name)
+        result, refused = executor.measure(replace(job, folder=folder), None, job.name)
         if result.status not in ("ok", "interrupted") and not refused:
-            logs = [(Path(folder) / name).read_text(errors="replace") for name in result.artifacts]
+            logs = [(folder / name).read_text(errors="replace") for name in result.artifacts]
             for text in [*"".join(logs).splitlines()[-40:], f"{result.status}: {result.error}"]:
                 line.say(f"rank {rank}: {text}")
     with contextlib.suppress(OSError):

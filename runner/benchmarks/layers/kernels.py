@@ -8,15 +8,14 @@ import bisect
 import itertools
 import json
 import math
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import torch
 from torch import profiler
 
+from runner import scratch
 from runner.benchmarks.layers.passes import Passes
 from runner.benchmarks.layers.probe import Probe, Span, SpanKey
 from runner.benchmarks.layers.survey import Survey
@@ -54,8 +53,8 @@ def record(
     probe = Probe(survey.plan, stamp)
     with profiler.profile(activities=activities) as profile:
         spans = [passes.probed(probe) for _ in range(PASSES)]
-    with tempfile.TemporaryDirectory() as folder:
-        profile.export_chrome_trace(str(trace := Path(folder) / "trace.json"))
+    with scratch.folder() as folder:
+        profile.export_chrome_trace(str(trace := folder / "trace.json"))
         return json.loads(trace.read_text(encoding="utf-8", errors="replace"))["traceEvents"], spans
 
 

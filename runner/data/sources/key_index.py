@@ -14,6 +14,8 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import IO
 
+from runner import scratch
+
 FORMAT = 1
 
 
@@ -47,7 +49,7 @@ def key_index(database: Path, version: object, records: int, keys: Callable[[], 
         return KeyIndex(cached, records, cached=True)
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder, Path(folder, "keys").open("w+b") as file:
+        with scratch.folder(path.parent) as folder, (folder / "keys").open("w+b") as file:
             _write(file, keys())
             index = KeyIndex(file, records, cached=True)
             for stale in path.parent.glob(f"{path_digest}-*.keys"):
@@ -55,9 +57,9 @@ def key_index(database: Path, version: object, records: int, keys: Callable[[], 
             Path(file.name).replace(path)
             return index
     except OSError:
-        with tempfile.TemporaryFile() as scratch:
-            _write(scratch, keys())
-            return KeyIndex(scratch, records, cached=False)
+        with tempfile.TemporaryFile() as unnamed:
+            _write(unnamed, keys())
+            return KeyIndex(unnamed, records, cached=False)
 
 
 def _write(file: IO[bytes], keys: Iterable[bytes]) -> None:

@@ -2,7 +2,6 @@
 
 import io
 import os
-import tempfile
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -15,6 +14,7 @@ import numpy as np
 import simplejpeg
 from PIL import Image
 
+from runner import scratch
 from runner.data.images.decode import check_size, open_image
 from runner.data.sources.datum import encoded_datum, raw_datum
 from runner.data.sources.files import FileSource
@@ -60,8 +60,8 @@ def pack(
     try:
         destination.parent.mkdir(parents=True, exist_ok=True)
         beside = destination if destination.is_dir() else destination.parent  # On the same filesystem.
-        with tempfile.TemporaryDirectory(prefix=".unfinished-pack-", dir=beside) as folder:
-            file = Path(folder, "unfinished")
+        with scratch.folder(beside, ".unfinished-pack-") as folder:
+            file = folder / "unfinished"
             with closing(_entries(source, packing, advance)) as entries:
                 _write(file, entries)
             check_destination(destination, overwrite)

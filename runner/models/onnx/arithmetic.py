@@ -2,10 +2,11 @@
 
 import json
 import math
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
+
+from runner import scratch
 
 WEIGHT_POSITIONS = {"Conv": 1, "FusedConv": 1, "ConvInteger": 1, "QLinearConv": 3, "ConvTranspose": 1}
 """For each kind of convolution, which of its inputs is the weight."""
@@ -28,7 +29,7 @@ class Product(NamedTuple):
 def profiled(options: Any, run: Callable[[], Any]) -> list[Product]:
     """Return the products of one pass. `run` opens a session with `options`, runs it once and returns it."""
     options.add_session_config_entry("session.disable_prepacking", "1")  # It hides the weights' shapes.
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch.folder() as folder:
         options.enable_profiling, options.profile_file_prefix = True, f"{folder}/profile"
         events = json.loads(Path(run().end_profiling()).read_bytes())
     found = []

@@ -2,7 +2,6 @@
 
 import contextlib
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,6 +9,7 @@ from mlflow import MlflowClient
 from mlflow.entities import Run
 from mlflow.exceptions import MlflowException
 
+from runner import scratch
 from runner.analysis import ranking
 from runner.analysis.ranking import Ranking
 from runner.errors import InputError
@@ -71,12 +71,14 @@ def _download(client: MlflowClient, runs: list[Run]) -> Fetched:
     results, rankings = [], []
     for run_id in (run.info.run_id for run in runs if "runner.id" in run.data.tags):
         files = {each.path for each in client.list_artifacts(run_id)}
-        with tempfile.TemporaryDirectory() as folder:
+        with scratch.folder() as folder:
             if ranking.FILE in files:
-                rankings += ranking.load(Path(client.download_artifacts(run_id, ranking.FILE, folder)))
+                rankings += ranking.load(Path(client.download_artifacts(run_id, ranking.FILE, str(folder))))
             if store.RESULT in files:
                 try:
-                    results.append(store.load(Path(client.download_artifacts(run_id, store.RESULT, folder))))
+                    results.append(
+                        store.load(Path(client.download_artifacts(run_id, store.RESULT, str(folder))))
+                    )
                 except InputError as error:
                     print(f"Skipped run {run_id}: {error}", file=sys.stderr)
     if not results:

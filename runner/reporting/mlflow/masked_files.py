@@ -2,10 +2,10 @@
 
 import contextlib
 import json
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
+from runner import scratch
 from runner.result import store
 from runner.result.stored_secrets import StoredSecrets
 
@@ -16,7 +16,7 @@ _WITH_SETTINGS = (store.RESULT, store.CONFIG, "tuned.yaml", "differences.csv", "
 def to_upload(folder: Path, files: list[Path]) -> Iterator[list[Path]]:
     changed = dict(_masked(folder, files))
     with contextlib.ExitStack() as stack:
-        copies = Path(stack.enter_context(tempfile.TemporaryDirectory())) if changed else folder
+        copies = stack.enter_context(scratch.folder()) if changed else folder
         for file, content in changed.items():
             (copies / file.name).write_bytes(content)
         yield [copies / file.name if file in changed else file for file in files]

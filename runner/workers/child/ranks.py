@@ -7,13 +7,14 @@ up the host's name in the DNS and listen on every interface.
 import multiprocessing
 import os
 import signal
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 import torch.distributed as dist
 from torch.multiprocessing.spawn import ProcessExitedException, start_processes
 
+from runner import scratch
 from runner.runtime.hardware.host import oom_kills
 from runner.spec.rank_info import RankInfo
 from runner.workers.exit_status import ending_from_exit_code
@@ -27,13 +28,13 @@ def launch(ranks: int, body: Callable[[RankInfo, dist.Store], Ending]) -> Ending
     faults: multiprocessing.SimpleQueue[tuple[int, Ending]] = multiprocessing.SimpleQueue()
     kills_before = oom_kills()
 
-    def main(rank: int, folder: str) -> None:
+    def main(rank: int, folder: Path) -> None:
         ending = body(RankInfo(rank, ranks, rank, ranks), dist.FileStore(f"{folder}/store", ranks))
         if ending.status != "ok":
             faults.put((rank, ending))
         os._exit(ending.status != "ok")  # Tearing down a group waits for peers that may be dead.
 
-    with tempfile.TemporaryDirectory(prefix="runner-ranks-") as folder:
+    with scratch.folder() as folder:
         running = start_processes(main, (folder,), ranks, join=False, start_method="fork")
         try:
             while not running.join():

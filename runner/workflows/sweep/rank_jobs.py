@@ -1,14 +1,13 @@
 """Rank a sweep's jobs once they have all run: by paired timing where that is possible."""
 
 import math
-import tempfile
 from collections.abc import Callable
 from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from runner import kinds
+from runner import kinds, scratch
 from runner.analysis import paired_figure, ranking, standings
 from runner.analysis.paired import MIN_PAIRS
 from runner.analysis.ranking import Ranking
@@ -130,8 +129,8 @@ def _paired(
         return ranking.unpaired(metric, group, "the speed of each changes as it runs"), group
     line.show("ranking")
     executor.lock_devices(*jobs)
-    with tempfile.TemporaryDirectory() as folder:  # The workers' logs must not add to the jobs' own.
-        again = [_as_measured(job, r, phase, Path(folder)) for job, r in zip(jobs, group, strict=True)]
+    with scratch.folder() as folder:  # The workers' logs must not add to the jobs' own.
+        again = [_as_measured(job, r, phase, folder) for job, r in zip(jobs, group, strict=True)]
         second.start(again[demands.reference(needs)].environ)
         second.wait_until_ready()
         launchers = second, executor.launcher

@@ -1,8 +1,6 @@
 """Convert a model for ONNX Runtime, and load it into a session."""
 
 import functools
-import os
-import tempfile
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -11,6 +9,7 @@ import onnx
 import onnxruntime
 import torch
 
+from runner import scratch
 from runner.errors import Unsupported
 from runner.inputs.trees import tensors
 from runner.models.onnx import graph
@@ -88,7 +87,7 @@ class OnnxRuntimeEngine(FileEngine):
             cache = stages.left_to_the_engine(key)
         if profiled:
             options.enable_profiling = True
-            options.profile_file_prefix = f"{tempfile.gettempdir()}/runner-profile-{os.getpid()}"
+            options.profile_file_prefix = str(scratch.folder_until_exit() / "profile")
         tensor_cores = self.device.is_gpu and (self.spec.precision != "fp32" or _is_half(file))
 
         def new_session() -> Any:
