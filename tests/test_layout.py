@@ -7,7 +7,7 @@ import tomllib
 from collections import Counter
 
 from runner.config import compose
-from runner.workflows.sweep import fingerprint
+from runner.workflows.resuming import fingerprint
 from tests.support import ROOT
 
 PACKAGE = ROOT / "runner"

@@ -205,3 +205,11 @@ class Greedy(nn.Module):
     def forward(self, x):
         level = x.mean((1, 2, 3)) * (0 if len(self.hoard) else 255)
         return torch.stack([1 - level, level], 1)
+
+
+def counted(hangs_at=0, tunable=False):
+    """Each process that builds it leaves a file. The one with that number hangs, until it is killed."""
+    Path(f"built-{os.getpid()}").touch()
+    if len(list(Path().glob("built-*"))) == hangs_at:
+        time.sleep(3600)
+    return Tunable() if tunable else Sleepy(0.002)

@@ -39,7 +39,7 @@ Main keys, default first:
   accumulate=1   checkpointing=false   sharding=null|fsdp
   budget_s=30|null   repeats=1   experiment=NAME   tracking.uri=URI
 
-For sweeps:
+For sweeps, and resume also for ab and tune:
   resume=false|true|retry   fail_fast=false   gpu_pool=[0,1]   hydra/launcher=slurm
 
 Options:

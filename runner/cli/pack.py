@@ -50,7 +50,7 @@ def _override(destination: Path) -> str:
 
 
 def _source(path: Path, listing: Path | None, split: str | None) -> "FileSource":
-    from runner.data.sources import folders, lists
+    from runner.data.sources import folder_layout, folders, lists
 
     if not path.is_dir():
         raise InputError(
@@ -58,7 +58,7 @@ def _source(path: Path, listing: Path | None, split: str | None) -> "FileSource"
         )
     if listing:
         return lists.open_list(path, listing.expanduser(), "labels as listed")
-    if not split and (named := folders.split_folders(path)):
+    if not split and (named := folder_layout.split_folders(path)):
         raise InputError(f"{path} has the splits {', '.join(named)}. Pack each in turn: --split {named[0]}.")
     if split and not (path / split).is_dir():
         raise InputError(f"{path} has no folder {split}. Check --split.")

@@ -48,7 +48,7 @@ class _Composed:
     job: Job
     config: JobConfig
     sweep_folder: Path | None
-    earlier_sweeps: str | None
+    earlier_folders: str | None
 
 
 def plan(
@@ -105,7 +105,7 @@ def plan(
         raise InputError(
             "gpu_pool spreads a sweep's jobs, so it needs -m. For one model on several GPUs, use gpu."
         )
-    return Plan([first.job], None)
+    return Plan([first.job], None, first.earlier_folders)
 
 
 def _collect(
@@ -135,9 +135,8 @@ def _collect(
     )
     if not capture.cluster:  # A cluster's nodes may have folders that this host lacks.
         _refuse_missing_python_path(job.env_set.get("PYTHONPATH"), capture.callers_python_path, cwd)
-    return _Composed(
-        job, job_config, sweep_folder, _earlier_sweeps_glob(str(job_config.hydra["sweep"]["dir"]), cwd)
-    )
+    written_folder = str(job_config.hydra["sweep" if sweep_folder else "run"]["dir"])
+    return _Composed(job, job_config, sweep_folder, _earlier_folders_glob(written_folder, cwd))
 
 
 def _derived(
@@ -173,11 +172,11 @@ def _refuse_missing_python_path(python_path: object, inherited: str, cwd: Path) 
             )
 
 
-def _earlier_sweeps_glob(sweep_dir: str, cwd: Path) -> str | None:
-    """Turn each interpolation in `hydra.sweep.dir` into `*`. Return None if none of them is the time."""
-    if "${now:" not in sweep_dir:
+def _earlier_folders_glob(written: str, cwd: Path) -> str | None:
+    """Turn each interpolation in the folder's name into `*`. Return None if none of them is the time."""
+    if "${now:" not in written:
         return None
-    return "*".join(map(glob.escape, re.split(r"(?:\$\{[^}]*\})+", str(cwd / sweep_dir))))
+    return "*".join(map(glob.escape, re.split(r"(?:\$\{[^}]*\})+", str(cwd / written))))
 
 
 def _refuse_shadowed(choices: dict[str, str | None], sources: list[Path]) -> None:
@@ -209,7 +208,7 @@ def _sweep_plan(composed: list[_Composed], folder: Path, cluster: Cluster | None
         if uses[job.name] > 1 and any(masking.MASK in item for item in job.overrides):
             jobs[number] = replace(job, name=f"{job.name} (job {number})")
     sweep = Sweep(uuid.uuid4().hex, name, str(folder), len(jobs))
-    return Plan(jobs, sweep, composed[0].earlier_sweeps, cluster)
+    return Plan(jobs, sweep, composed[0].earlier_folders, cluster)
 
 
 def _by_key(items: list[str]) -> dict[str, str]:

@@ -102,7 +102,7 @@ class Plan:
     jobs: list[Job]
     sweep: Sweep | None
     earlier: str | None = None
-    """A glob that matches earlier sweeps' folders, if the folder's name contains the time."""
+    """A glob that matches earlier commands' folders, if the folder's name contains the time."""
     cluster: Cluster | None = None
     command: str = ""
     """For a sweep: its command line, with secrets masked."""

@@ -2,7 +2,6 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Self
 
 from omegaconf import OmegaConf
@@ -16,11 +15,10 @@ from runner.spec import rank_info
 from runner.spec.validation import may_use_gpu
 from runner.workers import server_process
 from runner.workers.device_lock import CPU, DeviceLock
-from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher, preload
-from runner.workers.messages import LOG, CheckSpecs, Ending, ListGpus, Measure, Progress
-from runner.workflows.assemble import assemble, now
-from runner.workflows.batches.fitting import BatchFitter
+from runner.workers.messages import LOG, CheckSpecs, ListGpus, Measure, Progress
+from runner.workflows.assemble import now
+from runner.workflows.measurement import Measurement
 
 
 class Executor:
@@ -95,14 +93,14 @@ class Executor:
         if ending.refused:
             raise InputError(ending.error)
 
-    def measure(self, job: Job, sweep: Sweep | None, label: str) -> tuple[Result, bool]:
-        """Run one job. Return its result, and whether bad input ended it."""
-        measurement = Measurement(job, sweep)
+    def measure(self, job: Job, sweep: Sweep | None, label: str, node: str = "") -> tuple[Result, bool]:
+        """Run one job. Return its result, and whether bad input ended it. `node` is as for `Measurement`."""
+        measurement = Measurement(job, sweep, node)
         while not measurement.is_complete:
             self.repeat(measurement, label)
         return measurement.result()
 
-    def repeat(self, measurement: "Measurement", label: str) -> None:
+    def repeat(self, measurement: Measurement, label: str) -> None:
         """Measure the next of a job's `repeats`."""
         job, reports = measurement.job, measurement.reports
         self.lock_devices(job)
@@ -114,33 +112,9 @@ class Executor:
         def progress(state: Progress) -> None:
             self._line.show(f"{label}{repeat} | {state.label}", state.done, state.total)
 
-        reports.append(
+        measurement.add(
             measurement.fitter.run(self.launcher, Measure(job.spec, job.folder, len(reports)), progress)
         )
-
-
-class Measurement:
-    """A job, and the reports of those of its `repeats` that have run."""
-
-    def __init__(self, job: Job, sweep: Sweep | None) -> None:
-        self.job, self._sweep, self.fitter, self.started = job, sweep, BatchFitter(job), now()
-        self.reports: list[WorkerReport] = []
-
-    @property
-    def is_complete(self) -> bool:
-        return bool(self.job.skip) or len(self.reports) == self.job.spec.repeats or not self.fitter.can_repeat
-
-    def result(self) -> tuple[Result, bool]:
-        """Return the result, which is `interrupted` if it is not complete, and whether bad input ended it."""
-        if self.job.skip:
-            return unmeasured_result(self.job, self._sweep, Ending("skipped", self.job.skip)), True
-        result, ending = assemble(self.job, self._sweep, self.started, self.reports), self.reports[-1].ending
-        if not self.is_complete:
-            error = f"The sweep stopped after {len(self.reports)} of {self.job.spec.repeats} repeats."
-            result = replace(result, status="interrupted", error=error)
-        if self._sweep and ending.unsupported and not result.metrics:
-            result = replace(result, status="skipped")
-        return result, ending.refused
 
 
 def prepare_folder(job: Job) -> None:
@@ -150,8 +124,3 @@ def prepare_folder(job: Job) -> None:
         (job.folder / LOG).unlink(missing_ok=True)
         for name, content in job.saved_files.items():
             store.write(job.folder / name, OmegaConf.to_yaml(content))
-
-
-def unmeasured_result(job: Job, sweep: Sweep | None, ending: Ending) -> Result:
-    """Return a result with no measurements, for a job that was skipped or left no result."""
-    return assemble(job, sweep, now(), [WorkerReport(ending=ending)])

@@ -10,6 +10,7 @@ from runner.reporting import charts
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.unsaved import Unsaved
 from runner.result import Result, store
+from runner.workflows.resuming import journal
 
 
 def save_and_upload(result: Result, folder: Path, uploader: Uploader | None, resuming: bool = False) -> None:
@@ -24,6 +25,8 @@ def save_and_upload(result: Result, folder: Path, uploader: Uploader | None, res
     place: Path | None = folder
     try:
         _save(result, folder)
+        if result.status != "interrupted":
+            (folder / journal.FILE).unlink(missing_ok=True)
     except OSError as error:
         place = _save_elsewhere(result, folder, error, unsaved)
     if uploader:

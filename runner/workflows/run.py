@@ -49,7 +49,9 @@ def execute(plan: Plan) -> Outcome:
 def _single(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> Outcome:
     (job,) = plan.jobs
     if job.spec.resume:
-        line.say("resume applies to sweeps, so this job runs. Add -m to skip it once it has finished.")
+        line.say(
+            "resume applies to sweeps, ab and tune, so this job runs. Add -m to skip it once it has finished."
+        )
     if job.spec.fail_fast:
         line.say("fail_fast applies to sweeps, so it has no effect on this job.")
     with Executor(plan.jobs, interrupted, line) as executor:
@@ -109,6 +111,8 @@ def _sweep(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> O
             before = finished | recorder.results
             rankings, ranked = rank_jobs.rank(plan, before, executor, line, recorder.stopped, interrupted)
             uploader.save_revised({folder: each for folder, each in ranked.items() if each != before[folder]})
+            if not (recorder.stopped() or uploader.unsaved.message()):
+                rank_jobs.remove_journals(Path(plan.sweep.folder))
             recorder.results = {folder: ranked[folder] for folder in recorder.results}
             finished |= ranked
         finally:

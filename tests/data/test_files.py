@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 from pydantic import TypeAdapter, ValidationError
 
 from runner.data.opening import open_source
-from runner.data.sources import files, lists
+from runner.data.sources import files, list_file
 from runner.errors import InputError
 from runner.spec.dataset import DatasetSpec
 from tests.data.support import dataset, drain, encoded, feed, noise, seeded, tree, write
@@ -61,7 +61,7 @@ def test_a_folder_without_images_or_with_a_loop_is_refused(tmp_path):
 
 def test_a_list_may_have_a_bom_crlf_tabs_comments_and_spaces(tmp_path):
     path = write(tmp_path / "l.txt", "\ufeffmy photo 2.jpg 7\r\n\r\n# a note\r\n  é.png\t\t012 \r\n")
-    assert list(lists.entries(path)) == [("my photo 2.jpg", 7), ("é.png", 12)]
+    assert list(list_file.entries(path)) == [("my photo 2.jpg", 7), ("é.png", 12)]
 
 
 @pytest.mark.parametrize(
@@ -105,14 +105,14 @@ NAMES = st.text("ab é#'/.1\t", min_size=1).filter(lambda name: name == name.str
 )
 def test_a_written_list_reads_back(tmp_path, pairs, gap, end):
     path = write(tmp_path / "l.txt", "".join(f"{name}{gap}{label}{end}" for name, label in pairs))
-    assert list(lists.entries(path)) == pairs
+    assert list(list_file.entries(path)) == pairs
 
 
 @seeded
 @given(st.binary(max_size=60) | st.text(max_size=60))
 def test_any_list_parses_or_is_refused_by_name(tmp_path, data):
     try:
-        assert all(name and label >= 0 for name, label in lists.entries(write(tmp_path / "l.txt", data)))
+        assert all(name and label >= 0 for name, label in list_file.entries(write(tmp_path / "l.txt", data)))
     except InputError as error:
         assert "l.txt" in str(error)
 

@@ -6,7 +6,7 @@ import pytest
 from runner.config import compose
 from runner.config.conflicts import conflict
 from runner.errors import InputError, Unsupported
-from runner.workflows.sweep import fingerprint
+from runner.workflows.resuming import fingerprint
 from tests.support import run_spec
 
 pytestmark = pytest.mark.slow

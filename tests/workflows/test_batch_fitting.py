@@ -7,7 +7,7 @@ from runner import kinds
 from runner.result import Samples, Section, summary
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending, Measure
-from runner.workflows.batches.fitting import BatchFitter
+from runner.workflows.batches.fitting import BatchFitter, Fitted
 from runner.workflows.batches.largest import batch_use
 from tests.support import TINY, run_spec
 
@@ -28,6 +28,21 @@ def test_the_worker_gets_the_spec_of_the_task_and_not_of_the_job(tmp_path):
     job = SimpleNamespace(spec=run_spec(*TINY), environ={}, folder=tmp_path)
     BatchFitter(job).run(launcher, Measure(job.spec.model_copy(update={"budget_s": 0.25}), tmp_path), print)
     assert launcher.run.call_args.args[0].spec.budget_s == 0.25
+
+
+@pytest.mark.parametrize("batch_size", ["auto", "max"])
+def test_a_resumed_repeat_keeps_the_batch_of_the_first_or_fails(tmp_path, batch_size):
+    on_gpu = Section(environment={"device": "cuda:0"})
+    launcher = mock.Mock(**{"run.return_value": WorkerReport(1, on_gpu, NO_ROOM)})
+    spec = run_spec(*TINY, "benchmark=test", f"batch_size={batch_size}")
+    fitter = BatchFitter(
+        SimpleNamespace(spec=spec, environ={}, folder=tmp_path), Fitted({"test": 24}, {}, None)
+    )
+    assert fitter.run(launcher, Measure(spec, tmp_path, 1), print).ending.status == "oom"
+    tasks = [call.args[0] for call in launcher.run.call_args_list]
+    assert [each.attempt.batch_sizes for each in tasks if each.spec.benchmark.kind == "test"] == [
+        {"test": 24}
+    ]
 
 
 def with_a_whole_run_that_needs_more(tmp_path, benchmark, tries_fit, runs_fit, ending=NO_ROOM):

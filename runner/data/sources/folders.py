@@ -6,6 +6,7 @@ from pathlib import Path
 
 from runner.data.sources import splits
 from runner.data.sources.files import FileSource
+from runner.data.sources.folder_layout import split_folders, subfolders, visible_entries
 from runner.errors import InputError
 
 SUFFIXES = (
@@ -26,30 +27,20 @@ MAX_DEPTH = 16
 
 
 def open_folder(path: Path, split: str, training: bool) -> FileSource:
-    present = _subfolders(path)
+    present = subfolders(path)
     named = split_folders(path)
     if split == "auto" and not named:
         return read_tree(path, splits.SINGLE_SET_NOTE)
     chosen, split_note = splits.choose(split, training, present, path)
     # Number the classes from the training split, so that labels do not shift if another split lacks a class.
     numbering = [name for name in named if name.lower() in splits.TRAINING] or [*named, chosen]
-    classes = sorted({name for folder in numbering for name in _subfolders(path / folder)})
+    classes = sorted({name for folder in numbering for name in subfolders(path / folder)})
     return read_tree(path / chosen, split_note, classes)
-
-
-def split_folders(path: Path) -> list[str]:
-    """Return the names of the subfolders that are splits, such as `train` and `val`.
-
-    A `train` folder that holds only images and sits beside other class folders is a class, not a split.
-    """
-    present = _subfolders(path)
-    named = [name for name in present if name.lower() in splits.TRAINING + splits.TESTING]
-    return named if named == present or any(_subfolders(path / name) for name in named) else []
 
 
 def read_tree(root: Path, split_note: str, classes: list[str] | None = None) -> FileSource:
     """List the images under `root`, labelled by class folder. With under two classes they are unlabelled."""
-    present = _subfolders(root)
+    present = subfolders(root)
     labels = {name: label for label, name in enumerate(classes or present)}
     unknown = [name for name in present if name not in labels]
     if len(labels) < 2 or not present or (unknown and len(present) == 1):
@@ -65,7 +56,7 @@ def read_tree(root: Path, split_note: str, classes: list[str] | None = None) -> 
         source = FileSource(root, entries, labelled=True)
         source.description = f"folder {root} ({split_note}; {len(labels)} class folders"
         source.folders = tuple(labels)
-        if loose := sum(_is_image(entry) for entry in _entries(root)):
+        if loose := sum(_is_image(entry) for entry in visible_entries(root)):
             source.description += f"; {loose} images outside the class folders left out"
         source.description += ")"
     if not len(source):
@@ -77,7 +68,7 @@ def read_tree(root: Path, split_note: str, classes: list[str] | None = None) -> 
 def _images(root: Path, prefix: str) -> Iterator[str]:
     if prefix.count("/") > MAX_DEPTH:
         raise InputError(f"{root / prefix} is over {MAX_DEPTH} folders deep. Remove any link that loops.")
-    for entry in _entries(root / prefix):
+    for entry in visible_entries(root / prefix):
         if entry.is_dir():
             yield from _images(root, f"{prefix}{entry.name}/")
         elif _is_image(entry):
@@ -86,16 +77,3 @@ def _images(root: Path, prefix: str) -> Iterator[str]:
 
 def _is_image(entry: os.DirEntry[str]) -> bool:
     return entry.name.lower().endswith(SUFFIXES) and not entry.is_dir()
-
-
-def _subfolders(folder: Path) -> list[str]:
-    return [entry.name for entry in _entries(folder) if entry.is_dir()]
-
-
-def _entries(folder: Path) -> list[os.DirEntry[str]]:
-    try:
-        with os.scandir(folder) as entries:
-            kept = [e for e in entries if not e.name.startswith(".") and e.name not in ("__MACOSX", "@eaDir")]
-    except OSError as error:
-        raise InputError(f"Cannot list {folder}: {error.strerror}. Check its permissions.") from error
-    return sorted(kept, key=lambda entry: entry.name)

@@ -5,7 +5,7 @@ from pathlib import Path
 from runner.data.sources import splits
 from runner.data.sources.annotated_files import AnnotatedFiles
 from runner.data.sources.boxes import Boxes
-from runner.data.sources.lists import lines
+from runner.data.sources.list_file import lines
 from runner.data.sources.voc_annotation import read_annotation
 from runner.errors import InputError
 

@@ -19,7 +19,7 @@ from runner.workers.messages import Ending, Measure, Progress
 from runner.workers.warm_worker import WarmWorker, WorkerEnded
 from runner.workflows.ab.stopping import TARGET_PAIRS, Stopping
 from runner.workflows.assemble import assemble, now
-from runner.workflows.batches.fitting import BatchFitter
+from runner.workflows.batches.fitting import BatchFitter, Fitted
 from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import WorkerPair
@@ -133,6 +133,14 @@ class PairRunner:
     @cached_property
     def _fitters(self) -> list[BatchFitter]:
         return [BatchFitter(job) for job in self.jobs]
+
+    @property
+    def fitted(self) -> list[Fitted]:
+        return [each.fitted for each in self._fitters]
+
+    def keep_batches(self, fitted: list[Fitted]) -> None:
+        """Have whole runs use the batches of those that an earlier start measured."""
+        self._fitters[:] = map(BatchFitter, self.jobs, fitted)
 
     def run_whole(self, number: int, stopping: Stopping) -> Pair:
         """Run each side's whole benchmark, for what blocks of one step cannot measure."""

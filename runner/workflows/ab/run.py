@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import shlex
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,23 +12,25 @@ from runner import kinds, masking
 from runner.analysis.compare.findings import Findings
 from runner.config import compose
 from runner.config.overrides import quoted
-from runner.config.plan import Job
+from runner.config.plan import Job, Plan
 from runner.errors import InputError
+from runner.formats import counted
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
-from runner.result import Result, Section, Sweep, accuracy
-from runner.result.summary import with_interval
+from runner.result import Result, Sweep, accuracy
 from runner.workers import signals
-from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher, preload
 from runner.workers.messages import Ending
-from runner.workflows.ab import findings as ab_findings
+from runner.workflows.ab import result as ab_result
 from runner.workflows.ab import series
 from runner.workflows.ab.pairs import SIDES, PairRunner
 from runner.workflows.ab.stopping import Stopping
-from runner.workflows.assemble import assemble, now
+from runner.workflows.assemble import now
 from runner.workflows.executor import Executor, prepare_folder
 from runner.workflows.publish import save_and_upload
+from runner.workflows.resuming import fingerprint, journal, unfinished
+from runner.workflows.resuming.draft import Draft, earlier_attempts
+from runner.workflows.resuming.journal import Heading, Journal
 
 DEFAULT_BUDGET_S = 60.0
 
@@ -62,9 +64,10 @@ def execute(
 
     `gate` is the limit of `--fail-above`.
     """
+    plans = _plans(texts, shared)
     a, b = (
-        replace(job, environ=job.environ | own)
-        for job, own in zip(_jobs(texts, shared), variables, strict=True)
+        replace(plan.jobs[0], environ=plan.jobs[0].environ | own)
+        for plan, own in zip(plans, variables, strict=True)
     )
     jobs = a, b
     _check_metrics(asked, jobs)
@@ -86,7 +89,28 @@ def execute(
         )
         executor.lock_devices(*jobs)
         uploader = start_servers_and_uploader(launchers, jobs)
-        return run_comparison(jobs, names, launchers, uploader, stopping, line, command=command, asked=asked)
+        heading, folder = Heading(subject(jobs, asked), fingerprint.conditions(Plan([a, b], None))), None
+        if a.spec.resume or b.spec.resume:
+            folder = unfinished.find(heading, a.folder, plans[0].earlier, line.say)
+        jobs = replace(a, folder=folder or a.folder), replace(b, folder=folder or b.folder)
+        return run_comparison(
+            jobs,
+            names,
+            launchers,
+            uploader,
+            stopping,
+            line,
+            None,
+            command,
+            asked,
+            heading=heading,
+            resuming=bool(folder),
+        )
+
+
+def subject(jobs: tuple[Job, Job], asked: tuple[str, ...] = ()) -> list[Any]:
+    """Return what must be the same for a comparison to go on from another's pairs. Its budget need not be."""
+    return ["ab", *fingerprint.job_keys(list(jobs)), *asked]
 
 
 def _overrides_budget(job: Job) -> bool:
@@ -113,46 +137,41 @@ def run_comparison(
     sweep: Sweep | None = None,
     command: str | None = None,
     asked: tuple[str, ...] = (),
+    *,
+    heading: Heading,
+    resuming: bool,
 ) -> AbOutcome:
     """Compare the two jobs, then save and upload the result. The caller must hold the device locks.
 
-    `sweep` is that of `tune`, whose trials have measured the accuracy already.
+    `sweep` is that of `tune`, whose trials have measured the accuracy already. `heading` is the journal's.
     """
-    started, label = now(), ["starting"]
-    prepare_folder(jobs[0])
+    folder, label = jobs[0].folder, ["starting"]
+    saved, draft = Journal(folder / journal.FILE, series.SavedPair, heading, resuming), Draft(folder)
+    jobs = replace(jobs[0], replaces=earlier_attempts(folder) if resuming else ()), jobs[1]
+    if not saved.earlier:
+        prepare_folder(jobs[0])
     pair_runner = PairRunner(
         jobs, launchers, lambda state: line.show(f"{label[-1]} | {state.label}"), asked, scores=not sweep
     )
-    measured = series.run(pair_runner, stopping, lambda number: label.append(f"pair {number}"))
+    request = ab_result.AbRequest(pair_runner, names, stopping, sweep, command, now())
 
-    findings, section, ending = None, Section(), Ending("ok")
+    def save(so_far: series.Series, pair: series.SavedPair) -> None:
+        saved.add(pair)
+        stopped = Ending(
+            "interrupted", f"It stopped after {counted(len(so_far.pairs), 'pair')} of processes."
+        )
+        draft.save(ab_result.of_series(request, so_far, stopped)[0])
+
+    measured = series.run(
+        pair_runner, stopping, lambda number: label.append(f"pair {number}"), earlier=saved.earlier, save=save
+    )
+    ending = Ending("ok")
     if stop := measured.stopped:
         ending = replace(stop.ending, error=f"{SIDES[stop.side]}: {stop.ending.error}")
         if ending.refused:
             raise InputError(ending.error)
-    if len(measured.pairs) > 1:  # Finished pairs are kept, whatever ended the series.
-        findings, sides = ab_findings.of_series(pair_runner, measured, names)
-        section = _section(findings, measured, sides)
-        section.warnings = ab_findings.warnings_of(sides)
-        findings = ab_findings.with_warnings(findings, sides)
-    config: dict[str, Any] = {
-        "ab": {"budget_s": stopping.budget_s, "width": stopping.width, "a": names[0], "b": names[1]},
-        "tracking": jobs[0].spec.tracking.model_dump(),
-    }
-    config |= {side.lower(): job.saved_config for side, job in zip(SIDES, jobs, strict=True)}
-    command = command or shlex.join(
-        ["python", "-m", "runner", "ab", *(job.command.removeprefix("python -m runner ") for job in jobs)]
-    )
-    result = assemble(jobs[0], sweep, started, [WorkerReport(0, section, ending)])
-    result = replace(
-        result,
-        name=f"ab: {names[0]} | {names[1]}",
-        kind="ab",
-        command=command,
-        overrides=[item for item in jobs[0].overrides if item in jobs[1].overrides],
-        config=config,
-        caveats=findings.caveats if findings else [],
-    )
+    result, findings = ab_result.of_series(request, measured, ending)
+    result = draft.replaced_by(result)
     save_and_upload(result, jobs[0].folder, uploader)
     return AbOutcome(
         result,
@@ -164,14 +183,14 @@ def run_comparison(
     )
 
 
-def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
-    jobs: list[Job] = []
+def _plans(texts: tuple[str, str], shared: list[str]) -> list[Plan]:
+    plans: list[Plan] = []
     for side, text in zip(SIDES, texts, strict=True):
         try:
             arguments = [
                 *shared,
                 *shlex.split(text),
-                *(f"hydra.run.dir={quoted(str(job.folder))}" for job in jobs),
+                *(f"hydra.run.dir={quoted(str(each.jobs[0].folder))}" for each in plans),
             ]
             plan = compose.plan([*arguments, "hydra.output_subdir=null"])
         except ValueError as error:
@@ -180,14 +199,14 @@ def _jobs(texts: tuple[str, str], shared: list[str]) -> tuple[Job, Job]:
             raise InputError(f"{side} must be one run, not a sweep.")
         if plan.jobs[0].spec.batch_size == "max":
             raise InputError(f"{side}: batch_size=max leaves no memory for the other side. Give a number.")
-        jobs.append(plan.jobs[0])
-    first, second = (job.spec.benchmark.kind for job in jobs)
+        plans.append(plan)
+    first, second = (plan.jobs[0].spec.benchmark.kind for plan in plans)
     if first != second and not set(kinds.block_metrics(first)) & set(kinds.block_metrics(second)):
         raise InputError(
             f"A is benchmark={first} and B is benchmark={second}, so they share no timing. "
             "Give both the same."
         )
-    return jobs[0], jobs[1]
+    return plans
 
 
 def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
@@ -199,30 +218,3 @@ def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
             )
         if name in accuracy.METRICS and job.spec.dataset.kind == "synthetic":
             raise InputError(f"--metric {name}: synthetic data has no accuracy. Give a dataset with labels.")
-
-
-def _section(findings: Findings, measured: series.Series, sides: list[Result]) -> Section:
-    section = Section(
-        environment=sides[0].environment, notes=findings.notes, metrics={"ab/pairs": len(measured.counted)}
-    )
-    if (name := sides[0].model.get("name")) and name == sides[1].model.get("name"):
-        section.model = {"name": name}
-    section.tables = {"comparisons": [asdict(each) for each in findings.comparisons]}
-    section.tables |= {
-        name: rows for name in ("differences", "contributions") if (rows := getattr(findings, name))
-    }
-    section.tables["blocks"] = [
-        {"metric": metric, "pair": number, "a": a, "b": b}
-        for number, pair in enumerate(measured.counted, 1)
-        for metric, (on_a, on_b) in pair.blocks.items()
-        if metric in {each.metric for each in findings.comparisons}
-        for a, b in zip(on_a.costs, on_b.costs, strict=True)
-    ]
-    for each, prefix in [
-        (findings.comparisons[0], "ab"),
-        *((each, f"ab/{each.metric}") for each in findings.comparisons),
-    ]:
-        if each.ratio:
-            interval = (each.low, each.high) if each.low and each.high else None
-            section.metrics |= with_interval(f"{prefix}/ratio", each.ratio, interval)
-    return section

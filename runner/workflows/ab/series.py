@@ -13,6 +13,7 @@ from runner.analysis import paired
 from runner.analysis.compare import percentiles, watched
 from runner.analysis.compare.gate import Gate
 from runner.analysis.compare.verdicts import Estimate, make_comparison
+from runner.formats import counted
 from runner.kinds.common.catalogue import declared, names, shown
 from runner.result import accuracy
 from runner.result.comparison import Comparison
@@ -20,6 +21,7 @@ from runner.result.metric import Use
 from runner.result.metrics import PERCENTILES
 from runner.workflows.ab.pairs import Pair, PairRunner, SideEnded
 from runner.workflows.ab.stopping import STRICT_ALPHA, Stopping
+from runner.workflows.batches.fitting import Fitted
 from runner.workflows.paired.alternation import Patience
 from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.paired.worker_pair import whole_processes_note
@@ -91,16 +93,36 @@ def _of_percentile(metric: str, pairs: list[tuple[list[float], list[float]]], al
     return percentiles.compare(metric, a, b, alpha, luck.half_width(alpha))
 
 
+@dataclass(frozen=True)
+class SavedPair:
+    """A finished pair, in the journal of `ab`."""
+
+    pair: Pair
+    spent_s: float
+    why_whole: str | None
+    fitted: list[Fitted] | None
+    """Each side's batches, if whole runs alternate."""
+
+
 def run(
     pair_runner: PairRunner,
     stopping: Stopping,
     on_pair: Callable[[int], object],
     clock: Callable[[], float] = time.monotonic,
+    earlier: Sequence[SavedPair] = (),
+    save: Callable[[Series, SavedPair], object] = lambda series, pair: None,
 ) -> Series:
-    began, why_whole = clock(), _why_whole_runs(pair_runner)
-    series, patience = Series(), Patience(began + stopping.most_s, clock)
-    why_not_shared = reason = None
-    while not reason:
+    """Go on from the `earlier` pairs, with the budget that they have left. `save` is given each new one."""
+    began, why_whole, series = clock(), _why_whole_runs(pair_runner), Series()
+    if earlier:
+        began, why_whole = began - earlier[-1].spent_s, earlier[-1].why_whole
+        series.pairs = [each.pair for each in earlier if each.why_whole == why_whole]
+        series.notes.append(f"Resumed after {counted(len(series.pairs), 'pair')} of processes.")
+        if fitted := earlier[-1].fitted:
+            pair_runner.keep_batches(fitted)
+    patience = Patience(began + stopping.most_s, clock)
+    while not (reason := _why_stop(series, pair_runner.asked, stopping, clock() - began)):
+        why_not_shared = series.pairs[-1].why_not_shared if series.pairs else None
         on_pair((number := len(series.pairs)) + 1)
         try:
             if why_whole:
@@ -121,17 +143,24 @@ def run(
             series.stopped = stop
             series.notes.append(f"Cut short after {number} pairs of processes.")
             return series
-        why_not_shared = series.pairs[-1].why_not_shared
-        judged = series.judged(pair_runner.asked)
-        strict = list(filter(None, (series.comparison(m, STRICT_ALPHA / len(judged)) for m in judged)))
-        can_decide = stopping.gate is None or Gate(stopping.gate, strict).is_settled
-        reason = stopping.reason(len(series.pairs), clock() - began, strict, can_decide)
+        fitted = pair_runner.fitted if why_whole else None
+        save(series, SavedPair(series.pairs[-1], clock() - began, why_whole, fitted))
+    why_not_shared = series.pairs[-1].why_not_shared
     if why_whole or why_not_shared:
         series.notes.append(why_whole or whole_processes_note(str(why_not_shared)))
     series.notes.append(
         f"Stopped after {_amount(series, pair_runner)}, in {clock() - began:.0f} s: {reason}."
     )
     return series
+
+
+def _why_stop(series: Series, asked: Sequence[str], stopping: Stopping, spent_s: float) -> str | None:
+    if not series.pairs:
+        return None
+    judged = series.judged(asked)
+    strict = list(filter(None, (series.comparison(m, STRICT_ALPHA / len(judged)) for m in judged)))
+    can_decide = stopping.gate is None or Gate(stopping.gate, strict).is_settled
+    return stopping.reason(len(series.pairs), spent_s, strict, can_decide)
 
 
 def _amount(series: Series, pair_runner: PairRunner) -> str:

@@ -5,7 +5,7 @@ Each attempt is a fresh process, so no state survives from a failed allocation, 
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from runner import kinds
 from runner.config.plan import Job
@@ -22,11 +22,23 @@ from runner.workflows.batches.largest import MaxBatchSearch, batch_use
 ShowProgress = Callable[[Progress], object]
 
 
+@dataclass(frozen=True)
+class Fitted:
+    """What a job's first repeat has settled, for its later ones."""
+
+    batch_sizes: dict[str, int]
+    errors: dict[str, str]
+    memory_limit_gb: float | None
+
+
 class BatchFitter:
     """Measures one job's repeats. A phase that does not fit is given up, and the others still run."""
 
-    def __init__(self, job: Job) -> None:
-        self._job, self._spec = job, job.spec
+    def __init__(self, job: Job, earlier: Fitted | None = None) -> None:
+        """Pass `earlier` if another process has measured the first repeat."""
+        self._job, self._spec, self._earlier = job, job.spec, earlier
+        if earlier:
+            self._spec = job.spec.model_copy(update={"memory_limit_gb": earlier.memory_limit_gb})
         self._all_phases = kinds.named(job.spec.benchmark.kind).phases
         # No retries under torchrun: each rank has its own parent process, and they cannot coordinate one.
         retryable = () if rank_info.from_torchrun() else self._all_phases
@@ -34,16 +46,20 @@ class BatchFitter:
         """The phases that an attempt can skip, once they are measured or given up."""
         self._halving = Halving(job.spec)
         self._search: MaxBatchSearch | None = None
-        self._errors: dict[str, str] = {}
+        self._errors = dict(earlier.errors) if earlier else {}
         """The error of each phase that has been given up."""
         self.can_repeat = True
         """Whether another process would have something to measure."""
+
+    @property
+    def fitted(self) -> Fitted:
+        return Fitted(self._batch_sizes(), dict(self._errors), self._spec.memory_limit_gb)
 
     def run(self, launcher: Launcher, task: Measure, progress: ShowProgress) -> WorkerReport:
         """Measure one repeat, in as many attempts as that takes, and return their combined report."""
         if self._spec.batch_size != "max":
             return self._run_attempts(launcher, task, progress)
-        if not self._search:
+        if not (self._search or self._earlier):
             self._search = MaxBatchSearch(self._job, launcher, progress)
             self._spec = self._search.spec
             if failed := next(filter(None, map(self._search.run, self._all_phases)), None):
@@ -51,12 +67,12 @@ class BatchFitter:
                 return failed
         limited = task.spec.model_copy(update={"memory_limit_gb": self._spec.memory_limit_gb})
         report = self._run_attempts(launcher, replace(task, spec=limited), progress)
-        section = self._search.section()
+        section = self._search.section() if self._search else Section()
         section.add(report.section)
         return WorkerReport(report.pid, section, report.ending)
 
     def _batch_sizes(self) -> dict[str, int]:
-        return (self._search or self._halving).batch_sizes()
+        return self._earlier.batch_sizes if self._earlier else (self._search or self._halving).batch_sizes()
 
     def _run_attempts(self, launcher: Launcher, task: Measure, progress: ShowProgress) -> WorkerReport:
         section, remaining = Section(), [phase for phase in self._phases if phase not in self._errors]
@@ -81,6 +97,8 @@ class BatchFitter:
                 return WorkerReport(report.pid, section, self._with_errors(Ending("ok")))
 
     def _lower(self, phase: str, report: WorkerReport, repeat: int) -> bool:
+        if self._earlier:
+            return False
         if self._search:
             return repeat == 0 and self._search.step_down(phase)
         return phase in self._phases and self._halving.lower(phase, report)

@@ -22,7 +22,7 @@ from runner.reporting.mlflow import sqlite_store
 from runner.reporting.progress import ProgressLine
 from runner.result import Status
 from runner.workers.messages import Ending
-from runner.workflows.executor import unmeasured_result
+from runner.workflows.measurement import unmeasured_result
 from runner.workflows.recorder import Recorder
 from runner.workflows.sweep import cluster_job, resume
 from runner.workflows.sweep.slurm_queue import SlurmQueue

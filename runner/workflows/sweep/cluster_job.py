@@ -3,6 +3,7 @@
 import json
 import os
 import pickle
+import socket
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -110,6 +111,6 @@ def run(folder: Path, secrets: Sequence[Any] = ()) -> tuple[Result, bool]:
         with Executor([job], interrupted, ProgressLine()) as executor:
             executor.prepare(job)
             uploader = Uploader(uri, job.spec.tracking.experiment) if order.uploads_itself else None
-            result, refused = executor.measure(job, order.sweep, job.name)
+            result, refused = executor.measure(job, order.sweep, job.name, socket.gethostname())
             save_and_upload(result, folder, uploader)
     return result, refused

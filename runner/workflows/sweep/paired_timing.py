@@ -23,6 +23,7 @@ from runner.workers.warm_worker import WarmWorker
 from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import WorkerPair
+from runner.workflows.resuming.journal import Journal
 from runner.workflows.sweep.demands import Demands, reference
 
 MAX_ROUNDS = 10
@@ -41,6 +42,14 @@ class Allowance(NamedTuple):
     """On a quiet machine."""
     most_s: float
     """If other work takes the CPU, so that pairs have to wait for it to end."""
+
+
+class SavedRound(NamedTuple):
+    """A finished round, in its ranking's journal."""
+
+    turns: dict[int, Turns]
+    not_shared: dict[int, str]
+    spent_s: float
 
 
 class PairedTiming:
@@ -65,17 +74,24 @@ class PairedTiming:
         self.not_shared: dict[int, str] = {}
         """The jobs that cannot be on the device with the reference, and why."""
 
-    def run(self) -> None:
-        began, (planned_s, most_s) = self._clock(), self._allowance
-        while len(self._turns) < MAX_ROUNDS:
+    def run(self, journal: Journal[SavedRound] | None = None) -> None:
+        began = self._clock()
+        if earlier := journal and journal.earlier:
+            self._turns, self.not_shared = [each.turns for each in earlier], earlier[-1].not_shared
+            began -= earlier[-1].spent_s
+        while not (self._turns and self._is_enough(self._clock() - began)):
             self._turns.append(self._round())
-            done, spent = len(self._turns), self._clock() - began
-            # Whole processes and a busy machine are noisy in ways that only further rounds can measure.
-            if done < MIN_PAIRS and self.not_shared:
-                continue
-            is_busy = self._patience.waited_s > max(BUSY_SHARE * spent, BUSY_S)
-            if spent + spent / done > (most_s if is_busy else planned_s) or self._is_narrow_enough():
-                return
+            if journal:
+                journal.add(SavedRound(self._turns[-1], self.not_shared, self._clock() - began))
+
+    def _is_enough(self, spent_s: float) -> bool:
+        done, (planned_s, most_s) = len(self._turns), self._allowance
+        # Whole processes and a busy machine are noisy in ways that only further rounds can measure.
+        if done < MIN_PAIRS and self.not_shared:
+            return False
+        is_busy = self._patience.waited_s > max(BUSY_SHARE * spent_s, BUSY_S)
+        has_room = spent_s + spent_s / done <= (most_s if is_busy else planned_s)
+        return done >= MAX_ROUNDS or not has_room or self._is_narrow_enough()
 
     @property
     def _counted(self) -> list[dict[int, Turns]]:

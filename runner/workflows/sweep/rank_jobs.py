@@ -1,5 +1,7 @@
 """Rank a sweep's jobs once they have all run: by paired timing where that is possible."""
 
+import contextlib
+import hashlib
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,8 +25,9 @@ from runner.workers.warm_worker import WorkerEnded
 from runner.workflows.executor import Executor
 from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.paired.worker_pair import whole_processes_note
+from runner.workflows.resuming.journal import Heading, Journal
 from runner.workflows.sweep import demands
-from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
+from runner.workflows.sweep.paired_timing import Allowance, PairedTiming, SavedRound
 
 SHARE = 0.25
 """Paired timing is planned to take this share of the time that the jobs took."""
@@ -33,6 +36,7 @@ BUSY_SHARE, BUSY_S_PER_JOB = 3.0, 8.0
 SHORT_BUDGET_S = 30
 """Jobs with a smaller `budget_s` get the ranking time of jobs with this one."""
 SHORT_WARMUP_S = 0.02
+JOURNALS = "unfinished-ranking-*.jsonl"
 
 
 class RankedJobs(NamedTuple):
@@ -84,7 +88,7 @@ def rank(
                 in_turn = None if plan.jobs[0].spec.resume else ranking.from_repeats(metric, group)
                 new = in_turn or ranking.unpaired(metric, group, reason)
             else:
-                new, group = _paired(metric, own_jobs, group, executor, second, line)
+                new, group = _paired(metric, own_jobs, group, executor, second, line, Path(plan.sweep.folder))
             found.append(new)
             latest |= {result.id: result for result in group}
     fresh = [each for each in found if each not in kept]
@@ -119,6 +123,7 @@ def _paired(
     executor: Executor,
     second: Launcher,
     line: ProgressLine,
+    sweep_folder: Path,
 ) -> tuple[Ranking, list[Result]]:
     """Time the jobs in pairs. Return their ranking, and their results with the paired figures."""
     phase = metric.partition("/")[0]
@@ -136,7 +141,7 @@ def _paired(
         launchers = second, executor.launcher
         timing = PairedTiming(metric, again, needs, launchers, _allowance(jobs, group, phase), line.show)
         try:
-            timing.run()
+            timing.run(_journal(metric, group, sweep_folder))
         except WorkerEnded as ended:
             reason = f"{ended.worker.job.name} ended with {ended.ending.status} as it was timed again"
             return ranking.unpaired(metric, group, reason), group
@@ -153,6 +158,18 @@ def _paired(
         warning = RunWarning("contended", f"{phase}: {BUSY_MACHINE}", contention.REMEDY, phase)
         group = [replace(result, warnings=[*result.warnings, warning]) for result in group]
     return replace(ranking.from_rounds(metric, group, rounds, method), notes=notes), group
+
+
+def _journal(metric: str, group: list[Result], sweep_folder: Path) -> Journal[SavedRound]:
+    name = hashlib.sha256(repr([metric, *(result.id for result in group)]).encode()).hexdigest()[:12]
+    return Journal(sweep_folder / JOURNALS.replace("*", name), SavedRound, Heading([name], {}), resuming=True)
+
+
+def remove_journals(sweep_folder: Path) -> None:
+    """Call this once the ranked figures are saved."""
+    with contextlib.suppress(OSError):
+        for file in sweep_folder.glob(JOURNALS):
+            file.unlink()
 
 
 def _as_measured(job: Job, result: Result, phase: str, folder: Path) -> Job:

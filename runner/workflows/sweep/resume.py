@@ -22,7 +22,7 @@ from runner.errors import InputError, shortened
 from runner.reporting.mlflow import receipts
 from runner.result import FAULTS, Result, Sweep, store
 from runner.workflows import earlier_jobs
-from runner.workflows.sweep import fingerprint
+from runner.workflows.resuming import fingerprint
 
 MANIFEST = "sweep.json"
 Say = Callable[[str], object]

@@ -11,7 +11,8 @@ from runner.errors import InputError
 from runner.reporting.progress import ProgressLine
 from runner.result import Sweep
 from runner.runtime.hardware.host import thread_share
-from runner.workflows.executor import Executor, Measurement
+from runner.workflows.executor import Executor
+from runner.workflows.measurement import Measurement
 from runner.workflows.recorder import Recorder
 
 

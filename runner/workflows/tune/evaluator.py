@@ -8,8 +8,7 @@ import math
 import statistics
 import time
 from collections.abc import Callable
-from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 from runner import kinds
 from runner.analysis import paired
@@ -18,7 +17,6 @@ from runner.config.plan import Job
 from runner.kinds.common.catalogue import declared
 from runner.result.paired_accuracy import Fp32Scores
 from runner.result.warning_codes import WarningCode
-from runner.runtime import engine_cache
 from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending, Progress
@@ -27,13 +25,22 @@ from runner.workflows.executor import prepare_folder
 from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turns
 from runner.workflows.paired.worker_pair import LoneWorker, WorkerPair
-from runner.workflows.tune import checks, tail
+from runner.workflows.tune import checks, model_files, tail
 from runner.workflows.tune.race import RACE_S, Race
 from runner.workflows.tune.trial import Limits, Trial
 
 FIRST_TRIAL_S = 1.5
 WHOLE_PROCESS_STARTS = 3
 """The fewest processes that a trial starts when whole processes alternate: B, A A, B."""
+
+
+class Learned(NamedTuple):
+    """What the evaluator knows after a trial, and would need in order to go on from there."""
+
+    reference_s: float
+    race: Race
+    starting_warnings: list[WarningCode] | None
+    reasons_not_shared: list[str]
 
 
 class Evaluator:
@@ -70,6 +77,19 @@ class Evaluator:
         """Return the number of processes that the next trial is known to need."""
         return WHOLE_PROCESS_STARTS if GPU_IS_EXCLUSIVE in self.reasons_not_shared else 1
 
+    @property
+    def learned(self) -> Learned:
+        codes = None if self._starting_warnings is None else sorted(self._starting_warnings)
+        return Learned(self._reference_s, self._race, codes, sorted(self.reasons_not_shared))
+
+    def restore(self, job: Job, trial: Trial, won: bool, learned: Learned) -> None:
+        """Take in a trial that an earlier start ran. The first one's worker starts when it is next needed."""
+        self._reference_s, self._race, codes, reasons = learned
+        self._starting_warnings, self.reasons_not_shared = None if codes is None else set(codes), set(reasons)
+        if won:
+            self._best = trial
+            self._reference = self._reference or WarmWorker(job, self._launchers[0], self._progress)
+
     def __call__(self, job: Job, trial: Trial, timeout_s: float) -> tuple[WorkerReport, bool]:
         """Run a trial and fill in its fields. Return its worker's report, and whether it is now the best."""
         prepare_folder(job)
@@ -94,8 +114,8 @@ class Evaluator:
                 trial.status, f"{trial.status}: {ending.error}"
             )
         finally:
-            if won and report:  # The winner's files are copied from the cache once the search has ended.
-                engine_cache.hold(map(Path, report.section.environment.get("engine_files", [])))
+            if won and report:
+                model_files.hold(report.section.environment)
             if worker is not self._reference:
                 worker.stop()
         if won:

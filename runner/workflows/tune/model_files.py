@@ -2,12 +2,19 @@
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 from runner.reporting.unsaved import Unsaved
 from runner.result import Result
+from runner.runtime import engine_cache
 
 SUFFIXES = (".onnx", ".xml", ".bin", ".pt2", ".pt")
 """An experiment NAME.yaml may get a file NAME with any of these beside it."""
+
+
+def hold(environment: dict[str, Any]) -> None:
+    """Keep a trial's files in the cache, from which they are copied once the search has ended."""
+    engine_cache.hold(map(Path, environment.get("engine_files", [])))
 
 
 def copy_beside(experiment: Path, winner: Result, unsaved: Unsaved, replace: bool) -> list[Path]:

@@ -6,12 +6,8 @@ import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
-from runner import kinds
-from runner.config import compose
-from runner.config.overrides import quoted
 from runner.config.plan import Job
-from runner.errors import InputError, Unsupported
-from runner.kinds.common import catalogue
+from runner.errors import InputError
 from runner.reporting.mlflow import receipts
 from runner.reporting.progress import ProgressLine
 from runner.reporting.unsaved import Unsaved
@@ -23,19 +19,22 @@ from runner.workers.handle import INTERRUPTED, WorkerReport
 from runner.workers.launcher import Launcher, preload
 from runner.workers.messages import Ending
 from runner.workflows import earlier_jobs
-from runner.workflows.ab.run import run_comparison, start_servers_and_uploader
+from runner.workflows.ab.run import run_comparison, start_servers_and_uploader, subject
 from runner.workflows.ab.stopping import Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.executor import Executor, prepare_folder
 from runner.workflows.paired.worker_pair import whole_processes_note
 from runner.workflows.publish import save_and_upload
-from runner.workflows.tune import experiment, model_files
+from runner.workflows.resuming import journal
+from runner.workflows.resuming.draft import earlier_attempts
+from runner.workflows.resuming.journal import Heading, Journal
+from runner.workflows.tune import experiment, model_files, start
 from runner.workflows.tune.evaluator import Evaluator
 from runner.workflows.tune.outcome import SearchOutcome, int8_notes, why_no_recommendation
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, as_overrides
-from runner.workflows.tune.trial_runner import WRAP_UP_S, TrialRunner, with_changes
+from runner.workflows.tune.trial_runner import WRAP_UP_S, SavedTrial, TrialRunner, with_changes
 
 DEFAULT_BUDGET_S = 600.0
 CUT_SHORT = "The budget ended the search. A larger --budget may find more."
@@ -66,19 +65,22 @@ def execute(
     arguments: list[str], budget_s: float | None, limits: Limits, file: Path | None, command: str
 ) -> TuneOutcome:
     began, started = time.monotonic(), now()
-    job, given_budget = _job(arguments, "latency" if limits.p99_ms else "test")
-    if limits.p99_ms and not catalogue.find(f"{job.spec.benchmark.kind}/p99_ms"):
-        raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
-    if limits.accuracy_drop is not None:
-        _check_int8_can_be_scored(job)
+    line, section = ProgressLine(), Section()
+    job, given_budget, heading, is_resumed = start.of(arguments, limits, line.say)
     budget_s = budget_s or given_budget or DEFAULT_BUDGET_S
     sweep = Sweep(uuid.uuid4().hex, f"tune: {job.name}", str(job.folder), 0)
-    line, section = ProgressLine(), Section()
     prepare_folder(job)
     with signals.deferred() as interrupted, receipts.sweep_lock(job.folder), contextlib.ExitStack() as stack:
         stack.callback(line.clear)
         stack.callback(engine_cache.release)
-        earlier_jobs.move_aside(job.folder, line.say)
+        saved = Journal(job.folder / journal.FILE, SavedTrial, heading, is_resumed)
+        if saved.earlier:
+            began -= saved.earlier[-1].spent_s
+            job = replace(job, replaces=_earlier_searches(job.folder, saved.earlier))
+        elif is_resumed:
+            raise InputError(f"The search in {job.folder} has ended meanwhile, or its trials cannot be read.")
+        else:
+            earlier_jobs.move_aside(job.folder, line.say)
         line.show("starting")
         executor = stack.enter_context(Executor([job], interrupted, line))
         second = stack.enter_context(Launcher(preload([job.spec]), interrupted))
@@ -92,7 +94,9 @@ def execute(
             lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}"),
             began + budget_s,
         ) as evaluate:
-            trials = TrialRunner(job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted)
+            trials = TrialRunner(
+                job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted, journal=saved
+            )
             moves = space(
                 job.spec, bool(executor.gpus(job)), job.given_keys, limits.accuracy_drop is not None
             )
@@ -110,7 +114,7 @@ def execute(
         if trials.first and search.best and search.best.limit_ratio(limits) == 1:
             outcome = SearchOutcome(trials.first, search.best, sum(bool(t.speedup) for t, _ in trials.done))
             if not failure:
-                outcome = _confirm_with_ab(outcome, trials, launchers, limits, line, section)
+                outcome = _confirm_with_ab(outcome, trials, launchers, limits, line, section, heading)
                 section.notes += [] if search.exhausted else [CUT_SHORT]
             outcome.best.is_winner, outcome.best.verdict = True, "the winner"
             winner = trials.result_of(outcome.best)
@@ -134,39 +138,10 @@ def execute(
     )
 
 
-def _check_int8_can_be_scored(job: Job) -> None:
-    if not kinds.of(job.spec).scores:
-        others = kinds.benchmarks_that(lambda each: each.scores)
-        raise InputError(f"--max-accuracy-drop allows int8, which needs benchmark={others}.")
-    if job.spec.dataset.kind == "synthetic":
-        raise InputError("--max-accuracy-drop needs labels, and synthetic data has none. Give a dataset.")
-
-
-def _job(arguments: list[str], default_benchmark: str) -> tuple[Job, float | None]:
-    """Return the starting job, and any `budget_s` override, which is the budget of the whole search."""
-    budgets = [item for item in arguments if item.startswith("budget_s=")]
-    rest = [item for item in arguments if item not in budgets]
-    plan = compose.plan(rest, must_run=False)
-    is_default = not any(item.startswith("benchmark=") for item in rest)
-    if plan and is_default and kinds.of(plan.jobs[0].spec).parts:
-        with contextlib.suppress(OSError):
-            plan.jobs[0].folder.rmdir()  # Hydra made it, and will now make another.
-        rest.append(f"benchmark={default_benchmark}")
-        plan = compose.plan(rest)
-    if plan is None or plan.sweep:
-        raise InputError("tune starts from one run, not a sweep.")
-    (job,) = plan.jobs
-    if job.skip:
-        raise Unsupported(job.skip)
-    if not (kind := kinds.of(job.spec)).block_metric:
-        others = kinds.benchmarks_that(lambda each: each.block_metric)
-        raise InputError(f"tune speeds up a single step, so it needs benchmark={others}, not {kind.name}.")
-    if job.spec.batch_size == "max":
-        raise InputError("tune searches for the fastest batch itself. Remove batch_size=max.")
-    if job.spec.ranks > 1:
-        raise InputError("tune uses one device. Tune at one rank's batch, then run the result on several.")
-    timed = compose.plan([*rest, *budgets, f"hydra.run.dir={quoted(str(job.folder))}"]) if budgets else None
-    return job, timed.jobs[0].spec.budget_s if timed else None
+def _earlier_searches(folder: Path, trials: list[SavedTrial]) -> tuple[str, ...]:
+    """Return the ids of the MLflow parents that a resumed search replaces."""
+    parents = (each.result.sweep.id for each in trials if each.result.sweep)
+    return tuple(dict.fromkeys([*parents, *earlier_attempts(folder)]))
 
 
 def _confirm_with_ab(
@@ -176,6 +151,7 @@ def _confirm_with_ab(
     limits: Limits,
     line: ProgressLine,
     section: Section,
+    heading: Heading,
 ) -> SearchOutcome:
     """Compare the best trial with the first by `ab`, and return the outcome with that verdict.
 
@@ -194,7 +170,15 @@ def _confirm_with_ab(
     seconds = max(min(trials.began + trials.budget_s - time.monotonic() - WRAP_UP_S, limit_s), 1.0)
     names = (first.name, best.name)
     ab_outcome = run_comparison(
-        (a, b), names, launchers, trials.uploader, Stopping(seconds, CONFIRMING_WIDTH), line, trials.sweep
+        (a, b),
+        names,
+        launchers,
+        trials.uploader,
+        Stopping(seconds, CONFIRMING_WIDTH),
+        line,
+        trials.sweep,
+        heading=heading._replace(subject=subject((a, b))),
+        resuming=bool(base.replaces),
     )
     if ab_outcome.result.error:
         section.notes.append(f"`ab` ended early. {ab_outcome.result.error}")

@@ -1,6 +1,7 @@
 """Run each trial of `tune` as a job of its own, within the time budget, then save, upload and print it."""
 
 import time
+import uuid
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -21,7 +22,10 @@ from runner.workers.messages import Ending
 from runner.workflows.assemble import assemble, now
 from runner.workflows.paired.turns import BUSY_MACHINE
 from runner.workflows.publish import save_and_upload
-from runner.workflows.tune.evaluator import Evaluator
+from runner.workflows.resuming.draft import earlier_attempts
+from runner.workflows.resuming.journal import Journal
+from runner.workflows.tune import model_files
+from runner.workflows.tune.evaluator import Evaluator, Learned
 from runner.workflows.tune.search import OutOfTime
 from runner.workflows.tune.trial import Changes, Trial, as_overrides
 
@@ -32,6 +36,17 @@ MAX_SETUP_FACTOR = 10
 """Unless it compiles or converts, a candidate gets this many times the first's set-up time, or 30 s."""
 SCOPE = "blocks of steps that alternated with the first trial; the winner's speed-up is that of `ab`"
 CONTENDED = RunWarning("contended", BUSY_MACHINE, contention.REMEDY)
+
+
+@dataclass(frozen=True)
+class SavedTrial:
+    """A finished trial, in the journal of `tune`."""
+
+    trial: Trial
+    result: Result
+    won: bool
+    learned: Learned
+    spent_s: float
 
 
 @dataclass
@@ -50,6 +65,8 @@ class TrialRunner:
     """Each trial, with its result before the trial's own figures are added."""
     _held: list[Trial] = field(default_factory=list)
     """The first trial and the best so far. They go to MLflow once `ab` has decided between them."""
+    journal: Journal[SavedTrial] | None = None
+    """The search asks for its earlier trials again, in the same order, and gets them without a new run."""
 
     @property
     def first(self) -> Trial | None:
@@ -57,9 +74,25 @@ class TrialRunner:
         return next((trial for trial, _ in self.done if trial.speedup), None)
 
     def __call__(self, changes: Changes, batch_size: int) -> tuple[Trial, bool]:
-        job, trial, started = with_changes(self.base, changes), Trial(changes, batch_size), now()
-        job = replace(job, name=trial.name, folder=self.base.folder / str(len(self.done)), files={})
-        timeout_s, limited_by_budget = self._setup_timeout(job)
+        trial, folder = Trial(changes, batch_size), self.base.folder / str(len(self.done))
+        earlier = self.journal.earlier if self.journal else []
+        job = replace(with_changes(self.base, changes), name=trial.name, folder=folder, files={})
+        job = replace(job, replaces=earlier_attempts(folder) if earlier else ())
+        # Count one more job than has run, so that a search that is killed shows as incomplete.
+        sweep = replace(self.sweep, jobs=len(self.done) + 2)
+        saved = earlier[len(self.done)] if len(self.done) < len(earlier) else None
+        if saved and saved.trial.changes == changes:
+            trial, won = saved.trial, saved.won
+            result = replace(saved.result, id=uuid.uuid4().hex, sweep=sweep, replaces=list(job.replaces))
+            self.evaluate.restore(job, trial, won, saved.learned)
+            model_files.hold(result.environment if won else {})
+        else:
+            result, won = self._run(job, trial, sweep)
+        self._record(trial, result, won)
+        return trial, won
+
+    def _run(self, job: Job, trial: Trial, sweep: Sweep) -> tuple[Result, bool]:
+        started, (timeout_s, limited_by_budget) = now(), self._setup_timeout(job)
         if reason := conflict(job.spec):
             trial.status, trial.verdict = "skipped", f"skipped: {reason}"
             report, won = WorkerReport(ending=Ending("skipped", reason)), False
@@ -67,17 +100,25 @@ class TrialRunner:
             report, won = self.evaluate(job, trial, timeout_s)
         if report.ending.refused and not self.done:
             raise InputError(report.ending.error)
-        if trial.status == "timeout" and limited_by_budget:
+        is_cut_off = trial.status == "timeout" and limited_by_budget
+        if is_cut_off:
             trial.status, trial.verdict = "skipped", "cut off by the budget"
             report.ending = Ending("skipped", f"Not ready after {timeout_s:.0f} s, so {trial.verdict}.")
         elif trial.status == "timeout":
             report.ending = Ending("timeout", f"Not ready after {timeout_s:.0f} s, so {trial.verdict}.")
-        # Count one more job than has run, so that a search that is killed shows as incomplete.
-        result = assemble(job, replace(self.sweep, jobs=len(self.done) + 2), started, [report])
-        result = replace(result, kind="trial")
-        self.done.append((trial, replace(result, status="skipped") if trial.status == "skipped" else result))
+        result = replace(assemble(job, sweep, started, [report]), kind="trial")
+        if trial.status == "skipped":
+            result = replace(result, status="skipped")
+        if self.journal and not (is_cut_off or self.interrupted()):
+            self.journal.add(
+                SavedTrial(trial, result, won, self.evaluate.learned, time.monotonic() - self.began)
+            )
+        return result, won
+
+    def _record(self, trial: Trial, result: Result, won: bool) -> None:
+        self.done.append((trial, result))
         if len(self.done) == 1:
-            self.uploader.open_sweep(self.sweep, {}, started=started)
+            self.uploader.open_sweep(self.sweep, {}, started=result.started)
         if won:
             for beaten in self._held[1:]:
                 self._publish(beaten, self.uploader)
@@ -85,7 +126,6 @@ class TrialRunner:
         self._publish(trial, None if won else self.uploader)
         speed = f"{number(trial.speedup)}x, " if trial.speedup else ""
         self.say(f"[{time.monotonic() - self.began:3.0f} s] {trial.name}: {speed}{trial.verdict}")
-        return trial, won
 
     def finish(self) -> None:
         """Save and upload the trials that were held back, with their final figures."""

@@ -7,6 +7,7 @@ import pytest
 
 from runner.workers.messages import Reply
 from runner.workers.warm_worker import BOTH_DO_NOT_FIT, CannotShare
+from runner.workflows.resuming.journal import Heading, Journal
 from runner.workflows.sweep import paired_timing
 from runner.workflows.sweep.demands import Demands
 from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
@@ -14,7 +15,7 @@ from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
 
 @pytest.fixture
 def timed(monkeypatch):
-    def run(costs, allowance, busy=lambda now: False, fit_together=True):
+    def run(costs, allowance, busy=lambda now: False, fit_together=True, journal=None):
         machine = SimpleNamespace(now=0.0, alive=0, most_alive=0)
 
         class Worker:
@@ -54,7 +55,7 @@ def timed(monkeypatch):
             str,
             lambda: machine.now,
         )
-        timing.run()
+        timing.run(journal)
         return timing, [[math.exp(each.value) for each in row] for row in timing.rounds], machine
 
     return run
@@ -66,6 +67,17 @@ def test_pairs_wait_for_other_work_to_end_and_two_jobs_at_most_are_alive(timed):
     assert (machine.most_alive, machine.alive) == (2, 0)
     rates = [figure.values["test/images_per_s"] for figure in timing.figures()]
     assert rates == pytest.approx([100, 50, 100 / 3])
+
+
+def test_a_resumed_ranking_times_only_the_rounds_that_it_lacks(timed, tmp_path):
+    def run():
+        journal = Journal(tmp_path / "rounds", paired_timing.SavedRound, Heading([], {}), resuming=True)
+        _, rounds, machine = timed([0.01, 0.02, 0.03], Allowance(40, 40), lambda now: False, journal=journal)
+        return rounds, machine.now
+
+    rounds, seconds = run()
+    (tmp_path / "rounds").write_text("".join((tmp_path / "rounds").read_text().splitlines(True)[:-1]))
+    assert len(rounds) == 3 and run() == (rounds, pytest.approx(seconds / 3, rel=0.1))
 
 
 def test_a_machine_that_is_never_quiet_is_not_waited_for_without_end(timed):

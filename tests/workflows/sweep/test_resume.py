@@ -11,7 +11,7 @@ from runner.reporting.mlflow.uploader import Uploader
 from runner.result import store
 from runner.runtime.hardware import host
 from runner.workers.messages import Ending
-from runner.workflows.executor import unmeasured_result
+from runner.workflows.measurement import unmeasured_result
 from runner.workflows.sweep import resume
 from tests.servers import local_uri, runs_at, wait_until
 from tests.support import TINY, command, results_in, started

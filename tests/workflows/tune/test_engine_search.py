@@ -9,7 +9,7 @@ from runner.config.conflicts import conflict
 from runner.reporting import charts
 from runner.result import RunWarning, Section
 from runner.spec import extras
-from runner.workflows.tune import checks, engines, run
+from runner.workflows.tune import checks, engines, start
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial, as_overrides
@@ -93,7 +93,7 @@ def test_an_accuracy_limit_needs_inference_on_labelled_data(tmp_path, monkeypatc
 @pytest.mark.parametrize("setting", ["engine=openvino", "quantize=int8"])
 def test_the_benchmark_is_test_by_default_for_what_cannot_train(tmp_path, monkeypatch, setting):
     monkeypatch.chdir(tmp_path)
-    assert run._job([setting], "test")[0].spec.benchmark.kind == "test"
+    assert start.of([setting], Limits(0.02), print).job.spec.benchmark.kind == "test"
 
 
 @pytest.mark.parametrize(

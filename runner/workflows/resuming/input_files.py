@@ -1,0 +1,145 @@
+"""Describe the files that jobs read, by their names, sizes and times, so that a change in any is noticed."""
+
+import contextlib
+import hashlib
+import os
+from collections.abc import Collection, Iterable, Iterator
+from pathlib import Path
+
+from runner.config.locations import OUTPUTS
+from runner.config.plan import Job
+from runner.data.sources import folder_layout, list_file, splits
+from runner.errors import InputError
+from runner.result import flattened
+from runner.spec.run import RunSpec
+
+Stamp = tuple[str, int, int]
+
+
+def describe(jobs: list[Job]) -> dict[str, object]:
+    """Each key is worded for use in a message."""
+    written = {OUTPUTS, *(each for job in jobs for each in _written_by(job))}
+    skipped = {os.path.realpath(each) for each in written}
+    found: dict[str, object] = {}
+    for spec in {repr((j.spec.model, j.spec.dataset, _splits_read(j.spec))): j.spec for j in jobs}.values():
+        for name, path in _paths(spec):
+            if name not in found:
+                with contextlib.suppress(OSError, ValueError, RuntimeError):  # Most texts are not paths.
+                    found[name] = _digest(_stamps(Path(path).expanduser(), skipped))
+        if spec.dataset.kind == "folder":  # Even a split that is not read can number the classes.
+            found[f"the class folders in {spec.dataset.path}"] = _class_folders(spec.dataset.path)
+        for root, listing in _lists(spec):
+            if (name := f"the images in {listing}, from {root}") not in found:
+                found[name] = _digest(_listed_stamps(root, listing))
+    return found
+
+
+def _written_by(job: Job) -> list[Path]:
+    return [job.folder.parent if job.swept else job.folder, job.spec.engine_cache, job.spec.roofline.cache]
+
+
+def _splits_read(spec: RunSpec) -> list[bool]:
+    """Return whether each split that the job may read is the training one."""
+    only_tests = spec.benchmark.times_inference and not (spec.trains or spec.quantize)
+    return [False] if only_tests else [False, True]
+
+
+def _paths(spec: RunSpec) -> Iterator[tuple[str, Path | str]]:
+    """Yield the files and folders that the job reads, and the texts that may name one."""
+    for key, value in flattened(spec.model_dump(include={"model", "dataset"})).items():
+        if isinstance(value, Path):
+            parts = _read_in(spec, value) if key.startswith("dataset.") and value.is_dir() else [value]
+            yield from ((str(each), each) for each in parts)
+    for group in ("model", "dataset"):
+        for text in _texts(getattr(getattr(spec, group), "args", None)):
+            yield f"{text} in {group}.args", text
+    if spec.model.kind == "transformers":
+        yield spec.model.name, spec.model.name
+    if spec.model.kind == "onnx":
+        with contextlib.suppress(ImportError, InputError):  # The job's worker reports these.
+            from runner.spec import onnx_file
+
+            weights = onnx_file.files(spec.model.path, onnx_file.read(spec.model.path))[1:]
+            yield from ((str(each), each) for each in weights)
+
+
+def _read_in(spec: RunSpec, folder: Path) -> list[Path]:
+    """Return the parts of a dataset's folder that the job reads. Another split may be far larger."""
+    dataset = spec.dataset
+    if dataset.kind == "lmdb":
+        return [*folder.glob("data.mdb"), *folder.glob("*/data.mdb")]
+    if dataset.kind == "list":
+        return []
+    with contextlib.suppress(InputError):
+        if dataset.kind == "folder" and (named := folder_layout.split_folders(folder)):
+            read = (splits.choose(dataset.split, each, named, folder)[0] for each in _splits_read(spec))
+            return [folder / name for name in read]
+    return [folder]
+
+
+def _class_folders(folder: Path) -> str | None:
+    with contextlib.suppress(InputError):
+        named = folder_layout.split_folders(folder)
+        return _digest([(name, 0, 0) for name in _listing(str(folder / each))[1]] for each in named)
+    return None
+
+
+def _lists(spec: RunSpec) -> Iterator[tuple[Path, Path]]:
+    if (dataset := spec.dataset).kind == "list":
+        yield dataset.path, dataset.list
+        if dataset.train_list and True in _splits_read(spec):
+            yield dataset.train_path or dataset.path, dataset.train_list
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+    elif isinstance(value, str) and value:
+        yield value
+
+
+def _stamps(path: Path, skipped: Collection[str]) -> Iterator[list[Stamp]]:
+    """Yield those of a file, or of each folder in and below one."""
+    if not path.is_dir():
+        yield [(path.name, (facts := path.stat()).st_size, facts.st_mtime_ns)]
+        return
+    # An argument such as "/" is seldom meant as a folder, and would take in the whole machine.
+    goes_down = path.resolve() not in Path.cwd().parents
+    pending, seen = [""], set(skipped)
+    while pending:
+        folder = os.path.realpath(path / (name := pending.pop()))
+        if folder not in seen or not name:
+            seen.add(folder)
+            files, subfolders = _listing(folder)
+            yield [(name, 0, 0), *files]
+            pending += [f"{name}{each}/" for each in subfolders if goes_down]
+
+
+def _listing(folder: str) -> tuple[list[Stamp], list[str]]:
+    files, subfolders = [], []
+    with contextlib.suppress(OSError), contextlib.ExitStack() as stack:
+        stack.callback(os.close, descriptor := os.open(folder, os.O_RDONLY))
+        for entry in stack.enter_context(os.scandir(descriptor)):
+            if entry.name.startswith(".") or entry.name == "__pycache__":
+                continue
+            if entry.is_dir():
+                subfolders.append(entry.name)
+            elif entry.is_file():
+                files.append((entry.name, (facts := entry.stat()).st_size, facts.st_mtime_ns))
+    return sorted(files), sorted(subfolders)
+
+
+def _listed_stamps(root: Path, listing: Path) -> Iterator[list[Stamp]]:
+    with contextlib.suppress(InputError):  # The job's worker reports it.
+        for name, _ in list_file.entries(listing):
+            with contextlib.suppress(OSError):
+                facts = os.stat(name if name.startswith("/") else f"{root}/{name}")  # noqa: PTH116
+                yield [(name, facts.st_size, facts.st_mtime_ns)]
+
+
+def _digest(groups: Iterable[list[Stamp]]) -> str:
+    total = hashlib.sha256()
+    for group in groups:
+        total.update(ascii(group).encode())
+    return total.hexdigest()[:20]

@@ -1,0 +1,80 @@
+"""What `tune` starts from: its job, its budget, and the trials of an unfinished search that it resumes."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import astuple, replace
+from typing import NamedTuple
+
+from runner import kinds
+from runner.config import compose
+from runner.config.overrides import quoted
+from runner.config.plan import Job, Plan
+from runner.errors import InputError, Unsupported
+from runner.kinds.common import catalogue
+from runner.spec.run import BOOKKEEPING
+from runner.workflows.resuming import fingerprint, unfinished
+from runner.workflows.resuming.journal import Heading
+from runner.workflows.tune.trial import Limits
+
+
+class Start(NamedTuple):
+    """The job that the search changes, in the folder that the search runs in."""
+
+    job: Job
+    budget_s: float | None
+    """Any `budget_s` override, which is the budget of the whole search."""
+    heading: Heading
+    is_resumed: bool
+
+
+def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> Start:
+    plan, budget_s = _plan(arguments, "latency" if limits.p99_ms else "test")
+    (job,) = plan.jobs
+    if limits.p99_ms and not catalogue.find(f"{job.spec.benchmark.kind}/p99_ms"):
+        raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
+    jobs = [job]
+    if limits.accuracy_drop is not None:
+        _check_int8_can_be_scored(job)
+        jobs.append(
+            replace(job, spec=job.spec.model_copy(update={"quantize": "int8"}))
+        )  # It reads more files.
+    fixed = sorted(key for key in job.given_keys if key.partition(".")[0] not in (*BOOKKEEPING, "hydra"))
+    subject = ["tune", *fingerprint.job_keys([job]), fixed, *astuple(limits)]
+    heading = Heading(subject, fingerprint.conditions(Plan(jobs, None)))
+    folder = unfinished.find(heading, job.folder, plan.earlier, say) if job.spec.resume else None
+    return Start(replace(job, folder=folder or job.folder), budget_s, heading, bool(folder))
+
+
+def _check_int8_can_be_scored(job: Job) -> None:
+    if not kinds.of(job.spec).scores:
+        others = kinds.benchmarks_that(lambda each: each.scores)
+        raise InputError(f"--max-accuracy-drop allows int8, which needs benchmark={others}.")
+    if job.spec.dataset.kind == "synthetic":
+        raise InputError("--max-accuracy-drop needs labels, and synthetic data has none. Give a dataset.")
+
+
+def _plan(arguments: list[str], default_benchmark: str) -> tuple[Plan, float | None]:
+    """Return the plan of the starting job, and any `budget_s` override."""
+    budgets = [item for item in arguments if item.startswith("budget_s=")]
+    rest = [item for item in arguments if item not in budgets]
+    plan = compose.plan(rest, must_run=False)
+    is_default = not any(item.startswith("benchmark=") for item in rest)
+    if plan and is_default and kinds.of(plan.jobs[0].spec).parts:
+        with contextlib.suppress(OSError):
+            plan.jobs[0].folder.rmdir()  # Hydra made it, and will now make another.
+        rest.append(f"benchmark={default_benchmark}")
+        plan = compose.plan(rest)
+    if plan is None or plan.sweep:
+        raise InputError("tune starts from one run, not a sweep.")
+    (job,) = plan.jobs
+    if job.skip:
+        raise Unsupported(job.skip)
+    if not (kind := kinds.of(job.spec)).block_metric:
+        others = kinds.benchmarks_that(lambda each: each.block_metric)
+        raise InputError(f"tune speeds up a single step, so it needs benchmark={others}, not {kind.name}.")
+    if job.spec.batch_size == "max":
+        raise InputError("tune searches for the fastest batch itself. Remove batch_size=max.")
+    if job.spec.ranks > 1:
+        raise InputError("tune uses one device. Tune at one rank's batch, then run the result on several.")
+    timed = compose.plan([*rest, *budgets, f"hydra.run.dir={quoted(str(job.folder))}"]) if budgets else None
+    return plan, timed.jobs[0].spec.budget_s if timed else None
