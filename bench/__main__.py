@@ -25,6 +25,7 @@ NAMES = (
     "truth",
     "report",
     "resume",
+    "scale",
     "tune",
 )
 

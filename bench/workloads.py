@@ -19,6 +19,17 @@ def stack(depth: int, width: int = 32) -> nn.Module:
     return nn.Sequential(*layers, nn.AdaptiveAvgPool2d(1), nn.Flatten())
 
 
+class _Residual(nn.Sequential):
+    def forward(self, x: Tensor) -> Tensor:
+        return x + super().forward(x)
+
+
+def residual_blocks(layers: int) -> nn.Module:
+    """Return so many layers of four channels, two in each block."""
+    blocks = (_Residual(nn.Conv2d(4, 4, 1), nn.Tanh()) for _ in range(layers // 2))
+    return nn.Sequential(*blocks, nn.AdaptiveAvgPool2d(1), nn.Flatten())
+
+
 def trivial() -> nn.Module:
     return nn.Sequential(nn.Flatten(), nn.LazyLinear(2))
 

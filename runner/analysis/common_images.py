@@ -1,6 +1,8 @@
 """Compare the accuracies of runs that reached different images of a set."""
 
+import json
 from collections.abc import Sequence
+from functools import reduce
 
 import numpy as np
 
@@ -11,8 +13,12 @@ _SET_KEYS = ("kind", "path", "split", "list", "annotations", "target", "args")
 
 
 def same_set(a: Result, b: Result) -> bool:
-    first, second = (result.config.get("dataset") or {} for result in (a, b))
-    return all(first.get(key) == second.get(key) for key in _SET_KEYS) and len(_scored(a)) == len(_scored(b))
+    return set_key(a) == set_key(b)
+
+
+def set_key(result: Result) -> str:
+    dataset = result.config.get("dataset") or {}
+    return json.dumps([*map(dataset.get, _SET_KEYS), len(_scored(result))], sort_keys=True)
 
 
 def accuracies(results: Sequence[Result], name: str) -> list[MeasuredAccuracy] | None:
@@ -22,14 +28,20 @@ def accuracies(results: Sequence[Result], name: str) -> list[MeasuredAccuracy] |
         return own if len({each.images for each in own}) == 1 and _may_be_one_set(results) else None
     if not all(_scored(result) and same_set(results[0], result) for result in results):
         return None
-    marks = np.array([np.frombuffer(_scored(result).encode(), "S1") for result in results])
-    missing = marks == NOT_REACHED.encode()
-    if (missing == missing[0]).all():
+    missing = reduce(np.logical_or, (_marks(result) == NOT_REACHED.encode() for result in results))
+    if all(_scored(result).count(NOT_REACHED) == missing.sum() for result in results):
         return own
-    marks[:, missing.any(axis=0)] = NOT_REACHED
-    if name not in TOP_RANKS or not scored_count(marks[0].tobytes().decode()):  # mAP is not a sum.
+
+    def on_common_images(result: Result) -> str:
+        return np.where(missing, NOT_REACHED.encode(), _marks(result)).tobytes().decode()
+
+    if name not in TOP_RANKS or not scored_count(on_common_images(results[0])):  # mAP is not a sum.
         return None
-    return [top_k(row.tobytes().decode(), name)._replace(unit=own[0].unit) for row in marks]
+    return [top_k(on_common_images(result), name)._replace(unit=own[0].unit) for result in results]
+
+
+def _marks(result: Result) -> np.ndarray:
+    return np.frombuffer(_scored(result).encode(), "S1")
 
 
 def _may_be_one_set(results: Sequence[Result]) -> bool:

@@ -5,6 +5,7 @@ import json
 import math
 from collections.abc import Container, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -58,6 +59,14 @@ class Ranking:
 
     def by_speed(self) -> list[RankedJob]:
         return sorted(self.jobs, key=lambda job: -job.speed)
+
+    @cached_property
+    def by_id(self) -> dict[str, RankedJob]:
+        return {job.id: job for job in self.jobs}
+
+    @cached_property
+    def fastest_names(self) -> frozenset[str]:
+        return frozenset(self.fastest)
 
     @property
     def has_speeds(self) -> bool:

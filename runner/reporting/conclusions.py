@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from runner import kinds
@@ -13,7 +14,7 @@ from runner.analysis.trend import Trend
 from runner.formats import ITEMS_LISTED, listed
 from runner.kinds.common.catalogue import declared
 from runner.reporting import ranking_finding, run_finding, sweep_table
-from runner.result import FAULTS, Result
+from runner.result import FAULTS, Result, Row
 
 
 class Conclusion(NamedTuple):
@@ -33,6 +34,14 @@ class RankedSweep:
     name: str
     results: list[Result]
     rankings: list[Ranking]
+
+    @cached_property
+    def by_id(self) -> dict[str, Result]:
+        return {result.id: result for result in self.results}
+
+    @cached_property
+    def accuracies(self) -> dict[str, Row]:
+        return sweep_table.accuracy_cells(self.results)
 
 
 def sweeps(results: Sequence[Result], stored: Sequence[Ranking]) -> list[RankedSweep]:
@@ -74,12 +83,11 @@ def _of_run(result: Result) -> Conclusion:
 
 
 def of_sweep(sweep: RankedSweep) -> Iterator[Conclusion]:
-    by_id = {result.id: result for result in sweep.results}
     for each in sweep.rankings:
         text = " ".join(
             [ranking_finding.text(each, sweep.results), *ranking_finding.caveats(each, sweep.results)]
         )
-        yield Conclusion(sweep.name, text, by_id[each.by_speed()[0].id])
+        yield Conclusion(sweep.name, text, sweep.by_id[each.by_speed()[0].id])
     if note := sweep_table.lengths_note(sweep.results):
         for name, measured in _ascending(sweep.results):
             yield Conclusion(sweep.name, f"{_range_text(name, measured)} {note}", measured[-1])

@@ -62,7 +62,7 @@ def _fastest(found: Ranking, by_id: dict[str, Result], is_whole: bool) -> str:
             best.name,
         )
     if first.name in found.fastest or found.baseline:
-        other = next((job for job in found.by_speed() if job.name not in found.fastest), second)
+        other = next((job for job in found.by_speed() if job.name not in found.fastest_names), second)
         gain = f"{subject} runs at {best.speed / other.speed:.2f}x the speed of the next, {other.name}"
     else:
         other, interval = first, f"95% confidence interval {best.low:.2f} to {best.high:.2f}"

@@ -67,10 +67,12 @@ class Report:
 
 def ranked_table(sweep: RankedSweep, ranking: Ranking, limit: int | None = None) -> TextTable:
     """Return the table of a ranking's jobs, the fastest first."""
-    by_id = {result.id: result for result in sweep.results}
     rows = [
         sweep_table.job_row(
-            by_id[job.id], ranking.metric, sweep.results, sweep_table.speed_cells(job, ranking)
+            sweep.by_id[job.id],
+            ranking.metric,
+            sweep_table.speed_cells(job, ranking),
+            sweep.accuracies[job.id],
         )
         for job in ranking.by_speed()[:limit]
     ]

@@ -1,5 +1,6 @@
 """The table that compares a sweep's jobs, for the terminal and for `comparison.csv`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from runner.analysis import common_images, unranked
@@ -58,16 +59,19 @@ def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
     ]
 
 
-def _accuracy(result: Result, name: str, results: list[Result]) -> str:
-    """Format a job's accuracy on the images that every job with the same set reached."""
-    peers = [each for each in results if name in each.metrics and common_images.same_set(result, each)]
-    # The jobs' orders are the same for one seed, so the one that reached the fewest stands for all of those.
-    fewest = {
-        each.config.get("seed"): each for each in sorted(peers, key=lambda r: -accuracy.of(r, name).images)
-    }
-    if common := common_images.accuracies([result, *fewest.values()], name):
-        return str(common[0])
-    return f"{accuracy.of(result, name)}, not comparable"
+def accuracy_cells(results: Sequence[Result]) -> dict[str, Row]:
+    """By result's id: its accuracies, on the images that every job with the same set reached."""
+    cells: dict[str, Row] = defaultdict(dict)
+    for name in present(ACCURACY, results):
+        by_set: dict[str, list[Result]] = defaultdict(list)
+        for result in (each for each in results if name in each.metrics):
+            by_set[common_images.set_key(result)].append(result)
+        for peers in by_set.values():
+            common = common_images.accuracies(peers, name)
+            for at, result in enumerate(peers):
+                text = str(common[at]) if common else f"{accuracy.of(result, name)}, not comparable"
+                cells[result.id] |= {declared(name).label: text} if present([name], [result]) else {}
+    return cells
 
 
 def speed_cells(job: RankedJob, ranking: Ranking) -> Row:
@@ -84,15 +88,15 @@ def speed_columns(result: Result, rankings: Sequence[Ranking]) -> Row:
     row: Row = {}
     for ranking in rankings:
         name = ranking.short_name
-        for job in (job for job in ranking.jobs if job.id == result.id):
+        if job := ranking.by_id.get(result.id):
             if ranking.has_speeds:
                 row |= with_interval(f"{name}/speed", job.speed, (job.low, job.high))
-                row |= {f"{name}/rank": job.rank, f"{name}/fastest": job.name in ranking.fastest}
+                row |= {f"{name}/rank": job.rank, f"{name}/fastest": job.name in ranking.fastest_names}
             row[f"{name}/paired"] = ranking.paired
     return row
 
 
-def job_row(result: Result, name: str, results: list[Result], speed: Row) -> Row:
+def job_row(result: Result, name: str, speed: Row, accuracies: Row) -> Row:
     phase = name.partition("/")[0]
     peak = result.metrics.get(f"{phase}/peak_memory_mb")
     row: Row = {"job": result.name, "rank": "", "speed": "", "95% interval": ""} | speed
@@ -100,10 +104,9 @@ def job_row(result: Result, name: str, results: list[Result], speed: Row) -> Row
     row |= {"result": headline(result, name)}
     row |= {declared(key).heading: number(result.metrics[key]) for key in beside}
     row |= {"MB": peak and number(peak)}
-    scores = present(ACCURACY, [result]) if phase == "test" else []
     if accuracy.DROP in result.metrics:
         row[declared(accuracy.DROP).label] = f"{result.metrics[accuracy.DROP]:.4f}"
-    return row | {declared(key).label: _accuracy(result, key, results) for key in scores}
+    return row | accuracies if phase == "test" else row
 
 
 def as_table(rows: list[Row], note: str = "") -> TextTable:
@@ -120,17 +123,19 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
     Jobs that did not end `ok`, or have no headline metric, are listed last with their status.
     """
     table: list[Row] = []
+    accuracies, by_id = accuracy_cells(results), {result.id: result for result in results}
+    order = {result.id: at for at, result in enumerate(results)}
     for name in present(HEADLINES, results):
         own = [each for each in rankings if each.metric == name]
         groups = [{job.id: speed_cells(job, each) for job in each.jobs} for each in own]
-        alone = [
-            r
-            for r in results
-            if present([name], [r]) and r.metrics[name] and not any(r.id in group for group in groups)
-        ]
+        ranked = set().union(*groups)
+        alone = [r for r in results if present([name], [r]) and r.metrics[name] and r.id not in ranked]
         for speeds in filter(None, [*groups, {result.id: Row() for result in alone}]):
             table += [{"job": ""}] if table else []
-            table += [job_row(r, name, results, speeds[r.id]) for r in results if r.id in speeds]
+            table += [
+                job_row(by_id[key], name, speeds[key], accuracies[key])
+                for key in sorted(speeds.keys() & order.keys(), key=order.__getitem__)
+            ]
     table += [
         {"job": r.name, "result": r.status}
         for r in results
