@@ -5,7 +5,7 @@ import sys
 
 from runner import masking
 from runner.errors import InputError, suggest
-from runner.formats import fitted
+from runner.formats import fitted, printable
 
 COMMANDS = {
     "list": ("listing", "show the models, datasets, benchmarks, shape sets and experiments"),
@@ -55,7 +55,8 @@ def main(argv: list[str]) -> int:
     try:
         return _dispatch(argv)
     except InputError as error:
-        print(fitted(f"error: {masking.masked(str(error))}"), file=sys.stderr)
+        lines = map(printable, masking.masked(str(error)).split("\n"))
+        print(fitted("error: " + "\n".join(lines)), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)

@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
     )
     status = verdict_options.print_findings(ab_outcome.findings, options) if ab_outcome.findings else 1
     if ab_outcome.result.status != "ok":
-        print(f"{ab_outcome.result.status}: {ab_outcome.result.error}", file=sys.stderr)
+        print(printable(f"{ab_outcome.result.status}: {ab_outcome.result.error}"), file=sys.stderr)
         status = 130 if ab_outcome.result.status == "interrupted" else 1
     plain = not (options.json or options.markdown)
     saved = ab_outcome.unsaved or f"Saved: {os.path.relpath(ab_outcome.folder)}/result.json"

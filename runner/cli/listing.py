@@ -7,7 +7,7 @@ from pathlib import Path
 from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError
-from runner.formats import terminal_width, wrapped
+from runner.formats import printable, terminal_width, wrapped
 
 NAME_WIDTH = 20
 GROUPS = {
@@ -34,8 +34,8 @@ def main(argv: list[str]) -> int:
         found = [file for root in roots for file in files.in_folder(root / group) if file.name[0] != "_"]
         indent = max([NAME_WIDTH, *(len(file.stem) for file in found)]) + 4
         for file in sorted(found, key=lambda file: file.stem):
-            lines = wrapped(_description(file), (terminal_width() or sys.maxsize) - indent)
-            print((f"  {file.stem}".ljust(indent) + f"\n{' ' * indent}".join(lines)).rstrip())
+            lines = wrapped(printable(_description(file)), (terminal_width() or sys.maxsize) - indent)
+            print((f"  {printable(file.stem)}".ljust(indent) + f"\n{' ' * indent}".join(lines)).rstrip())
     return 0
 
 

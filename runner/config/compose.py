@@ -33,7 +33,7 @@ from runner.config.validated_job import source_folders, validated_job
 from runner.errors import InputError, Unsupported
 from runner.result import Sweep
 
-_BAD_INPUT = (HydraException, OmegaConfBaseException, yaml.YAMLError, OSError, ValueError)
+_BAD_INPUT = (HydraException, OmegaConfBaseException, yaml.YAMLError, OSError, ValueError, RecursionError)
 SWEEP_CONFIG = "multirun.yaml"
 
 

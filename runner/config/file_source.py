@@ -12,6 +12,7 @@ from hydra.plugins.config_source import ConfigLoadError, ConfigResult, ConfigSou
 from omegaconf import OmegaConf
 
 from runner.config import files
+from runner.spec import nesting
 
 GLOBAL = "_global_"
 """The package of a file whose keys go at the top of the config."""
@@ -33,6 +34,7 @@ class ConfigFileSource(ConfigSource):
         if config_path in self._generated:
             config = OmegaConf.create(self._generated[config_path])
         elif file := files.find(self._folder, config_path):
+            nesting.check_file(file)
             config = OmegaConf.load(file)
             # An experiment's keys are valid nowhere but at the top.
             default = GLOBAL if config_path.startswith("experiment/") else None

@@ -5,6 +5,8 @@ docs/private-interfaces.md says why each replaced function has no public alterna
 
 import contextlib
 import inspect
+import itertools
+import math
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -18,6 +20,7 @@ from hydra._internal.sources_registry import SourcesRegistry
 from hydra.core import utils as core_utils
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.plugins import Plugins
 from hydra.plugins.sweeper import Sweeper
 from hydra.types import HydraContext, TaskFunction
@@ -29,6 +32,7 @@ from runner.config.plan import Cluster
 from runner.errors import InputError
 from runner.masking.trees import with_text_changed
 
+MAX_JOBS = 20_000
 FULL_ERROR = "HYDRA_FULL_ERROR"
 """When this variable is 1, Hydra raises an error instead of printing it and exiting."""
 
@@ -63,10 +67,26 @@ class Capture:
             raise InputError(
                 "This launcher would time jobs side by side. Use hydra/launcher=slurm, or gpu_pool=[0,1]."
             )
+        _check_job_count(config, hydra_context)
         self.sweep_config = config
         launcher = _ComposingLauncher(self.derive)
         launcher.setup(hydra_context=hydra_context, task_function=task_function, config=config)
         return launcher
+
+
+def _check_job_count(config: DictConfig, context: HydraContext) -> None:
+    """Hydra would list every combination before it offers the first."""
+    params: Any = OmegaConf.to_container(OmegaConf.create(config.hydra.sweeper.get("params") or {}))
+    given: Any = OmegaConf.to_container(config.hydra.overrides.task)
+    lines = [*(f"{key}={value}" for key, value in params.items()), *given]
+    values = {
+        each.get_key_element(): len(list(itertools.islice(each.sweep_string_iterator(), MAX_JOBS + 1)))
+        if each.is_discrete_sweep()
+        else 1
+        for each in OverridesParser.create(context.config_loader).parse_overrides(lines)
+    }
+    if math.prod(values.values()) > MAX_JOBS:
+        raise InputError(f"The sweep is past the limit of {MAX_JOBS:,} jobs. Split it.")
 
 
 class _ComposingLauncher(BasicLauncher):

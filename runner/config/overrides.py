@@ -14,6 +14,7 @@ from runner import masking
 from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError, suggest
+from runner.spec import nesting
 
 _OVERRIDE = re.compile(r"~[\w./@]+$|[+~]*[\w./@]+=")
 _GROUPS = ("model", "dataset", "benchmark", "experiment")
@@ -35,6 +36,7 @@ def prepare(argv: list[str]) -> Arguments:
     options = [argument for argument in argv if not _OVERRIDE.match(argument)]
     overrides, secrets = [], {}
     for argument in filter(_OVERRIDE.match, argv):
+        nesting.check_override(argument)
         key, _, value = argument.partition("=")
         address = value.strip("'\"")
         if key.lstrip("+") == "tracking.uri" and (shown := masking.masked_value(address)) != address:
@@ -82,6 +84,8 @@ def explain(error: Exception) -> str:
     first = text.partition("\n")[0]
     if isinstance(error, InputError):
         return text
+    if isinstance(error, RecursionError) or "RecursionError" in text:
+        return "The config's interpolations or defaults refer to each other too deeply, or in a circle."
     if isinstance(error, MissingMandatoryValue):
         return f"{error.full_key} is required. Pass {error.full_key}=..."
     if isinstance(error, MissingConfigException) and "launcher/submitit" in str(error.missing_cfg_file):

@@ -15,6 +15,7 @@ from runner.config import files
 from runner.config.locations import CONF
 from runner.errors import InputError
 from runner.result import RunWarning, store, upgrade
+from runner.spec import nesting
 from runner.spec.run import RunSpec
 
 BUILT_IN = "config"
@@ -45,6 +46,7 @@ def choose(options: list[str]) -> Primary:
         return Primary()
     if not name and file.with_name(store.RESULT).exists():  # A result's record of its config, as in `tune`'s.
         return Primary()
+    nesting.check_file(file)
     own: Any = OmegaConf.to_container(OmegaConf.load(file))
     if not isinstance(own, dict) or not isinstance(own.get("defaults") or [], list):
         raise InputError(f"{file} must be a mapping of keys to values, and its `defaults` a list.")

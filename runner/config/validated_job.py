@@ -37,6 +37,7 @@ def validated_job(
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
         spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
     skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
+    skip = skip or (None if on_cluster else rank_info.why_too_many(spec.ranks))
     if not (on_cluster or skip):
         require_driver(spec)
         extras.check(spec)

@@ -1,7 +1,9 @@
 """`benchmark=generate`: a language model's requests, token by token."""
 
 from collections.abc import Iterator
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from runner.formats import number
 from runner.kinds.common.figures import costs, figure, model_name, phase_metrics, subrow
@@ -9,7 +11,7 @@ from runner.kinds.common.kind import KeyFigure, Kind, Unread
 from runner.result import Result
 from runner.result.metric import Metric, Percentile, Use
 from runner.result.metrics import MAIN_STEP, PERCENTILES, REPEATED, peak_memory, rate, time
-from runner.spec.base import Count
+from runner.spec.base import Count, Tokens
 from runner.spec.benchmark import BenchmarkSpec
 from runner.spec.run import RunSpec
 
@@ -54,8 +56,8 @@ class GenerateSpec(BenchmarkSpec):
     """`benchmark=generate`: time `iterations` requests to a language model, token by token."""
 
     iterations: Count
-    prompt_tokens: Count
-    new_tokens: Count
+    prompt_tokens: Tokens
+    new_tokens: Annotated[Count, Field(le=2**18)]
     cache: Literal["auto", "dynamic", "static"]
 
     @property

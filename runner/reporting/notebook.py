@@ -2,6 +2,7 @@
 
 from html import escape
 
+from runner.formats import printable
 from runner.kinds.common.tables import TextTable
 from runner.reporting import key_figures, run_finding, tables
 from runner.reporting.causes import each_cause_once
@@ -17,14 +18,18 @@ def show_results_as_tables() -> None:
 
 def as_html(result: Result) -> str:
     shown, lines = _content(result)
-    parts = [f"<p><b>{escape(_title(result))}</b></p>", *map(_html_table, shown)]
-    return "".join([*parts, *(f"<p>{escape(line)}</p>" for line in lines)])
+    parts = [f"<p><b>{_escaped(_title(result))}</b></p>", *map(_html_table, shown)]
+    return "".join([*parts, *(f"<p>{_escaped(line)}</p>" for line in lines)])
 
 
 def as_text(result: Result) -> str:
     shown, lines = _content(result)
     rows = ("  ".join(filter(None, row)) for table in shown[-1:] for row in table.rows)
-    return "\n".join([_title(result), *rows, *lines])
+    return "\n".join(map(printable, [_title(result), *rows, *lines]))
+
+
+def _escaped(text: str) -> str:
+    return escape(printable(text))
 
 
 def _title(result: Result) -> str:
@@ -52,12 +57,12 @@ def _html_table(table: TextTable) -> str:
             for at in range(len(cells))
         )
         tagged = (
-            f'<{tag} style="text-align: {side}">{escape(cell)}</{tag}>'
+            f'<{tag} style="text-align: {side}">{_escaped(cell)}</{tag}>'
             for side, cell in zip(aligned, cells, strict=True)
         )
         return f"<tr>{''.join(tagged)}</tr>"
 
-    title = f"<p>{escape(table.title)}</p>" if table.title else ""
+    title = f"<p>{_escaped(table.title)}</p>" if table.title else ""
     body = "".join(row(cells, "td") for cells in table.rows)
-    note = f"<p>{escape(table.note)}</p>" if table.note else ""
+    note = f"<p>{_escaped(table.note)}</p>" if table.note else ""
     return f"{title}<table><thead>{row(table.headings, 'th')}</thead><tbody>{body}</tbody></table>{note}"

@@ -30,6 +30,8 @@ def _present(path: Path) -> Path:
 
 
 Count = Annotated[int, Field(strict=True, gt=0)]
+Tokens = Annotated[Count, Field(le=2**24)]
+"""The length of a sequence or a prompt."""
 Natural = Annotated[int, Field(strict=True, ge=0)]
 Positive = Annotated[float, Field(strict=True, gt=0)]
 NonNegative = Annotated[float, Field(strict=True, ge=0)]

@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, WrapValidator, field_validator, model_validator
 
-from runner.spec.base import Count, File, NonNegative, Positive, Spec
+from runner.spec.base import Count, File, NonNegative, Positive, Spec, Tokens
 
 IN_MEMORY_BUILDER = "runner.models.in_memory.build"
 IN_MEMORY_FILE = "RUNNER_MODULE_FILE"
@@ -182,7 +182,7 @@ class ModelFileSpec(OwnModelSpec):
     kind: Literal["exported", "onnx"]
     path: File
     input_size: Annotated[tuple[Count, ...], Field(min_length=1)] | None  # type: ignore[assignment]
-    sequence_length: Count | None
+    sequence_length: Tokens | None
 
     @model_validator(mode="after")
     def _weights_are_in_the_file(self) -> Self:
@@ -208,9 +208,9 @@ class TransformersSpec(_PublishedModel):
 
     kind: Literal["transformers"]
     task: TaskName
-    sequence_length: Count
+    sequence_length: Tokens
     attention: Literal["auto", "eager", "sdpa", "flex_attention", "flash_attention_2", "flash_attention_3"]
-    audio_seconds: Positive
+    audio_seconds: Annotated[Positive, Field(le=86_400)]
     inputs: NamedInputs | None
 
     @field_validator("args")

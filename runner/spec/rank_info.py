@@ -3,6 +3,8 @@
 import os
 from dataclasses import dataclass
 
+RANKS_ON_ANY_HOST, RANKS_PER_CPU = 16, 2
+
 
 @dataclass(frozen=True)
 class RankInfo:
@@ -27,3 +29,11 @@ def from_torchrun() -> RankInfo | None:
 def local_ranks(ranks: int) -> int:
     """Return how many of a run's ranks are on this host."""
     return this_rank.local_ranks if (this_rank := from_torchrun()) else ranks
+
+
+def why_too_many(ranks: int) -> str | None:
+    """Return an error if this host could not run so many ranks, unless torchrun has started them already."""
+    limit = max(RANKS_ON_ANY_HOST, RANKS_PER_CPU * len(os.sched_getaffinity(0)))
+    if ranks <= limit or from_torchrun():
+        return None
+    return f"world_size={ranks} is past the limit of {limit} ranks for this host's CPUs. Lower it."

@@ -94,7 +94,7 @@ class RunSpec(Spec):
     seed: Annotated[Natural, Field(lt=2**32)]
     budget_s: Positive | None
     warmup: Warmup
-    repeats: Count
+    repeats: Annotated[Count, Field(le=10_000)]
     timeout_s: Positive | None
     roofline: Roofline
     tracking: Tracking
@@ -113,7 +113,7 @@ class RunSpec(Spec):
     engine_cache: AnyPath
     engine_cache_gb: Positive | None
     memory_limit_gb: Positive | None
-    accumulate: Count
+    accumulate: Annotated[Count, Field(le=2**14)]
     checkpointing: Flag | Annotated[tuple[str, ...], Field(min_length=1)]
     sharding: Literal["fsdp"] | None
 

@@ -7,6 +7,7 @@ import yaml
 from pydantic import BeforeValidator, Field, model_validator
 
 from runner.errors import InputError, suggest
+from runner.spec import nesting
 from runner.spec.base import Count, Natural, NonNegative, Positive, Spec
 
 MAX_FILE_BYTES = 1_000_000
@@ -153,6 +154,7 @@ class _UniqueKeyLoader(yaml.CSafeLoader):
 def _read(path: Path) -> list[Any]:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES:,} bytes for a shape set. Split it.")
+    nesting.check_file(path)
     with path.open("rb") as file:
         data = yaml.load(file, _UniqueKeyLoader)
     cases, common = (data.get("cases"), data.get("common") or {}) if isinstance(data, dict) else (None, {})

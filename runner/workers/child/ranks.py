@@ -15,14 +15,17 @@ import torch.distributed as dist
 from torch.multiprocessing.spawn import ProcessExitedException, start_processes
 
 from runner import scratch
+from runner.errors import Unsupported
 from runner.runtime.hardware.host import oom_kills
-from runner.spec.rank_info import RankInfo
+from runner.spec.rank_info import RankInfo, why_too_many
 from runner.workers.exit_status import ending_from_exit_code
 from runner.workers.messages import Ending
 
 
 def launch(ranks: int, body: Callable[[RankInfo, dist.Store], Ending]) -> Ending:
     """Run `body` in a forked process for each rank. The caller must not have initialised CUDA."""
+    if reason := why_too_many(ranks):  # For a cluster, the submitting host could not tell.
+        raise Unsupported(reason)
     for name in ("GLOO_SOCKET_IFNAME", "NCCL_SOCKET_IFNAME"):
         os.environ.setdefault(name, "lo")
     faults: multiprocessing.SimpleQueue[tuple[int, Ending]] = multiprocessing.SimpleQueue()
