@@ -196,6 +196,20 @@ def test_sound_has_the_axes_that_the_feature_extractor_gives_it(tmp_path, kind):
     assert found.model["inputs"]["input_values"] == list(expected.shape)
 
 
+def test_a_weight_that_loading_cuts_from_a_fused_one_takes_only_its_own_memory(tmp_path, monkeypatch):
+    def fused(*arguments, **options):
+        built, report = load(*arguments, **options)
+        built.lm_head.weight.data = built.lm_head.weight.data.repeat(3, 1).chunk(3)[0]
+        return built, report
+
+    config = tf.LlamaConfig(**TEXT, tie_word_embeddings=False)
+    module, load = tf.LlamaForCausalLM(config), tf.LlamaForCausalLM.from_pretrained
+    monkeypatch.setattr(tf.LlamaForCausalLM, "from_pretrained", fused)
+    found = measured(tmp_path, *saved(tmp_path, module), "model.sequence_length=8", "benchmark=memory")
+    weights = sum(each.nbytes for each in (*module.parameters(), *module.buffers()))
+    assert found.metrics["memory/parameters_mb"] == pytest.approx(weights / 1e6, rel=0.01)
+
+
 def test_a_config_need_not_name_its_classes():
     assert objective.classes("image-classification", tf.PvtConfig()).classes == 1000
 
