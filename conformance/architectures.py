@@ -138,6 +138,8 @@ def _smallest_in_timm(family: str) -> str:
     for name in sorted(timm.list_models(module=family), key=size_by_name)[:SIZED_MEMBERS]:
         with torch.device("meta"):
             built: Any = timm.create_model(name, num_classes=10)
+        if not built.num_classes:  # It is an encoder alone.
+            continue
         pixels = built.default_cfg["input_size"][-1] ** 2
         sizes[name] = sum(map(Tensor.numel, built.parameters())) * pixels
         if sizes[name] < SMALL_ENOUGH:

@@ -49,14 +49,24 @@ LEFT_OPEN |= {
 OWN_CHANGES: dict[str, dict[str, Any]] = {
     "chameleon": {"vocabulary_map": {"<image>": 3}},
     "dbrx": {"attn_config": {"kv_n_heads": 2, "rope_theta": 1e4, "clip_qkv": 8}},
-    "deepseek_ocr2_text": {"mlp_layer_types": ["dense", "sparse"]},
-    "emu3": {"vocabulary_map": {"<image>": 3}},
+    "deepseek_ocr2_text": {"mlp_layer_types": ["dense", "sparse"], "num_experts_per_tok": 2},
     "falcon_h1": {"hidden_size": 64, "mamba_d_head": 16},
-    "kolibri1_1": {"index_layers": None},
     "lfm2_moe": {"layer_types": ["conv", "full_attention"]},
     "mamba2": {"num_heads": 4, "head_dim": 32},
     "mimo_v2_flash": {"num_attention_heads": 4},
-    "qwen4_exp_text": {"index_n_heads": 2, "index_kv_heads": 1, "index_head_dim": 32},
+    "qwen4_exp_text": {"indexer_n_heads": 2, "indexer_kv_heads": 1, "indexer_head_dim": 32}
+    | {"indexer_budget": 8, "indexer_compress_ratio": 2},
+    "rf_detr": {"num_queries": 4},
+    "moonshine_streaming": {"num_key_value_heads": 2},
+    "cohere_compass_text": {
+        "rope_parameters": {"full_attention": {"rope_type": "default", "rope_theta": 1e4}}
+    },
+    "granite4_vision": {
+        "deepstack_layer_map": [[-1, 0]],
+        "downsample_rate": "2/4",
+        "spatial_target_layers": [],
+    },
+    **{f"blt_local_{side}": {"hidden_size_global": 64} for side in ("encoder", "decoder")},
     "shieldgemma2": {"yes_token_index": 5, "no_token_index": 6},
     "step3p5": {"sliding_window": 8},
     "xmod": {"default_language": "en_XX"},
