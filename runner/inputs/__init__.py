@@ -5,6 +5,8 @@ from typing import Literal, NamedTuple, Self
 
 from torch import Tensor
 
+IMAGENET_CLASSES = 1000
+
 
 @dataclass(frozen=True)
 class Preprocess:

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import torch
+from torch import nn
 
 from runner.config import compose
 from runner.config.conflicts import conflict
@@ -155,3 +157,14 @@ def test_new_external_weights_are_a_change_for_resume_and_for_compare(run, tmp_p
     (weights := tmp_path / "the weights.bin").write_bytes(bytes(weights.stat().st_size))
     assert fingerprint.changed(conditions, fingerprint.conditions(plan)) == [str(weights)]
     assert run(*file, "engine=onnxruntime").environment["model_code"]["hash"] != code["hash"]
+
+
+@pytest.mark.filterwarnings("ignore::DeprecationWarning")
+def test_an_onnx_file_in_fp16_may_be_off_by_the_rounding_of_fp16(run, tmp_path):
+    torch.manual_seed(0)
+    layers = [layer for _ in range(24) for layer in (nn.Linear(64, 64), nn.LayerNorm(64), nn.GELU())]
+    path = tmp_path / "half.onnx"
+    torch.onnx.export(nn.Sequential(*layers).half().eval(), (torch.rand(1, 64).half(),), path, dynamo=False)
+    result = run("model=onnx", f"model.path={path}", "engine=openvino")
+    errors = [value for name, value in result.metrics.items() if name.endswith("engine/output_error")]
+    assert 1e-3 < max(errors) < 2e-2

@@ -6,9 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from runner.data.sources.class_names import ClassMatch, labels_by_name
-from runner.inputs import Task
-
-IMAGENET_CLASSES = 1000
+from runner.inputs import IMAGENET_CLASSES, Task
 
 
 def match_folders(folders: Sequence[str], task: Task) -> ClassMatch:

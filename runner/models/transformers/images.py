@@ -41,7 +41,8 @@ def usual(size: tuple[int, ...]) -> Preprocess:
 
 def learned(processor: Any) -> Preprocess:
     process = as_function(processor)
-    black, white, red = (_centre(process(_flat(colour))) for colour in ((0, 0, 0), (255,) * 3, (255, 0, 0)))
+    flats = [process(_flat(colour)) for colour in ((0, 0, 0), (255,) * 3, (255, 0, 0))]
+    black, white, red = map(_centre, flats)
     std = 255 / (white - black)
     mean, bgr = -black * std, bool(((red - black) * std).argmax() == 2)
 
@@ -55,12 +56,11 @@ def learned(processor: Any) -> Preprocess:
         down, across = (pixels[::-1] if bgr else pixels)[:2]
         return top / _slope(down[:, down.shape[1] // 2]), top / _slope(across[len(across) // 2])
 
-    size = tuple(process(_flat((0, 0, 0))).shape)
     rows, columns = seen(PROBE_SIDE, PROBE_SIDE)
     keeps_aspect = seen(PROBE_SIDE, 3 * PROBE_SIDE // 2)[1] > 1.1 * columns
     interpolation: Any = "bicubic" if _is_cubic(getattr(processor, "resample", None)) else "bilinear"
     return Preprocess(
-        size=size,
+        size=tuple(flats[0].shape),
         fit="short_side" if keeps_aspect else "warp",
         resize_to=(round(rows), round(columns)),
         mean=tuple(mean.round(3).tolist()),

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 
 from runner.errors import InputError
-from runner.inputs import Task
+from runner.inputs import IMAGENET_CLASSES, Task
 from runner.inputs.signature import IGNORED_LABEL, MakeBatch, no_target, sequence_length
 from runner.inputs.trees import call, tensors
 from runner.models.network import Forward, Loss
@@ -18,7 +18,6 @@ MASKED_SHARE = 0.15
 LABELS_PER_SECOND = 10
 """For a CTC loss: about the characters in a second of speech."""
 OBJECTS = 3
-IMAGENET_CLASSES = 1000
 
 
 def classes(task: str, config: Any) -> Task:

@@ -1,4 +1,4 @@
-"""Neither dropout's noise nor a file's own rounding is taken for something else."""
+"""Dropout's noise does not make `accumulate` take a mean loss for a sum."""
 
 import pytest
 import torch
@@ -30,18 +30,3 @@ def test_a_mean_loss_with_dropout_is_accumulated_as_a_mean(tmp_path, seed):
     inputs, targets = points().tensors
     expected = nn.functional.mse_loss(with_dropout()(inputs), targets).item()
     assert result.metrics["train/loss"] == pytest.approx(expected, rel=0.3)
-
-
-@pytest.mark.filterwarnings("ignore::DeprecationWarning")
-def test_an_onnx_file_in_fp16_may_be_off_by_the_rounding_of_fp16(tmp_path):
-    torch.manual_seed(0)
-    layers = [layer for _ in range(24) for layer in (nn.Linear(64, 64), nn.LayerNorm(64), nn.GELU())]
-    path = tmp_path / "half.onnx"
-    torch.onnx.export(nn.Sequential(*layers).half().eval(), (torch.rand(1, 64).half(),), path, dynamo=False)
-    result = measured(
-        tmp_path,
-        *("model=onnx", f"model.path={path}", "engine=openvino"),
-        *("benchmark=latency", "benchmark.iterations=3", "warmup.seconds=0"),
-    )
-    errors = [value for name, value in result.metrics.items() if name.endswith("engine/output_error")]
-    assert 1e-3 < max(errors) < 2e-2
