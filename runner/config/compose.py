@@ -32,6 +32,7 @@ from runner.config.plan import Cluster, Job, Plan
 from runner.config.validated_job import source_folders, validated_job
 from runner.errors import InputError, Unsupported
 from runner.result import Sweep
+from runner.spec import nesting
 
 _BAD_INPUT = (HydraException, OmegaConfBaseException, yaml.YAMLError, OSError, ValueError, RecursionError)
 SWEEP_CONFIG = "multirun.yaml"
@@ -121,6 +122,7 @@ def _collect(
     if secret := arguments.secrets.get(hydra_state.unresolved_tracking_uri(config) or ""):
         config.tracking.uri = secret
     plain: Any = [OmegaConf.to_container(each) for each in (config, settings)]
+    nesting.check_interpolations(plain[0])
     job_config = JobConfig(plain[0], plain[1], folder)
     _refuse_secret_in_folder(folder, settings.job.override_dirname)
     _refuse_shadowed(settings.runtime.choices, sources := source_folders(job_config))

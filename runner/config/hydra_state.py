@@ -31,6 +31,7 @@ from runner.config.file_source import ConfigFileSource
 from runner.config.plan import Cluster
 from runner.errors import InputError
 from runner.masking.trees import with_text_changed
+from runner.spec import nesting
 
 MAX_JOBS = 20_000
 FULL_ERROR = "HYDRA_FULL_ERROR"
@@ -79,6 +80,8 @@ def _check_job_count(config: DictConfig, context: HydraContext) -> None:
     params: Any = OmegaConf.to_container(OmegaConf.create(config.hydra.sweeper.get("params") or {}))
     given: Any = OmegaConf.to_container(config.hydra.overrides.task)
     lines = [*(f"{key}={value}" for key, value in params.items()), *given]
+    for line in lines:
+        nesting.check_override(line)
     values = {
         each.get_key_element(): len(list(itertools.islice(each.sweep_string_iterator(), MAX_JOBS + 1)))
         if each.is_discrete_sweep()

@@ -73,7 +73,7 @@ def _parses(override: str) -> bool:
         return True
     try:
         OverridesParser.create().parse_overrides([override])
-    except HydraException:
+    except (HydraException, RecursionError):
         return False
     return True
 

@@ -33,7 +33,7 @@ def validated_job(
     data: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     data = upgrade.config(data)  # A user's own whole config may be older than some keys.
     uri = complete_tracking(data["tracking"]) if "tracking" in data else None
-    _refuse_masks(data)
+    _refuse_masks(data, source.hydra["job"]["env_set"])
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
         spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
     skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
@@ -70,10 +70,12 @@ def _references(data: dict[str, Any], source: JobConfig) -> dict[trees.Place, st
     return trees.references(resolved | {"env_set": variables}, written | {"env_set": env_set})
 
 
-def _refuse_masks(data: dict[str, Any]) -> None:
+def _refuse_masks(data: dict[str, Any], env_set: dict[str, Any]) -> None:
     """A saved config or command has lost the secrets that were written out in it."""
-    for place, secret in trees.secrets_of({group: data.get(group) for group in ("model", "dataset")}):
-        if secret == masking.MASK:
+    given = {group: data.get(group) for group in ("model", "dataset")} | {"hydra.job.env_set": env_set}
+    in_addresses = [place for place, secret in trees.secrets_of(given) if secret == masking.MASK]
+    for place, value, _ in trees.leaves(given):
+        if value == masking.MASK or place in in_addresses:
             key = ".".join(map(str, place))
             raise InputError(
                 f"{key} has {masking.MASK} in place of a secret, which was not saved. "

@@ -10,9 +10,8 @@ from typing import Any
 from urllib.parse import quote, unquote
 
 from runner.masking import text, trees
+from runner.masking.names import SHORTEST
 
-SHORTEST = 6
-"""A shorter value would be found in ordinary words, so it is masked only after its name or in its address."""
 LONGEST_START = 64
 """A message may cut a long secret short, so this much of its start is enough."""
 

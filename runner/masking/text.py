@@ -4,33 +4,37 @@ import re
 import shlex
 from collections.abc import Iterable, Iterator
 
-from runner.masking.names import HINTS, is_secret
+from runner.masking.names import HINTS, SHORTEST, is_secret, secret_variables
 
 MASK = "***"
 Span = tuple[int, int]
 
-REFERENCE = re.compile(r"\$\{(?:oc\.env:\w+|[\w.]+)\}")
-"""An interpolation that only names a variable or a key. One with a default may hold a secret itself."""
-_USER = r"(?:\$\{[^}]*\}|\$(?!\{)|[^/:\s$]){0,256}+"
+REFERENCE = re.compile(r"\$\\?\{(?:oc\.env\\?:\w+|[\w.]+)\\?\}")
+"""An interpolation that names a variable or a key, with no default. A sweep's jobs have it escaped."""
+_HOST_AND_PORT = r"(?:[\w-]{1,64}\.[\w.-]{1,256}|localhost):\d+/"
+"""Any `@` after this is part of the path."""
+_USER = r"(?:\$\\?\{[^}]*\}|\$(?!\\?\{)|[^/:\s$]){0,256}+"
 """A user name, which may be an interpolation such as `${oc.env:USER}`. The bounds keep a long line quick."""
 _BY_FORM = [
-    re.compile(rf"://{_USER}:(?P<secret>\S{{1,2048}})@"),
+    re.compile(rf"://(?!{_HOST_AND_PORT}){_USER}:(?P<secret>\S{{1,2048}})@"),
     # In running text, a number after the colon is taken for a port.
     re.compile(rf"://(?!\[){_USER}:(?!\d+(?:[/\s'\",;.:)]|$))(?P<secret>[^\n@]{{1,2048}}+)@"),
-    re.compile(r"https?://(?P<secret>(?:\$\{[^}]*\}|[^/:\s]){1,2048}):?@", re.IGNORECASE),
+    re.compile(r"https?://(?P<secret>(?:\$\\?\{[^}]*\}|[^/:\s]){1,2048}):?@", re.IGNORECASE),
     re.compile(r"https?:/[^/:\s]{1,256}:(?P<secret>\S{1,2048})@"),  # An address that was taken for a path.
-    re.compile(r"\bBearer (?P<secret>[\w.~+/=-]{8,})"),
+    re.compile(r"\bBearer (?![a-z]{1,19}(?![\w-]))(?P<secret>[\w.~+/=-]{8,})"),
     re.compile(r"\b(?P<secret>hf_[A-Za-z]{30,}|gh[pousr]_[A-Za-z0-9]{30,}|sk-[\w-]{40,})"),
 ]
-_WHOLE_ADDRESS = re.compile(rf"\A[\w+.-]+://{_USER}:(?P<secret>.+)@", re.DOTALL)
+_WHOLE_ADDRESS = re.compile(rf"\A[\w+.-]+://(?!{_HOST_AND_PORT}){_USER}:(?P<secret>.+)@", re.DOTALL)
 
 _NAME = re.compile(
-    rf"(?<![\w-])(?=[\w-]{{0,80}}?(?:{HINTS}))(?P<name>[\w-]{{1,120}}+)(?P<sign>=|['\"]?: ?| )", re.IGNORECASE
+    rf"(?<![\w-])(?=[\w-]{{0,80}}?(?:{HINTS}))(?P<name>[\w-]{{1,120}}+)(?P<sign>=|['\"]?: ?|[ ,])",
+    re.IGNORECASE,
 )
 _QUOTED = r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\""
 _BRACKETED = r"[\[{](?:[^\[\]{}]|[\[{][^\[\]{}]*+[\]}])*+[\]}]"
 _VALUE = re.compile(rf"(?:{_QUOTED})(?:,(?:{_QUOTED}))*|{_BRACKETED}|(?:\$\{{[^}}]*\}}|[^\s'\"])+")
 _IN_MAPPING = re.compile(rf"{_QUOTED}|{_BRACKETED}|(?:\$\{{[^}}]*\}}|[^,}}\n])+")
+_IN_LIST = re.compile(rf"{_QUOTED}|[^,\]]+")
 _IN_QUERY = re.compile(r"[^&;\s'\"]+")
 _QUERY_NAMES = re.compile(r"key|pwd|sig|.*signature|\w*token", re.IGNORECASE)
 _KEY = r"['\"]?[+~]*[\w./@-]+="
@@ -54,9 +58,18 @@ def masked_override(text: str) -> str:
     spans = list(_in_text(text))
     for found in _OVERRIDE.finditer(text):
         start, end = found.span("value")
+        is_in_shell_quotes = found["key"][0] in "'\"" and found["value"].endswith(found["key"][0])
         if _is_secret_text(found["key"], found["value"]):
-            spans.append((start, end))
-    return _replaced(text, spans)
+            spans.append((start, end - is_in_shell_quotes))
+    masked_text = _replaced(text, spans)
+    return without_variables(masked_text) if ".args" in text or "env_set" in text else masked_text
+
+
+def without_variables(text: str) -> str:
+    """Mask the values of this process's secret variables."""
+    for value in secret_variables().values() if len(text) >= SHORTEST else ():
+        text = text.replace(value, MASK)
+    return text
 
 
 def masked_command(arguments: Iterable[str]) -> str:
@@ -99,13 +112,14 @@ def _after_name(text: str, name: re.Match[str]) -> Span | None:
         return value.span() if (value := _IN_QUERY.match(text, name.end())) else None
     if not _is_secret_text(key, MASK):
         return None
+    is_option = key.startswith("--") and not text.startswith("-", name.end())
     if is_in_query:
         value = _IN_QUERY.match(text, name.end())
-    elif sign == "=" or (
-        sign == " " and name["name"].startswith("--") and not text.startswith("-", name.end())
-    ):
+    elif sign == "=" or (sign == " " and is_option):
         value = _VALUE.match(text, name.end())
-    elif ":" in sign and before.endswith(("{", ",", ", ", "'", '"')):
+    elif sign == "," and is_option:
+        value = _IN_LIST.match(text, name.end())
+    elif ":" in sign and (not before or before.endswith(("{", ",", ", ", "'", '"'))):
         value = _IN_MAPPING.match(text, name.end())
     else:
         return None

@@ -1,11 +1,18 @@
 """Find and mask the secrets in a tree of mappings and lists, such as a config."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from runner.masking.names import is_secret
-from runner.masking.text import MASK, is_reference, masked_override, masked_value, secrets_in
+from runner.masking.text import (
+    MASK,
+    is_reference,
+    masked_override,
+    masked_value,
+    secrets_in,
+    without_variables,
+)
 
 Place = tuple[str | int, ...]
 """The keys and indices that lead to a value."""
@@ -72,7 +79,9 @@ def _masked_leaf(place: Place, value: Any, is_named_secret: bool) -> Any:
         return value if is_reference(str(value)) else MASK
     if not isinstance(value, str):
         return value
-    return masked_override(value) if any(key in _OVERRIDES for key in place) else masked_value(value)
+    if any(key in _OVERRIDES for key in place):
+        return masked_override(value)
+    return masked_value(without_variables(value) if "args" in place or "env_set" in place else value)
 
 
 def _without_defaults(text: str, unless_harmless: bool = False) -> str:
@@ -106,11 +115,22 @@ def _rebuilt(
 ) -> Any:
     """Replace each value with what `leaf` returns, given the three things that `leaves` lists."""
     if isinstance(tree, dict):
-        as_name = str.upper if place[-1:] == ("env_set",) else str
+        are_variables = place[-1:] == ("env_set",)
+        names = {key: f"env_set.{key}".upper() if are_variables else str(key) for key in tree}
         return {
-            key: _rebuilt(each, leaf, (*place, key), named or is_secret(as_name(str(key)), each))
+            key: _rebuilt(each, leaf, (*place, key), named or is_secret(names[key], each))
             for key, each in tree.items()
         }
     if isinstance(tree, list | tuple):
-        return [_rebuilt(each, leaf, (*place, at), named) for at, each in enumerate(tree)]
+        return [
+            _rebuilt(each, leaf, (*place, at), named or _follows_option(tree, at))
+            for at, each in enumerate(tree)
+        ]
     return leaf(place, tree, named and tree is not None and not isinstance(tree, bool))
+
+
+def _follows_option(words: Sequence[Any], at: int) -> bool:
+    """As in ["--password", "..."]."""
+    option = words[at - 1] if at else None
+    is_value = isinstance(option, str) and option.startswith("--") and not str(words[at]).startswith("-")
+    return is_value and "=" not in str(option) and is_secret(str(option), words[at])

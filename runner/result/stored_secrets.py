@@ -10,6 +10,7 @@ from typing import Any
 import yaml
 
 from runner.masking import Secrets, masked_override, masked_tree, trees
+from runner.masking.names import secret_variables
 
 Data = dict[str, Any]
 _PROSE = ("error", "notes", "caveats", "warnings", "scopes", "timing_notes", "standings", "first_pass")
@@ -21,7 +22,7 @@ class StoredSecrets:
     def __init__(self, data: Data) -> None:
         self._references = trees.references(data["config"], _written(data))
         referred = {"password": [trees.value_at(data["config"], place) for place in self._references]}
-        self.known = Secrets(data["config"], data.get("environment"), referred)
+        self.known = Secrets(data["config"], data.get("environment"), referred, secret_variables())
 
     def masked_result(self, data: Data) -> Data:
         found = {key: trees.with_text_changed(data[key], self.known.masked) for key in _PROSE if key in data}
@@ -60,7 +61,8 @@ class StoredSecrets:
 def _written(data: Data) -> Data:
     """Return the interpolations that the command gave, each at its place in the config."""
     written: Data = {}
-    for key, text in re.findall(r"((?:model|dataset)\.[\w.]+)=([^\s'\"]*\$\{[^\s'\"]*)", data["command"]):
+    command = data["command"].replace("\\", "")  # A sweep escapes its jobs' overrides.
+    for key, text in re.findall(r"((?:model|dataset)\.[\w.]+)=([^\s'\"]*\$\{[^\s'\"]*)", command):
         *parents, leaf = key.split(".")
         node = written
         for parent in parents:

@@ -53,6 +53,8 @@ def _build(entry: Path, write: Callable[[Path], object]) -> None:
     draft = entry.with_suffix(".draft")
     for folder in (entry, draft):
         shutil.rmtree(folder, ignore_errors=True)
+        if folder.is_file():
+            folder.unlink()
     draft.mkdir()
     try:
         with full_disk.named(draft):

@@ -35,6 +35,7 @@ def serve(control: Connection) -> None:
     control.send("ready")
     channel = socket.socket(fileno=os.dup(control.fileno()))
     while True:
+        mask = control.recv()
         _, descriptors, _, _ = socket.recv_fds(channel, 1, 1)
         if not descriptors:
             return
@@ -51,7 +52,11 @@ def serve(control: Connection) -> None:
         os.close(descriptors[0])
         with contextlib.suppress(OSError):
             os.setpgid(pid, pid)
-        control.send(_supervise(pid, control))
+        try:
+            control.send(_supervise(pid, control))
+        except ConnectionError:  # The parent has been killed, and cannot do this itself.
+            mask.mask_log()
+            raise
 
 
 def _supervise(pid: int, control: Connection) -> int:

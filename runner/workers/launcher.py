@@ -73,9 +73,10 @@ class Launcher:
             return WorkerReport(ending=INTERRUPTED if self._interrupted() else SERVER_DIED)
         events, child_end = Pipe()
         try:
+            self._control.send(mask := OutputMask(task, environ))
             with child_end, socket.socket(fileno=os.dup(self._control.fileno())) as channel:
                 socket.send_fds(channel, [b"."], [child_end.fileno()])
-            pid, mask = self._control.recv(), OutputMask(task, environ)
+            pid = self._control.recv()
             handle = WorkerHandle(pid, events, self._control, self._interrupted, progress, mask)
         except (EOFError, ConnectionError):
             self._stop()

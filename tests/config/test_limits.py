@@ -41,6 +41,12 @@ def _elsewhere(tmp_path, monkeypatch):
         ("repeats=1000000", "10000"),
         ("gpu=cpu world_size=4000", r"past the limit of \d+ ranks"),
         ("-m seed=range(1000000000)", "limit of 20,000 jobs"),
+        ("-m seed=shuffle(range(0,1000000000))", "limit of 200,000 values"),
+        ("+model.args.a=['" + ")" * 600 + "'," + "[" * 500 + "]" * 501, "limit of 32 levels"),
+        (
+            "+model.args.a0=x " + " ".join(f"+model.args.a{n + 1}=" + f"${{.a{n}}}" * 9 for n in range(9)),
+            "limit of 10,000 interpolations",
+        ),
         ("-m seed=range(200) batch_size=range(1,200)", "limit of 20,000 jobs"),
         ("+model.args.a=" + "[" * 5000 + "]" * 5000, "limit of 32 levels"),
         ("+model.args.a=" + "{a:" * 500 + "1" + "}" * 500, "limit of 32 levels"),
@@ -81,7 +87,9 @@ def test_other_depth_is_no_traceback(text):
 
 def test_input_at_the_limits_is_taken():
     deepest = "+model.args.a=" + "{a:" * 30 + "1" + "}" * 30
-    (job,) = compose.plan([*TINY, deepest, "accumulate=16384", "gpu=cpu", "world_size=16"]).jobs
+    (job,) = compose.plan(
+        [*TINY, deepest, f"+model.args.b='{':(' * 40}'", "accumulate=16384", "gpu=cpu", "world_size=16"]
+    ).jobs
     assert not job.skip and job.saved_config["model"]["args"] == job.spec.model.args
 
 

@@ -121,3 +121,9 @@ def test_a_killed_export_is_out_of_memory_only_if_the_kernel_says_so(
     with pytest.raises((MemoryError, ChildProcessError)) as caught:
         run(*SMALL, ENGINES[0], f"engine_cache={tmp_path}/cache")
     assert ending_of(caught.value).status == status and not ending_of(caught.value).refused
+
+
+def test_an_entry_that_has_become_a_file_is_built_anew(tmp_path):
+    (tmp_path / f"export-{'0' * 24}").touch()
+    assert [entry_of(tmp_path, 0)[1] for _ in range(2)] == ["missing", "whole"]
+    engine_cache.release()

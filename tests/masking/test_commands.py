@@ -1,16 +1,20 @@
 """No command saves, prints or uploads a secret, and what it saves still runs."""
 
 import json
+import os
 import shutil
+import signal
 from pathlib import Path
 
 import pytest
 import yaml
 
 from runner import cli
+from runner.analysis.compare import stored
 from runner.config import compose
 from runner.errors import InputError
-from tests.support import ROOT, command, results_in
+from tests.servers import wait_until
+from tests.support import ROOT, command, make_result, results_in, started
 
 pytestmark = pytest.mark.slow
 URL = "+model.args.url=https://me:made-up-two@127.0.0.1/w.pt"
@@ -43,6 +47,7 @@ def test_a_sweep_with_a_job_that_fails(tmp_path, ready_store, launcher):
     done = command(tmp_path, *sweep)
     good, bad = sorted(results_in(tmp_path), key=lambda result: result["name"])
     assert (good["status"], bad["status"]) == ("ok", "failed") and "*** was refused" in bad["error"]
+    assert all("MY_TOKEN" in each["command"] and "token=***" not in each["command"] for each in (good, bad))
     logs = [file.read_text() for file in tmp_path.rglob("worker.log")]
     assert logs and all("from a library" in log and "from a child: ***" in log for log in logs)
     assert leaks(tmp_path, done) == []
@@ -95,19 +100,49 @@ def test_what_is_printed_in_place_of_a_run(tmp_path, capsys, more):
     assert leaks(tmp_path) == []
 
 
+def test_a_saved_commands_mask_is_not_run_as_a_value():
+    with pytest.raises(InputError, match=r"env_set.MY_KEY has \*\*\* in place of a secret"):
+        compose.plan([*MODEL, "+hydra.job.env_set.MY_KEY=***"])
+
+
+def test_compare_does_not_guess_which_jobs_of_a_sweep_over_a_secret_match():
+    swept = {"model.args.password": "***"}
+    jobs = [make_result(metrics={"latency/median_ms": each}, swept=swept) for each in (1.0, 5.0)]
+    with pytest.raises(InputError, match="differ in a secret"):
+        stored.compare(jobs, jobs[::-1], ("a", "b"))
+
+
+def test_a_kill_leaves_no_secret_in_the_log(tmp_path, ready_store):
+    endless = "benchmark.iterations=1000000000", "budget_s=null", "hydra.run.dir=one"
+    log = tmp_path / "one/worker.log"
+    with started(tmp_path, *GIVEN, *endless) as (process, _):
+        wait_until(lambda: log.exists() and "from a child" in log.read_text())
+        os.kill(process.pid, signal.SIGKILL)
+        wait_until(lambda: "from a child: ***" in log.read_text())
+    assert leaks(tmp_path) == []
+
+
 def test_jobs_that_differ_in_a_secret_alone_have_their_own_names():
     jobs = compose.plan(["-m", *MODEL, "+model.args.password=made-up-1,made-up-2"]).jobs
     assert len({job.name for job in jobs}) == 2 and "made-up" not in repr(jobs)
 
 
-def test_sync_and_report_mask_what_an_earlier_release_stored(tmp_path, ready_store):
+def test_sync_and_report_mask_what_an_earlier_release_stored(tmp_path, ready_store, monkeypatch):
+    monkeypatch.delenv("MY_TOKEN")
+    monkeypatch.setenv("HF_TOKEN", "made-up-five")
     result = json.loads((ROOT / "tests/released/result-1.json").read_bytes())
     args = {"hub": "made-up-one", "url": URL.partition("=")[2], "api_key": "made-up-four"}
     result["config"]["model"]["args"] = args
     result["config"]["tracking"]["uri"] = None
     result["environment"]["env_set"] = {"PGPASSWORD": "made-up-three"}
-    result["command"] += f" '{TOKENS[1]}' +model.args.api_key=made-up-four {GIVEN[-1]}"
-    result |= {"status": "failed", "error": "made-up-one was refused.", "artifacts": ["worker.log"]}
+    result["command"] += (
+        rf" '+model.args.hub=$\{{oc.env\:MY_TOKEN\}}' +model.args.api_key=made-up-four {GIVEN[-1]}"
+    )
+    result |= {
+        "status": "failed",
+        "error": "made-up-one and made-up-five were refused.",
+        "artifacts": ["worker.log"],
+    }
     (old := tmp_path / "old").mkdir()
     (old / "result.json").write_text(json.dumps(result))
     (old / "config.yaml").write_text(yaml.safe_dump(result["config"]))

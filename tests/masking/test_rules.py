@@ -12,10 +12,11 @@ from runner.masking import Secrets, trees
 
 SECRET = """token auth_token use_auth_token hf_token accessToken X-Api-Key apikey api_key password db_pass
 passphrase client_secret aws_secret_access_key Authorization PGPASSWORD MYSQL_PWD HF_TOKEN WANDB_API_KEY
-GITHUB_TOKEN_2 MY_KEY SECRET_KEY_BASE""".split()  # noqa: SIM905
+GITHUB_TOKEN_2 pwd pass subscription_key MY_KEY SECRET_KEY_BASE""".split()  # noqa: SIM905
 HARMLESS = """pad_token_id new_tokens max_new_tokens pad_token eos_token class_token token_type_ids tokenizer
 tokens_per_s key label_key num_key_value_heads keypoints forward_pass conv_pw token_file secret_size author
-TOKENIZERS_PARALLELISM PAD_TOKEN_ID HF_TOKEN_PATH PWD sigma exclude_keys""".split()  # noqa: SIM905
+TOKENIZERS_PARALLELISM PAD_TOKEN_ID HF_TOKEN_PATH PWD
+FORWARD_PASS_MODE storage_key sigma exclude_keys""".split()  # noqa: SIM905
 FORMS = [
     "+model.args.{name}={value}",
     "+model.args.{name}='{value}' seed=1",
@@ -24,6 +25,8 @@ FORMS = [
     '{{"{name}": "{value}"}}',
     "Net({name}='{value}', width=3)",
     "train.py --{name} {value} --epochs 3",
+    "+model.args.argv=[--{name},{value},-v]",
+    "{name}: {value}",
     "export {name}={value}; ls",
 ]
 
@@ -48,6 +51,17 @@ def test_these_values_are_no_tokens(value):
     assert masking.masked_tree({"token": value}) == {"token": value}
 
 
+def test_a_variable_that_the_shell_has_written_out_and_the_word_after_an_option(monkeypatch):
+    monkeypatch.setenv("MY_TOKEN", "hunter2")
+    monkeypatch.setenv("MODEL_KEY", "resnet18")
+    args = {"hub": "hunter2", "variant": "resnet18", "argv": ["--password", "a", "--epochs", "3"]}
+    assert masking.masked_tree({"args": args})["args"] == args | {
+        "hub": "***",
+        "argv": ["--password", "***", "--epochs", "3"],
+    }
+    assert masking.masked_override("+model.args.hub=hunter2") == "+model.args.hub=***"
+
+
 def test_a_number_can_be_a_password_and_a_list_can_be_a_login():
     found = masking.masked_tree({"password": 1234, "auth": ["me", "pw"], "env_set": {"my_key": "a"}})
     assert found == {"password": "***", "auth": ["***", "***"], "env_set": {"my_key": "***"}}
@@ -57,6 +71,13 @@ def test_a_number_can_be_a_password_and_a_list_can_be_a_login():
     ("text", "shown"),
     [
         ("+model.args.token=${oc.env:T}", None),
+        (r"+model.args.token=$\{oc.env\:T\}", None),
+        (r"+model.args.url=https\://me\:$\{oc.env\:T\}@host", None),
+        ("+model.args.merge_token=mean +model.args.use_auth=basic +model.args.max_token=100000000", None),
+        ("+hydra.job.env_set.NUM_KEY_HEADS=auto", None),
+        ("url=http://localhost:8080/models/resnet@v2", None),
+        ("Settings are KEY=VALUE, and this is a Bearer instrument.", None),
+        ("'+model.args.password=a b' seed=1", "'+model.args.password=***' seed=1"),
         ("+model.args.url=https://me:${oc.env:PW}@host/w.pt", None),
         ("per token: 3 ms; model.args.password: there is no such key", None),
         ("+model.inputs={token:{shape:[6]},secret:{shape:[3]}}", None),
@@ -75,7 +96,7 @@ def test_overrides(text, shown):
 def test_only_an_interpolation_that_gives_a_secret_is_kept_unresolved():
     written = {"token": "${oc.env:A,fallback}", "hub": "${oc.env:MY_TOKEN}", "url": "${oc.env:B}"}
     written |= {"width": "${oc.env:WIDTH}", "unset": "${oc.env:MY_TOKEN,null}"}
-    resolved = {"token": "a", "hub": "b", "url": "https://me:c@host", "width": "wide", "unset": None}
+    resolved = {"token": "a1", "hub": "b", "url": "https://me:c@host", "width": "wide", "unset": None}
     assert trees.references({"args": resolved}, {"args": written}) == {
         ("args", "token"): "${oc.env:A}",
         ("args", "hub"): "${oc.env:MY_TOKEN}",

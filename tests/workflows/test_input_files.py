@@ -54,7 +54,7 @@ def test_a_changed_image_is_noticed_and_the_sweeps_own_files_are_not(dataset):
 
 @pytest.mark.parametrize("change", CHANGES)
 def test_each_kind_of_change(change):
-    assert changed_by(CHANGES[change], *FOLDER) == [str(Path("data/val").absolute())]
+    assert changed_by(CHANGES[change], *FOLDER) == [f"the test images in {Path.cwd() / 'data'} (split auto)"]
 
 
 def test_a_split_counts_only_if_it_is_read_or_numbers_the_classes():
@@ -62,3 +62,15 @@ def test_a_split_counts_only_if_it_is_read_or_numbers_the_classes():
     assert not changed_by(lambda: trained_on.write_text("bb"), *FOLDER)
     assert changed_by(lambda: trained_on.write_text("ccc"), *FOLDER, "benchmark=train")
     assert changed_by(Path("data/train/ant").mkdir, *FOLDER)
+
+
+def test_a_split_or_a_file_that_takes_the_place_of_another_or_of_none():
+    assert changed_by(lambda: Path("data/val").rename("data/test"), *FOLDER)
+    assert changed_by(Path("arch.txt").touch, "+model.args.file=arch.txt")
+    assert changed_by(Path("arch.txt").unlink, "+model.args.file=arch.txt")
+
+
+def test_a_folder_above_the_working_directory(monkeypatch, tmp_path):
+    (tmp_path / "work").mkdir()
+    monkeypatch.chdir("work")
+    assert changed_by(lambda: (tmp_path / IMAGE).write_text("b"), "+model.args.root=..")

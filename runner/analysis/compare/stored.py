@@ -13,6 +13,7 @@ from runner.analysis.compare.timings import Timing, batch_remark, mismatch, timi
 from runner.analysis.compare.verdicts import ALPHA, Estimate, make_comparison
 from runner.errors import InputError
 from runner.kinds.common.catalogue import declared
+from runner.masking import MASK
 from runner.result import Result, accuracy, environment, flattened
 from runner.result.comparison import Comparison
 from runner.result.drift import CPU_MEMORY_VARIATION, between_runs
@@ -123,6 +124,11 @@ def _variation(metric: str, runs: Runs) -> float:
 
 def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
     """Group runs by job name. Runs with one name but different settings are separate cases."""
+    if len(unknown := [r for r in results if any(MASK in value for value in r.swept.values())]) > 1:
+        raise InputError(
+            f"The jobs in {source} differ in a secret, as {unknown[0].name} does, so they cannot be matched. "
+            "Compare one job's folder at a time."
+        )
     by_name: dict[str, dict[str, Runs]] = defaultdict(lambda: defaultdict(list))
     for result in results:
         if result.kind != "ab":

@@ -1,6 +1,7 @@
 """Describe the files that jobs read, by their names, sizes and times, so that a change in any is noticed."""
 
 import contextlib
+import functools
 import hashlib
 import os
 from collections.abc import Collection, Iterable, Iterator
@@ -20,12 +21,14 @@ def describe(jobs: list[Job]) -> dict[str, object]:
     """Each key is worded for use in a message."""
     written = {OUTPUTS, *(each for job in jobs for each in _written_by(job))}
     skipped = {os.path.realpath(each) for each in written}
+    digest_of = functools.cache(lambda path: _digest(_stamps(path, skipped)))
     found: dict[str, object] = {}
-    for spec in {repr((j.spec.model, j.spec.dataset, _splits_read(j.spec))): j.spec for j in jobs}.values():
-        for name, path in _paths(spec):
+    for job in {repr((j.spec.model, j.spec.dataset, _splits_read(j.spec))): j for j in jobs}.values():
+        for name, paths in _paths(spec := job.spec, job.secret_values):
             if name not in found:
+                found[name] = None  # A file that comes or goes is a change too.
                 with contextlib.suppress(OSError, ValueError, RuntimeError):  # Most texts are not paths.
-                    found[name] = _digest(_stamps(Path(path).expanduser(), skipped))
+                    found[name] = [(str(each), digest_of(each.expanduser())) for each in paths]
         if spec.dataset.kind == "folder":  # Even a split that is not read can number the classes.
             found[f"the class folders in {spec.dataset.path}"] = _class_folders(spec.dataset.path)
         for root, listing in _lists(spec):
@@ -44,37 +47,44 @@ def _splits_read(spec: RunSpec) -> list[bool]:
     return [False] if only_tests else [False, True]
 
 
-def _paths(spec: RunSpec) -> Iterator[tuple[str, Path | str]]:
-    """Yield the files and folders that the job reads, and the texts that may name one."""
+def _paths(spec: RunSpec, secrets: list[object]) -> Iterator[tuple[str, list[Path]]]:
+    """Yield what the config names or may name, each with the files and folders that the job reads there."""
     for key, value in flattened(spec.model_dump(include={"model", "dataset"})).items():
-        if isinstance(value, Path):
-            parts = _read_in(spec, value) if key.startswith("dataset.") and value.is_dir() else [value]
-            yield from ((str(each), each) for each in parts)
+        if isinstance(value, Path) and key.startswith("dataset.") and value.is_dir():
+            yield from _read_in(spec, value)
+        elif isinstance(value, Path):
+            yield str(value), [value]
     for group in ("model", "dataset"):
         for text in _texts(getattr(getattr(spec, group), "args", None)):
-            yield f"{text} in {group}.args", text
+            yield from [] if text in secrets else [(f"{text} in {group}.args", [Path(text)])]
     if spec.model.kind == "transformers":
-        yield spec.model.name, spec.model.name
+        yield spec.model.name, [Path(spec.model.name)]
     if spec.model.kind == "onnx":
         with contextlib.suppress(ImportError, InputError):  # The job's worker reports these.
             from runner.spec import onnx_file
 
             weights = onnx_file.files(spec.model.path, onnx_file.read(spec.model.path))[1:]
-            yield from ((str(each), each) for each in weights)
+            yield from ((str(each), [each]) for each in weights)
 
 
-def _read_in(spec: RunSpec, folder: Path) -> list[Path]:
-    """Return the parts of a dataset's folder that the job reads. Another split may be far larger."""
+def _read_in(spec: RunSpec, folder: Path) -> Iterator[tuple[str, list[Path]]]:
+    """Yield the parts of a dataset's folder that the job reads. Another split may be far larger."""
     dataset = spec.dataset
     if dataset.kind == "lmdb":
-        return [*folder.glob("data.mdb"), *folder.glob("*/data.mdb")]
-    if dataset.kind == "list":
-        return []
+        yield f"the database in {folder}", sorted([*folder.glob("data.mdb"), *folder.glob("*/data.mdb")])
+    elif dataset.kind == "folder":
+        for training in _splits_read(spec):
+            name = f"the {'training' if training else 'test'} images in {folder} (split {dataset.split})"
+            yield name, [_split_folder(folder, dataset.split, training)]
+    elif dataset.kind != "list":
+        yield str(folder), [folder]
+
+
+def _split_folder(folder: Path, split: str, training: bool) -> Path:
     with contextlib.suppress(InputError):
-        if dataset.kind == "folder" and (named := folder_layout.split_folders(folder)):
-            read = (splits.choose(dataset.split, each, named, folder)[0] for each in _splits_read(spec))
-            return [folder / name for name in read]
-    return [folder]
+        if split != "auto" or folder_layout.split_folders(folder):
+            return folder / splits.choose(split, training, folder_layout.subfolders(folder), folder)[0]
+    return folder
 
 
 def _class_folders(folder: Path) -> str | None:
@@ -104,8 +114,7 @@ def _stamps(path: Path, skipped: Collection[str]) -> Iterator[list[Stamp]]:
     if not path.is_dir():
         yield [(path.name, (facts := path.stat()).st_size, facts.st_mtime_ns)]
         return
-    # An argument such as "/" is seldom meant as a folder, and would take in the whole machine.
-    goes_down = path.resolve() not in Path.cwd().parents
+    goes_down = path.resolve() != Path("/")  # As an argument, that is a separator and not the whole machine.
     pending, seen = [""], set(skipped)
     while pending:
         folder = os.path.realpath(path / (name := pending.pop()))

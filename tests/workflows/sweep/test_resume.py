@@ -146,6 +146,7 @@ def test_fail_fast_then_a_kill_then_resume_ends_with_one_true_run_a_job(tmp_path
         os.kill(sweep.pid, signal.SIGKILL)
         assert sweep.wait() == -signal.SIGKILL and " left)" in printed()[0]
     before = {result["id"] for result in results_in(tmp_path)}
+    marker.unlink()  # An argument names it, so it would count as a new input.
 
     done = command(tmp_path, *arguments, "resume=true", "timeout_s=2")
     results = results_in(tmp_path)
