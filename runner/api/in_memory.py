@@ -52,6 +52,7 @@ def saved(module: Any, inputs: Any, labels: Any, loss: Any, overrides: Sequence[
     import torch
 
     from runner.inputs.trees import tensors
+    from runner.models import live_code
 
     if not isinstance(module, torch.nn.Module):
         raise InputError(f"module must be a torch.nn.Module, not a {type(module).__name__}.")
@@ -86,6 +87,7 @@ def saved(module: Any, inputs: Any, labels: Any, loss: Any, overrides: Sequence[
         try:
             with _by_value([*map(type, module.modules()), loss]), _parametrizations_allowed(module):
                 content = {"module": module, "inputs": inputs, "labels": labels, "loss": loss}
+                content["code"] = live_code.in_use(module, _is_own)
                 torch.save(content, file, pickle_module=cloudpickle)
         except (pickle.PickleError, TypeError, RuntimeError, AttributeError) as error:
             raise InputError(
@@ -125,15 +127,24 @@ def _by_value(definitions: list[Any]) -> Iterator[None]:
 def _edited_modules() -> set[str]:
     """Return the user's own imported modules whose files have been written since this process began."""
     began, found = psutil.Process().create_time() - 1, set()  # That time is rounded.
-    for name, module in list(sys.modules.items()):
-        file = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-        if not (isinstance(file, str) and file.endswith(".py")) or module.__name__ != name:
-            continue
-        is_own = not model_code.is_installed(Path(file)) and name.partition(".")[0] not in NEVER_COPIED
+    for name in filter(_is_own, list(sys.modules)):
         with contextlib.suppress(OSError):
-            if is_own and Path(file).stat().st_mtime > began:
+            if (
+                Path(str(sys.modules[name].__file__)).stat().st_ctime > began
+            ):  # Moving a file keeps its mtime.
                 found.add(name)
     return found
+
+
+def _is_own(name: str) -> bool:
+    """Whether this imported module is the user's own code, and not an installed library's."""
+    module = sys.modules.get(name)
+    file = (
+        vars(module).get("__file__") if isinstance(module, ModuleType) and module.__name__ == name else None
+    )
+    if not (isinstance(file, str) and file.endswith(".py")) or name.partition(".")[0] in NEVER_COPIED:
+        return False
+    return not model_code.is_installed(Path(file))
 
 
 @contextlib.contextmanager

@@ -9,7 +9,7 @@ import torch
 from runner.errors import InputError, first_line
 from runner.inputs.signature import Signature
 from runner.inputs.trees import reachable_tensors, tensors
-from runner.models import objective, own_module, synthetic_inputs
+from runner.models import live_code, objective, own_module, synthetic_inputs
 from runner.models.network import BuildOptions, Network
 from runner.spec.model import IN_MEMORY_FILE, CustomSpec
 
@@ -25,6 +25,7 @@ def build(spec: CustomSpec, options: BuildOptions) -> Network:
             f"A fresh process cannot load the module: {first_line(error)}. "
             "If its source file has changed since it was imported, import it again."
         ) from error
+    live_code.apply(saved["code"])
     inputs, labels, own, size = saved["inputs"], saved["labels"], None, 1
     if inputs is not None:
         size = len(next(tensors(inputs)))

@@ -13,11 +13,12 @@ from torch import nn
 from torch.nn.utils import parametrizations
 
 import runner
+from runner import models
 from runner.api import in_memory
 from runner.errors import InputError
 from runner.result import RunWarning, Sweep, store
 from tests.models.own_models import TwoInputs
-from tests.support import HANG_S, ROOT, child_environ, make_result, measured
+from tests.support import HANG_S, ROOT, child_environ, make_result, measured, run_spec
 
 SHORT = ["gpu=cpu", "threads=1", "warmup.seconds=0", "warmup.iterations=1", "benchmark.iterations=3"]
 EXAMPLE = (torch.rand(3, 4), torch.randint(9, (3, 6)))
@@ -242,3 +243,28 @@ def test_the_code_in_memory_is_timed_and_not_its_files_later_edit(tmp_path, monk
         del sys.modules["edited_helper"], sys.modules["edited_net"]  # As in a fresh process.
         (file,) = saved.variables.values()
         assert torch.load(file, weights_only=False)["module"](torch.ones(1)) == 2
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        "net.STEPS = 3",
+        "net.Net.times = 3",
+        "net.step = lambda x: x + 3",
+        "net.Net.forward = lambda _, x: x + 3",
+    ],
+)
+def test_a_change_to_imported_code_is_timed(tmp_path, monkeypatch, change):
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(in_memory, "_edited_modules", set)
+    (tmp_path / "patched_net.py").write_text(
+        "import torch\nSTEPS = 1\ndef step(x): return x + 1\nclass Net(torch.nn.Identity):\n times = 1\n"
+        " def forward(self, x):\n  for _ in range(STEPS * self.times): x = step(x)\n  return x"
+    )
+    exec(change, {"net": (net := importlib.import_module("patched_net")), "__name__": "__main__"})
+    with in_memory.saved(net.Net(), torch.zeros(2, 1), None, None, []) as saved:
+        del sys.modules["patched_net"]  # As in a fresh process.
+        monkeypatch.setenv(*saved.variables.popitem())
+        built = models.build(run_spec(*saved.overrides).model)
+    del sys.modules["patched_net"]
+    assert built.module(torch.zeros(1)) == 3
