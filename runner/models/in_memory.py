@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import torch
@@ -34,7 +35,14 @@ def build(spec: CustomSpec, options: BuildOptions) -> Network:
             own = replace(own, batch_sizes=range(size, size + 1))  # Some tensor has no batch axis to repeat.
     elif labels is not None:
         size = len(next(tensors(labels)))
-    network = own_module.network(saved["module"], spec.name or spec.target, spec, options, own)
+    build_with = partial(own_module.network, saved["module"], spec.name or spec.target, spec, options)
+    try:
+        network = build_with(own)
+    except own_module.UnfitInputs:
+        if not own or options.example or spec.inputs:
+            raise
+        # A mask or a state may have the batch's length by chance, and then the example fits only as it is.
+        network = build_with(replace(own, batch_sizes=range(size, size + 1)))
     make_target = None if labels is None else synthetic_inputs.repeating(labels, size)
     if (loss := saved["loss"]) is not None:
         name = getattr(loss, "__name__", type(loss).__name__)

@@ -35,6 +35,10 @@ CHANNELS = (1, 3)
 USUAL_IMAGE = (3, 224, 224)
 
 
+class UnfitInputs(InputError):
+    """The module fails on inputs of this form."""
+
+
 def network(
     module: nn.Module, name: str, spec: OwnModelSpec, options: BuildOptions, own: Signature | None = None
 ) -> Network:
@@ -73,6 +77,7 @@ def network(
     batch_axis.check(name, run, inputs, watcher.shapes, can_grow, _is_image(inputs))
     if next(tensors(output), None) is None:
         raise InputError(f"{name}: forward returned no tensor. Return one, or a tuple or dict of them.")
+    _refuse_other_batch(name, inputs, output)
     if spec.weights:
         load_state(module, spec.weights)
 
@@ -92,6 +97,17 @@ def network(
         found = Network(name, module, preprocess, Task("other"), stand_in_loss, STAND_IN_LOSS, trained)
         notes += (STAND_IN_NOTE,)
     return replace(found, signature=signature, notes=notes)
+
+
+def _refuse_other_batch(name: str, inputs: Any, output: Any) -> None:
+    """The first input may hold the parts of all samples end to end, as an EmbeddingBag's does."""
+    first, *others = (each.shape[:1] for each in tensors(inputs))
+    given = {each.shape[:1] for each in tensors(output) if each.ndim > 1}
+    if first not in given and (shared := given & set(others)):
+        raise InputError(
+            f"{name}'s batch is not clear: its first input has {first[0]:,} rows, but its output and another "
+            f"input have {min(shared)[0]:,}. Pass the inputs by name, and first one with a row for each sample."
+        )
 
 
 def _own_loss(forward: Forward, inputs: Any, target: Any) -> Tensor:
@@ -168,7 +184,7 @@ def _probe(module: nn.Module, inputs: Any, refusal: str) -> Any:
             raise
         # TorchScript puts the cause last, after its own traceback.
         cause = str(error).strip().splitlines()[-1] if "TorchScript" in str(error) else first_line(error)
-        raise InputError(
+        raise UnfitInputs(
             f"{refusal}: {cause}. Describe its inputs in model.input_size or model.inputs."
         ) from error
 

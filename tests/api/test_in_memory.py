@@ -268,3 +268,17 @@ def test_a_change_to_imported_code_is_timed(tmp_path, monkeypatch, change):
         built = models.build(run_spec(*saved.overrides).model)
     del sys.modules["patched_net"]
     assert built.module(torch.zeros(1)) == 3
+
+
+def test_an_example_whose_state_has_the_batchs_length_by_chance_runs_as_it_is(tmp_path, monkeypatch):
+    inputs = torch.rand(1, 5, 4), (torch.zeros(1, 1, 8), torch.zeros(1, 1, 8))
+    found = in_this_process(tmp_path, monkeypatch, nn.LSTM(4, 8, batch_first=True), inputs)
+    assert found.metrics["train/samples"] == 3
+
+
+def test_the_ids_of_all_bags_are_not_counted_as_samples(tmp_path, monkeypatch):
+    bags, ids, offsets = nn.EmbeddingBag(9, 4), torch.randint(9, (40,)), torch.arange(0, 40, 10)
+    with pytest.raises(InputError, match="batch is not clear"):
+        in_this_process(tmp_path, monkeypatch, bags, (ids, offsets))
+    found = in_this_process(tmp_path, monkeypatch, bags, {"offsets": offsets, "input": ids})
+    assert found.metrics["train/batch_size"] == 4
