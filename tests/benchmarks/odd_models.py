@@ -245,3 +245,13 @@ class Overflowing(nn.Module):
 
 def sparse_table():
     return nn.Embedding(50, 4, sparse=True)
+
+
+class CountingCalls(nn.Linear):
+    def __init__(self):
+        super().__init__(4, 2)
+        self.calls = 0
+
+    def forward(self, x):
+        self.calls += 1
+        return super().forward(x)

@@ -1,5 +1,7 @@
 """A figure that would be wrong is measured again, or left out."""
 
+import functools
+
 import pytest
 import torch
 from PIL import Image
@@ -69,6 +71,16 @@ def test_a_recompilation_is_not_in_the_time(tmp_path, monkeypatch):
     assert compiled == [1, 0] and any("timed again" in note for note in found.notes)
     with pytest.raises(WrongFigure, match="compiled in the timed steps, in 4 tries"):
         measured(tmp_path, *own("Recompiling", [4], at="[8,13,18,23]"), *REQUESTS)
+
+
+@pytest.mark.parametrize("warmup", [1, 20])
+def test_a_model_that_recompiles_until_it_is_eager_has_no_figure(tmp_path, monkeypatch, warmup):
+    torch.compiler.reset()
+    monkeypatch.setattr(torch, "compile", functools.partial(torch.compile, backend="eager"))
+    with pytest.raises(WrongFigure, match="gives up and runs it eagerly"):
+        measured(
+            tmp_path, *own("CountingCalls", [4]), *REQUESTS, "compile=true", f"warmup.iterations={warmup}"
+        )
 
 
 def test_eager_time_is_not_given_as_compiled_time(tmp_path):

@@ -11,7 +11,7 @@ from runner.benchmarks.harness import gpu_warmup, input_changes, multi_rank
 from runner.benchmarks.harness.batches import resident_batch
 from runner.benchmarks.harness.context import Context
 from runner.data.feed import Feed
-from runner.errors import Unsupported
+from runner.errors import Unsupported, WrongFigure
 from runner.inputs.batches import Batch
 from runner.inputs.signature import has_text, sequence_length
 from runner.inputs.trees import sample_shapes
@@ -28,6 +28,10 @@ from runner.spec.run import GRAPH_MODES
 
 BUDGET_CHECK_PERIOD_S = 0.25
 """How often ranks in lockstep check, with an all-reduce, whether the budget is spent."""
+NOW_EAGER = (
+    "{}: no figure, as the model recompiles until torch.compile gives up and runs it eagerly. "
+    "Find the cause with TORCH_LOGS=recompiles, or pass compile=false."
+)
 
 
 @dataclass
@@ -156,6 +160,9 @@ class Phase:
                     f"{self.name}: torch.compile produced no graph, so the time would be eager mode's. "
                     "Unset TORCHDYNAMO_DISABLE, see TORCH_LOGS=dynamo, or pass compile=false."
                 )
+            # In a model in pieces, that may be one of many, and `graph_breaks` says that some code is eager.
+            if compilation.gave_up and not compilation.is_in_pieces:
+                raise WrongFigure(NOW_EAGER.format(self.name))
             self.record(compile_seconds=setup, compile_cache_hits=compilation.cache_hits)
             self.section.warnings.extend(compilation.warnings)
 

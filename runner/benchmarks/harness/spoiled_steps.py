@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from runner.benchmarks.harness.batches import timed_batches
-from runner.benchmarks.harness.phase import Phase
+from runner.benchmarks.harness.phase import NOW_EAGER, Phase
 from runner.benchmarks.harness.workload import TimedStep
 from runner.errors import WrongFigure
 from runner.result import Samples
@@ -46,6 +46,8 @@ class StepWatch:
         """Return why the steps since `begin` do not count, or None if they do."""
         context = self.phase.context
         unseen_s = samples.wall_seconds * (1 - CLOCK_TOLERANCE) - CLOCK_SLACK_S - samples.total_seconds
+        if context.group.max_over_ranks(self._compiled().gave_up):
+            raise WrongFigure(NOW_EAGER.format(self.phase.name))
         faults = {
             RECOMPILED: self._compiled().happened,
             SKIPPED: self.timed.skipped_steps() > self._skipped,

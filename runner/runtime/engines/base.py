@@ -60,6 +60,9 @@ class Compilation(NamedTuple):
     cache_hits: int
     warnings: list[RunWarning]
     """Warnings to report if those steps were the warm-up of a step that should have been compiled."""
+    gave_up: bool = False
+    """Whether some code recompiled so often that it now runs eagerly."""
+    is_in_pieces: bool = False
 
 
 class Engine(Protocol):

@@ -1,6 +1,7 @@
 """Count what torch.compile has done, so that a run never reports eager time as compiled time."""
 
 import functools
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +17,7 @@ COUNTING_CODE = {
     "skipped CUDA graphs": ("_inductor", 'counters["inductor"]["cudagraph_skips"]'),
 }
 """For each counter that `Counts` reads: the package of torch that increments it, and the code that does."""
+_LIMIT = re.compile("recompile.limit")
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,8 @@ class Counts:
     breaks: int
     cache_hits: int
     cuda_graph_skips: int
+    given_up: int = 0
+    """The functions that have recompiled too often, and that run eagerly from then on."""
 
     @classmethod
     def now(cls) -> "Counts":
@@ -35,6 +39,7 @@ class Counts:
             sum(counters["graph_break"].values()),
             inductor["fxgraph_cache_hit"],
             inductor["cudagraph_skips"],
+            sum(count for cause, count in counters["unimplemented"].items() if _LIMIT.search(cause)),
         )
 
     def since(self, earlier: "Counts") -> "Counts":

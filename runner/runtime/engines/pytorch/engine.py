@@ -66,6 +66,8 @@ class PyTorchEngine:
         def since() -> Compilation:
             counts = compilation.Counts.now().since(before)
             warnings = compilation.warnings_of(phase, counts) if self.compiles else []
-            return Compilation(bool(counts.graphs), counts.cache_hits, warnings)
+            return Compilation(
+                bool(counts.graphs), counts.cache_hits, warnings, bool(counts.given_up), bool(counts.breaks)
+            )
 
         return since
