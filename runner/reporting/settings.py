@@ -53,7 +53,8 @@ def _precision(result: Result) -> str | None:
     if texts:
         return texts.pop()
     if method:
-        return f"{method} int8" + (f" and {precision}" if precision != "fp32" else "")
+        others = [name for name in str(precision).split("+") if name not in ("fp32", "int8")]
+        return " and ".join([f"{method} int8", *others])
     return precision
 
 

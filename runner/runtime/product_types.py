@@ -47,6 +47,8 @@ class ProductCounter(CostCounter):
             self.macs_by_type[kind] += cost.macs
         elif cost.uncounted and (macs := _int8_macs(name, args, output)):
             self.macs_by_type["int8"] += macs
+        elif cost.uncounted and (macs := _packed_float_macs(func, args, output)):
+            self.macs_by_type[TYPE_NAMES[output.dtype]] += macs
         elif cost.macs or (cost.uncounted and is_named_like_a_product(func.overloadpacket.__name__)):
             self.macs_by_type = None
         return output
@@ -70,4 +72,17 @@ def _int8_macs(operator: str, args: Sequence[Any], output: Any) -> int:
         return output.numel() * args[3].numel() // output.shape[1]
     if _PACKED_CONVOLUTION.fullmatch(operator):
         return output.numel() * args[1].weight().numel() // output.shape[1]
+    return 0
+
+
+def _packed_float_macs(operator: Any, args: Sequence[Any], output: Any) -> int:
+    """Count a product that lowering has left in floating point. Return 0 for any other operator."""
+    name = str(operator.overloadpacket)
+    if name in ("mkl._mkl_linear", "mkldnn._linear_pointwise"):
+        return output.numel() * args[0].shape[-1]
+    if name in ("mkldnn._convolution_pointwise", "mkldnn._convolution_pointwise_"):
+        weight = args[2 if str(operator).endswith(".binary") else 1]
+        return output.numel() * weight.numel() // output.shape[1]
+    if name == "mkldnn._convolution_transpose_pointwise":
+        return args[0].numel() * args[1].numel() // args[0].shape[1]
     return 0

@@ -195,3 +195,19 @@ def test_trials_that_share_fp32_s_scores_are_scored_on_the_same_samples(tmp_path
 
     shared = {}
     assert trial(shared, "budget_s=1e-9") == trial(shared) == [10, 1] and trial({})[0] > 10
+
+
+def test_what_pytorch_leaves_in_fp32_is_counted(run):
+    def in_int8(name, size):
+        return run(
+            "model=custom",
+            f"model.target=tests.engines.toys.{name}",
+            f"model.input_size={size}",
+            "quantize=int8",
+        )
+
+    with pytest.raises(Unsupported, match="none of the model's arithmetic would run in int8"):
+        in_int8("volumes", "[2,6,6,6]")
+    plain, transposed = 4 * 3, 4 * 3 * 2 * 2  # For each pixel of the input.
+    share = in_int8("upsampling", "[3,8,8]").metrics["latency/arithmetic_share/int8"]
+    assert share == pytest.approx(plain / (plain + transposed))

@@ -104,3 +104,15 @@ class Recurrent(nn.Module):
 def odd(kind):
     target = "model.target=tests.engines.toys.Odd"
     return "model=custom", target, "model.input_size=[4]", f"+model.args.kind='{kind}'"
+
+
+def volumes():
+    return nn.Sequential(nn.Conv3d(2, 4, 3), nn.ReLU())
+
+
+def upsampling():
+    return nn.Sequential(nn.Conv2d(3, 4, 1), nn.ConvTranspose2d(4, 6, 2, stride=2, groups=2))
+
+
+def ignoring_train(train):
+    return patches(False)
