@@ -9,7 +9,8 @@ from runner.data.feed import Feed, FeedRequest
 from runner.data.images import processor_check
 from runner.data.images.decode import interleave
 from runner.data.images.image_transform import ImageTransform
-from runner.data.loaders.custom import CustomFeed, has_one_split
+from runner.data.loaders import custom
+from runner.data.loaders.custom import CustomFeed
 from runner.data.loaders.fast_loader import FastFeed
 from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.loaders.synthetic import SyntheticFeed
@@ -47,15 +48,21 @@ def open_feed(spec: DatasetSpec, request: FeedRequest) -> Feed:
     return make_feed(open_split(spec, request), spec.loader)
 
 
-def also_tested(spec: DatasetSpec, training: Feed, records: Collection[int]) -> tuple[dict[int, int], int]:
-    """Return the test split's record for each of these training records that has one, and its length."""
+def also_tested(
+    spec: DatasetSpec, training: Feed, records: Collection[int]
+) -> tuple[dict[int, list[int]], int]:
+    """Return the test split's records for each of these training records that has any, and its length."""
     if isinstance(spec, CustomDatasetSpec):
-        return {index: index for index in records} if has_one_split(spec) else {}, training.records or 0
+        shared, length = custom.also_tested(spec, records)
+        return {index: [index] for index in shared}, length
     assert not isinstance(spec, SyntheticSpec)
     trained, tested = cast("FastFeed", training).split.source, open_source(spec, training=False)
-    used = {os.path.realpath(trained.name(index)): index for index in records}
-    names = (os.path.realpath(tested.name(index)) for index in range(len(tested)))
-    return {used[name]: index for index, name in enumerate(names) if name in used}, len(tested)
+    files = {index: os.path.realpath(trained.name(index)) for index in records}
+    copies: dict[str, list[int]] = {file: [] for file in files.values()}  # A list may name a file twice.
+    for index in range(len(tested)):
+        if (file := os.path.realpath(tested.name(index))) in copies:
+            copies[file].append(index)
+    return {index: copies[file] for index, file in files.items() if copies[file]}, len(tested)
 
 
 def make_feed(split: OpenedSplit, loader: str) -> "FastFeed | TorchLoaderFeed":

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 import torch
+from PIL import Image
 
 from runner.benchmarks.harness.block_timer import block_timers
 from runner.benchmarks.harness.context import Context
@@ -211,3 +212,17 @@ def test_what_pytorch_leaves_in_fp32_is_counted(run):
     plain, transposed = 4 * 3, 4 * 3 * 2 * 2  # For each pixel of the input.
     share = in_int8("upsampling", "[3,8,8]").metrics["latency/arithmetic_share/int8"]
     assert share == pytest.approx(plain / (plain + transposed))
+
+
+def test_a_factory_that_gives_both_splits_the_same_samples_has_them_held_out(run):
+    same = "dataset.target=tests.engines.toys.ignoring_train", "calibration_samples=8"
+    assert run(*SMALL, *PATCHES, *same, *ORT_INT8, *TEST).metrics["test/scored_images"] == 30 - 8
+
+
+def test_an_image_that_a_list_names_twice_is_held_out_twice(run, tmp_path):
+    for number in range(10):
+        Image.new("RGB", (16, 16), (20 * number, 0, 0)).save(tmp_path / f"{number}.png")
+    (tmp_path / "list.txt").write_text("".join(f"{number % 10}.png 0\n" for number in range(20)))
+    listed = "dataset=list", f"dataset.path='{tmp_path}'", f"dataset.list='{tmp_path}/list.txt'"
+    scored = run(*SMALL, *listed, *ORT_INT8, *TEST, "calibration_samples=3").scored["test"]
+    assert "-" in scored and [mark == "-" for mark in scored[:10]] == [mark == "-" for mark in scored[10:]]

@@ -55,10 +55,14 @@ def _hold_out(phase: Phase, feed: Feed, records: list[int]) -> int:
     So they may be at most half of that set.
     """
     in_test, test_records = also_tested(phase.context.spec.dataset, feed, records)
-    shared = [position for position, index in enumerate(records) if index in in_test]
-    most = max(test_records // 2, 1)
-    used = records[: shared[most]] if len(shared) > most else records
-    phase.held_out |= {in_test[index] for index in used if index in in_test}
+    held: set[int] = set()
+    used = []
+    for index in records:
+        if held and len(held.union(in_test.get(index, ()))) > max(test_records // 2, 1):
+            break
+        held.update(in_test.get(index, ()))
+        used.append(index)
+    phase.held_out |= held
     if phase.held_out:
         count = len(phase.held_out)
         phase.note(f"int8 was calibrated on {count:,} samples of the test set, which no accuracy counts.")

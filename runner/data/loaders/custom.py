@@ -4,7 +4,7 @@ import functools
 import inspect
 import itertools
 import json
-from collections.abc import Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterator, Sequence
 from typing import Any
 
 import torch
@@ -18,7 +18,7 @@ from runner.data.loaders.synthetic import synthetic_target
 from runner.errors import InputError, Unsupported
 from runner.inputs.batches import Batch, first_targets
 from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, without_column_axis
-from runner.inputs.trees import sample_shapes
+from runner.inputs.trees import sample_shapes, tensors
 from runner.spec import user_code
 from runner.spec.dataset import CustomDatasetSpec
 
@@ -29,9 +29,18 @@ def example(spec: CustomDatasetSpec, training: bool, input_names: Sequence[str])
     return custom_items.collate([dataset[0], dataset[min(1, len(dataset) - 1)]], input_names)
 
 
-def has_one_split(spec: CustomDatasetSpec) -> bool:
-    """Whether training and testing read the same dataset."""
-    return _dataset(spec, True) is _dataset(spec, False)
+def also_tested(spec: CustomDatasetSpec, records: Collection[int]) -> tuple[list[int], int]:
+    """Return those of these training items that the test split has at the same index, and its length."""
+    trained, tested = _dataset(spec, True), _dataset(spec, False)
+    shared = (
+        at for at in records if at < len(tested) and (trained is tested or _is_same(trained[at], tested[at]))
+    )
+    return list(shared), len(tested)
+
+
+def _is_same(a: Any, b: Any) -> bool:
+    first, second = (list(tensors(custom_items.collate([item], ()).inputs)) for item in (a, b))
+    return len(first) == len(second) and all(map(torch.equal, first, second))
 
 
 def _dataset(spec: CustomDatasetSpec, training: bool) -> Any:
