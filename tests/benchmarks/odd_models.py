@@ -255,3 +255,11 @@ class CountingCalls(nn.Linear):
     def forward(self, x):
         self.calls += 1
         return super().forward(x)
+
+
+class SmallDifference(nn.Linear):
+    def __init__(self):
+        super().__init__(64, 64)
+
+    def forward(self, x):
+        return super().forward(x) - super().forward(1.0001 * x)

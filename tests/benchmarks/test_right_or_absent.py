@@ -6,6 +6,7 @@ import pytest
 import torch
 from PIL import Image
 
+from runner.analysis import unranked
 from runner.errors import InputError, Unsupported, WrongFigure
 from runner.workers.child.failures import ending_of
 from tests.benchmarks import odd_models
@@ -154,3 +155,9 @@ def test_sparse_gradients_are_measured_and_not_predicted(tmp_path):
     assert max(row["gradients_mb"] for row in timeline) >= 12 * 4 * 4 / 1e6
     with pytest.raises(Unsupported, match="predict=false"):
         measured(tmp_path, *memory, "benchmark.predict=true")
+
+
+@pytest.mark.parametrize(("name", "size", "is_ruined"), [("SmallDifference", 64, True), ("linear", 4, False)])
+def test_a_job_whose_outputs_autocast_ruins_cannot_win(tmp_path, name, size, is_ruined):
+    found = measured(tmp_path, *own(name, [size]), *REQUESTS, "precision=bf16")
+    assert bool(unranked.why_it_cannot_win(found, "latency")) == is_ruined

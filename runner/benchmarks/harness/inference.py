@@ -1,5 +1,6 @@
 """Get the inference step from the run's engine, and check any converted model against the original."""
 
+import contextlib
 import ctypes
 import math
 from collections.abc import Sequence
@@ -8,16 +9,21 @@ from functools import partial
 import torch
 from torch import Tensor
 
-from runner.benchmarks.harness import arithmetic_types, calibration, output_checks
+from runner.benchmarks.harness import arithmetic_types, calibration, counting, output_checks
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import WrongFigure
 from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import arithmetic
 from runner.runtime.engines.base import Inference, InferenceRequest, Step
+from runner.runtime.settings import HALF_TYPES, autocast
+from runner.runtime.torch_flags import compiler_off
 
 EXPECTED_ERRORS = {"fp32": 1e-3, "tf32": 0.02, "fp16": 0.05, "bf16": 0.1, "int8": 0.25}
 """An output error above this is more than rounding in that type explains."""
+RUINED = 0.5
+"""The same for autocast. It is lenient, as rounding alone can move an untrained deep network by a tenth."""
+REMEDY = "Check the accuracy on real data before you use this speed."
 
 
 def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
@@ -27,6 +33,10 @@ def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
     """
     context = phase.context
     if not context.spec.needs_export:
+        if context.spec.precision in HALF_TYPES and phase.is_described:
+            _check_autocast(
+                phase, network, counting.small_batch(context, network, batches[0], training=False)
+            )
         return context.engine.inference(network, request(phase, network, batches)).step
     expected = [output_checks.eager_outputs(network, batch) for batch in batches]
     prepared, error = _converted(phase, network, request(phase, network, batches), expected)
@@ -48,6 +58,17 @@ def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
     expected.clear()
     return_freed_memory(phase)
     return prepared.step
+
+
+def _check_autocast(phase: Phase, network: Network, batch: Batch) -> None:
+    context = phase.context
+    # A model that runs only under autocast has no reference, and the warm-up reports any other failure.
+    with contextlib.suppress(*counting.PASS_ERRORS), compiler_off():
+        expected = output_checks.eager_outputs(network, batch)
+        with autocast(context.spec, context.device)():
+            error = output_checks.error(output_checks.eager_outputs(network, batch), expected)
+        if RUINED < error < math.inf and not _is_random(network, batch, expected):
+            phase.warn("output_mismatch", f"the outputs are {error:.0%} from those without autocast.", REMEDY)
 
 
 def _converted(
@@ -111,6 +132,4 @@ def _judge(phase: Phase, network: Network, error: float) -> None:
     section.metrics["engine/output_error"] = error
     section.scopes["engine/output_error"] = f"relative L2 distance from {reference}, on the first batch"
     if error > limit:
-        phase.warn(
-            "output_mismatch", f"{distance}.", "Check the accuracy on real data before you use this speed."
-        )
+        phase.warn("output_mismatch", f"{distance}.", REMEDY)
