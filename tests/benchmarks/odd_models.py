@@ -263,3 +263,15 @@ class SmallDifference(nn.Linear):
 
     def forward(self, x):
         return super().forward(x) - super().forward(1.0001 * x)
+
+
+class Remembering(nn.Linear):
+    """Keeps every input. If it `reads` them too, each call is more work than the last."""
+
+    def __init__(self, reads):
+        super().__init__(4, 2)
+        self.seen, self.reads = [], reads
+
+    def forward(self, x):
+        self.seen.append(x.detach().mean(0))
+        return super().forward(x + torch.stack(self.seen).mean(0) if self.reads else x)

@@ -161,3 +161,9 @@ def test_sparse_gradients_are_measured_and_not_predicted(tmp_path):
 def test_a_job_whose_outputs_autocast_ruins_cannot_win(tmp_path, name, size, is_ruined):
     found = measured(tmp_path, *own(name, [size]), *REQUESTS, "precision=bf16")
     assert bool(unranked.why_it_cannot_win(found, "latency")) == is_ruined
+
+
+def test_a_module_whose_own_cache_grows_is_refused_unless_the_work_stays_the_same(tmp_path):
+    assert measured(tmp_path, *own("Remembering", [4], reads=False), *REQUESTS).metrics["latency/median_ms"]
+    with pytest.raises(Unsupported, match="each call would do more work"):
+        measured(tmp_path, *own("Remembering", [4], reads=True), *REQUESTS)

@@ -12,9 +12,10 @@ from torch import Tensor, nn
 
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch, all_tensors, cloned
-from runner.inputs.trees import call, map_tensors, tensors
+from runner.inputs.trees import call, map_tensors, reachable_tensors, tensors
 from runner.models.network import Network
 from runner.result import Section
+from runner.runtime.cost import CostCounter
 from runner.runtime.torch_flags import compiler_off, cudnn_off
 
 COPIED = "The model changes its input in place, so each call first copies the input. The time includes that."
@@ -24,6 +25,7 @@ def guard(network: Network, inputs: Any, section: Section) -> None:
     """Try a call. If it changes a tensor, give every call a copy. If it changes anything else, refuse."""
     given = copy.deepcopy(inputs)
     before, held = _without_tensors(given), list(tensors(given))
+    state = _state_size(network.module)
     # A module that cannot take these inputs fails again in the warm-up, where that is reported.
     with contextlib.suppress(Exception), torch.no_grad(), cudnn_off(), compiler_off():
         call(network.module.eval(), given)
@@ -32,12 +34,30 @@ def guard(network: Network, inputs: Any, section: Section) -> None:
             f"{network.name} changes an object among its inputs, as it would a cache, so each call would do "
             "other work. Pass tensors, and build that object from them in forward."
         )
+    if _state_size(network.module) > state and _does_more_each_call(network.module, inputs):
+        raise Unsupported(
+            f"{network.name} keeps something that grows, as a cache would, so each call would do more work. "
+            "Have forward start from the same state each time."
+        )
     if all(map(_is_unchanged, tensors(inputs), held)):
         return
     if isinstance(network.module, torch.jit.ScriptModule):
         raise Unsupported(f"{network.name} changes its input in place. Have it clone the input first.")
     network.module.register_forward_pre_hook(_copy_inputs, with_kwargs=True)
     section.notes.append(COPIED)
+
+
+def _state_size(module: nn.Module) -> int:
+    return sum(each.numel() for layer in module.modules() for each in reachable_tensors(vars(layer)))
+
+
+def _does_more_each_call(module: nn.Module, inputs: Any) -> bool:
+    moved = []
+    for _ in range(3):
+        with torch.no_grad(), cudnn_off(), compiler_off(), CostCounter() as counter:
+            call(module, copy.deepcopy(inputs))
+        moved.append(counter.total.bytes)
+    return moved[0] < moved[1] < moved[2]
 
 
 def versions(tree: Any) -> list[int]:
