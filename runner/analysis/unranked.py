@@ -28,7 +28,10 @@ def reason(result: Result) -> str | None:
 
 
 def given_input(result: Result) -> Any:
-    """Return the inputs' shapes, and the range of any that was described, as it may be that of a length."""
+    """Return the inputs' shapes, and what gives the values of any that may be a length.
+
+    That is a described range, or the dataset from which a sample takes a single number.
+    """
     if "new_tokens" in result.model:
         return None
     described = (result.config.get("model") or {}).get("inputs") or {}
@@ -36,7 +39,10 @@ def given_input(result: Result) -> Any:
     ranges = {name: (float(each.low), float(each.limit)) for name, each in specs.items()}
     ranges = {name: each for name, each in ranges.items() if each not in DEFAULT_RANGES}
     shapes = result.model.get("inputs", {"": result.model.get("input_size")})
-    return sorted(shapes.values(), key=repr), ranges
+    dataset = result.config.get("dataset") or {}
+    has_number = any(shape in ([], [1]) for shape in shapes.values())
+    source = [dataset.get("target"), dataset.get("args")] if has_number and "target" in dataset else None
+    return sorted(shapes.values(), key=repr), ranges, source
 
 
 def has_other_inputs(results: Sequence[Result]) -> bool:

@@ -4,7 +4,7 @@ import math
 import numpy as np
 import pytest
 
-from runner.analysis import ranking, standings, trend
+from runner.analysis import ranking, standings, trend, unranked
 from runner.analysis.compare.verdicts import Estimate
 from runner.reporting import sweep_table
 from runner.result import Process, RunWarning
@@ -169,3 +169,10 @@ def test_one_model_on_other_inputs_is_other_work_and_other_models_are_compared_a
     assert ranked_names(on("a", [50, 16]), on("b", [400, 16]), on("c", [50, 16])) == [["a", "c"]]
     assert ranked_names(on("a", [400, 16], length=400), on("b", [400, 16], length=10)) == []
     assert ranked_names(on("a", [3, 224, 224]), on("b", [3, 300, 300], "other")) == [["a", "b"]]
+
+
+@pytest.mark.parametrize(("shape", "differ"), [([], True), ([8], False)])
+def test_datasets_that_give_a_model_other_numbers_give_it_other_work(shape, differ):
+    model = {"name": "a", "input_size": [4], "inputs": {"x": [4], "steps": shape}}
+    configs = ({"dataset": {"target": "a.b", "args": {"steps": steps}}} for steps in (2, 40))
+    assert unranked.has_other_inputs([make_result(model=model, config=each) for each in configs]) == differ
