@@ -49,7 +49,14 @@ def in_use(module: nn.Module, is_own: Callable[[str], bool]) -> list[Attribute]:
         found[owner, name] = Attribute(owner, name, _digest(value), _pickled(value))
         if is_function and (isinstance(owner, type) or is_own(home)):
             pending += _globals_used(inspect.unwrap(value))
-    return sorted(found.values(), key=lambda each: repr(each[:2]))
+    return sorted(
+        (each for each in found.values() if _is_imported(each.owner)), key=lambda each: repr(each[:2])
+    )
+
+
+def _is_imported(owner: type | str) -> bool:
+    """Any other class is saved whole, or is made anew by its instances."""
+    return isinstance(owner, str) or getattr(sys.modules.get(owner.__module__), owner.__name__, None) is owner
 
 
 def apply(attributes: list[Attribute]) -> None:
@@ -62,7 +69,7 @@ def apply(attributes: list[Attribute]) -> None:
                 setattr(holder, name, value)
                 continue
         raise InputError(
-            f"{holder.__name__}.{name} is not what its file defines, and cannot be copied to a fresh process. "
+            f"{holder.__name__}.{name} is not what its file defines, and cannot be copied to a worker. "
             "Import it again, or make the change in a function that builds the model, and pass model=custom."
         )
 

@@ -106,7 +106,7 @@ def _refuse_other_batch(name: str, inputs: Any, output: Any) -> None:
     if first not in given and (shared := given & set(others)):
         raise InputError(
             f"{name}'s batch is not clear: its first input has {first[0]:,} rows, but its output and another "
-            f"input have {min(shared)[0]:,}. Pass the inputs by name, and first one with a row for each sample."
+            f"input have {min(shared)[0]:,}. Pass the inputs by name, the first with a row for each sample."
         )
 
 
