@@ -275,3 +275,12 @@ class Remembering(nn.Linear):
     def forward(self, x):
         self.seen.append(x.detach().mean(0))
         return super().forward(x + torch.stack(self.seen).mean(0) if self.reads else x)
+
+
+class OverlapAdding(nn.Linear):
+    def __init__(self):
+        super().__init__(4, 64)
+
+    def forward(self, x):
+        frames = super().forward(x).transpose(1, 2)
+        return nn.functional.fold(frames, (1, 1063), (1, 64)).pow(2).repeat(1, 1, 1, 128).sin()

@@ -167,3 +167,9 @@ def test_a_module_whose_own_cache_grows_is_refused_unless_the_work_stays_the_sam
     assert measured(tmp_path, *own("Remembering", [4], reads=False), *REQUESTS).metrics["latency/median_ms"]
     with pytest.raises(Unsupported, match="each call would do more work"):
         measured(tmp_path, *own("Remembering", [4], reads=True), *REQUESTS)
+
+
+def test_a_prediction_counts_the_memory_that_fold_keeps(tmp_path):
+    memory = *own("OverlapAdding", [1000, 4]), "benchmark=memory", "batch_size=8"
+    real, fake = (measured(tmp_path, *memory, f"benchmark.predict={each}") for each in (False, True))
+    assert fake.metrics["memory/predicted_peak_mb"] == pytest.approx(real.metrics["memory/peak_mb"], rel=0.02)

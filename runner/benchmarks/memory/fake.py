@@ -3,7 +3,7 @@
 import contextlib
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ from unittest import mock
 import torch
 from torch import Tensor, nn
 from torch._subclasses.fake_tensor import FakeTensorMode
+from torch.utils._python_dispatch import TorchDispatchMode
 
 from runner import models
 from runner.benchmarks.harness.context import Context
@@ -87,7 +88,7 @@ def faked(context: Context, built: Network) -> Iterator[None]:
         raise Unsupported(f"fold_batch_norm=true needs real weights to fold. {MEASURE}")
     _add_parts_of_sparse_tensors(built.module)
     try:
-        with FakeTensorMode(allow_non_fake_inputs=True), _without_packed_sequences():
+        with FakeTensorMode(allow_non_fake_inputs=True), _RealStorageSizes(), _without_packed_sequences():
             _replace_tensors(built.module, context.device.torch, context.spec.channels_last)
             yield
     except Exception as error:
@@ -106,6 +107,16 @@ def faked(context: Context, built: Network) -> Iterator[None]:
             f"{first_line(error, 100)}, at `{line.line}` ({Path(line.filename).name}, line {line.lineno}). "
             f"{MEASURE}"
         ) from error
+
+
+class _RealStorageSizes(TorchDispatchMode):
+    """The kernel of `fold` shrinks a tensor of its input's size into its output, which keeps that memory."""
+
+    def __torch_dispatch__(self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None) -> Any:
+        output = func(*args, **(kwargs or {}))
+        if func is torch.ops.aten.col2im.default and args[0].numel() > output.numel():
+            return output.new_empty(args[0].numel())[: output.numel()].view(output.shape)
+        return output
 
 
 def _sparse_tensors(root: nn.Module) -> list[Tensor]:
