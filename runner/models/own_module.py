@@ -103,7 +103,7 @@ def _refuse_other_batch(name: str, inputs: Any, output: Any) -> None:
     """The first input may hold the parts of all samples end to end, as an EmbeddingBag's does."""
     first, *others = (each.shape[:1] for each in tensors(inputs))
     given = {each.shape[:1] for each in tensors(output) if each.ndim > 1}
-    if first not in given and (shared := given & set(others)):
+    if first > (1,) and first not in given and (shared := given & set(others)):
         raise InputError(
             f"{name}'s batch is not clear: its first input has {first[0]:,} rows, but its output and another "
             f"input have {min(shared)[0]:,}. Pass the inputs by name, the first with a row for each sample."
