@@ -89,10 +89,9 @@ def execute(
         )
         executor.lock_devices(*jobs)
         uploader = start_servers_and_uploader(launchers, jobs)
-        heading, folder = Heading(subject(jobs, asked), fingerprint.conditions(Plan([a, b], None))), None
-        if a.spec.resume or b.spec.resume:
-            folder = unfinished.find(heading, a.folder, plans[0].earlier, line.say)
-        jobs = replace(a, folder=folder or a.folder), replace(b, folder=folder or b.folder)
+        both = Plan([a, b], None, plans[0].earlier)
+        folder, heading, is_resumed = unfinished.choose(subject(jobs, asked), both, line.say)
+        jobs = replace(a, folder=folder), replace(b, folder=folder)
         return run_comparison(
             jobs,
             names,
@@ -104,7 +103,7 @@ def execute(
             command,
             asked,
             heading=heading,
-            resuming=bool(folder),
+            resuming=is_resumed,
         )
 
 

@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from runner.config.locations import PACKAGE, import_path
@@ -85,3 +86,15 @@ def conditions(plan: Plan) -> dict[str, str]:
 
 def changed(then: dict[str, str], now: dict[str, str]) -> list[str]:
     return [name for name in now if then.get(name, now[name]) != now[name]]
+
+
+def changed_since(
+    then: dict[str, str], now: dict[str, str], jobs: list[Job], saved: Iterable[Path]
+) -> list[str]:
+    """`saved` has the measurements' files. A file that appeared before the last is one that a job wrote."""
+    names = changed(then, now)
+    if not (appeared := {name for name in names if then[name] == json.dumps(None)}):
+        return names
+    last = max((file.stat().st_mtime for file in saved if file.is_file()), default=0.0)
+    written = input_files.made_before(jobs, appeared, last)
+    return [name for name in names if name not in written]

@@ -4,6 +4,7 @@ import contextlib
 import functools
 import hashlib
 import os
+import subprocess
 from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
@@ -37,6 +38,19 @@ def describe(jobs: list[Job]) -> dict[str, object]:
     return found
 
 
+def made_before(jobs: list[Job], names: Collection[str], moment: float) -> set[str]:
+    """Return those of these names from `describe` whose file or folder had been created by then."""
+    paths = {name: paths for job in jobs for name, paths in _arguments(job.spec, []) if name in names}
+    return {name for name, (path,) in paths.items() if 0 < _creation_time(path.expanduser()) <= moment}
+
+
+def _creation_time(path: Path) -> float:
+    """Return 0 if the filesystem does not record it. Python's own `stat` does not give it on Linux."""
+    with contextlib.suppress(OSError, ValueError):
+        return float(subprocess.run(["stat", "-Lc", "%.9W", "--", path], capture_output=True).stdout)
+    return 0
+
+
 def _written_by(job: Job) -> list[Path]:
     return [job.folder.parent if job.swept else job.folder, job.spec.engine_cache, job.spec.roofline.cache]
 
@@ -54,9 +68,7 @@ def _paths(spec: RunSpec, secrets: list[object]) -> Iterator[tuple[str, list[Pat
             yield from _read_in(spec, value)
         elif isinstance(value, Path):
             yield str(value), [value]
-    for group in ("model", "dataset"):
-        for text in _texts(getattr(getattr(spec, group), "args", None)):
-            yield from [] if text in secrets else [(f"{text} in {group}.args", [Path(text)])]
+    yield from _arguments(spec, secrets)
     if spec.model.kind == "transformers":
         yield spec.model.name, [Path(spec.model.name)]
     if spec.model.kind == "onnx":
@@ -65,6 +77,13 @@ def _paths(spec: RunSpec, secrets: list[object]) -> Iterator[tuple[str, list[Pat
 
             weights = onnx_file.files(spec.model.path, onnx_file.read(spec.model.path))[1:]
             yield from ((str(each), [each]) for each in weights)
+
+
+def _arguments(spec: RunSpec, secrets: list[object]) -> Iterator[tuple[str, list[Path]]]:
+    for group in ("model", "dataset"):
+        for text in _texts(getattr(getattr(spec, group), "args", None)):
+            if text not in secrets:
+                yield f"{text} in {group}.args", [Path(text)]
 
 
 def _read_in(spec: RunSpec, folder: Path) -> Iterator[tuple[str, list[Path]]]:

@@ -65,7 +65,7 @@ def opened(
         job_folders = _assign_folders(
             manifest.jobs, keys, [os.path.relpath(job.folder, hydra_folder) for job in plan.jobs]
         )
-        manifest = Manifest(manifest.id, manifest.name, manifest.conditions | fresh.conditions, job_folders)
+        manifest = Manifest(manifest.id, manifest.name, fresh.conditions | manifest.conditions, job_folders)
         try:
             store.write(folder / MANIFEST, json.dumps(asdict(manifest), indent=1) + "\n")
             _tidy(plan, folder)
@@ -139,7 +139,8 @@ def _choose_folder(plan: Plan, fresh: Manifest, keys: list[str], say: Say) -> tu
         shared = manifest.jobs.keys() & set(keys)
         is_named_alike = manifest.name == fresh.name
         has_these_jobs = shared and (is_named_alike or shared in (manifest.jobs.keys(), set(keys)))
-        changes = fingerprint.changed(manifest.conditions, fresh.conditions)
+        saved = (file.parent / job / store.RESULT for job in manifest.jobs.values())
+        changes = fingerprint.changed_since(manifest.conditions, fresh.conditions, plan.jobs, saved)
         if has_these_jobs and not changes:
             return file.parent, True
         if changes and (has_these_jobs or is_named_alike):  # Other code may give the same job another key.

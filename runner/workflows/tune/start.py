@@ -40,9 +40,8 @@ def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> St
         )  # It reads more files.
     fixed = sorted(key for key in job.given_keys if key.partition(".")[0] not in (*BOOKKEEPING, "hydra"))
     subject = ["tune", *fingerprint.job_keys([job]), fixed, *astuple(limits)]
-    heading = Heading(subject, fingerprint.conditions(Plan(jobs, None)))
-    folder = unfinished.find(heading, job.folder, plan.earlier, say) if job.spec.resume else None
-    return Start(replace(job, folder=folder or job.folder), budget_s, heading, bool(folder))
+    folder, heading, is_resumed = unfinished.choose(subject, replace(plan, jobs=jobs), say)
+    return Start(replace(job, folder=folder), budget_s, heading, is_resumed)
 
 
 def _check_int8_can_be_scored(job: Job) -> None:

@@ -1,6 +1,7 @@
 import contextlib
 import os
 import signal
+import time
 from pathlib import Path
 
 import pytest
@@ -146,7 +147,7 @@ def test_fail_fast_then_a_kill_then_resume_ends_with_one_true_run_a_job(tmp_path
         os.kill(sweep.pid, signal.SIGKILL)
         assert sweep.wait() == -signal.SIGKILL and " left)" in printed()[0]
     before = {result["id"] for result in results_in(tmp_path)}
-    marker.unlink()  # An argument names it, so it would count as a new input.
+    marker.unlink()  # An argument names it, and no finished job made it, so it would count as a new input.
 
     done = command(tmp_path, *arguments, "resume=true", "timeout_s=2")
     results = results_in(tmp_path)
@@ -190,3 +191,16 @@ def test_a_reused_folder_holds_only_the_new_sweep_and_the_old_one_is_kept():
         for name in ("runs", "runs-earlier-1")
     ]
     assert seeds == [[4, 5], [1, 2, 3]] and "runs-earlier-1" in said
+
+
+@pytest.mark.parametrize("by_a_job", [True, False])
+def test_a_new_file_in_the_arguments_is_a_change_unless_a_job_made_it(by_a_job):
+    arguments = *TINY, "+model.args.file=new.txt", "seed=1,2", "resume=true"
+    with start(*arguments) as (plan, (job, _), _):
+        if by_a_job:
+            Path("new.txt").touch()
+        store.save(unmeasured_result(job, plan.sweep, Ending("ok")), job.folder)
+    for _ in range(2):
+        time.sleep(0.02)
+        Path("new.txt").write_text(str(time.time()))
+        assert len(pretend(*arguments, statuses=[])[1]) == (1 if by_a_job else 2)
