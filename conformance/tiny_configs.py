@@ -50,6 +50,12 @@ OWN_CHANGES: dict[str, dict[str, Any]] = {
     "chameleon": {"vocabulary_map": {"<image>": 3}},
     "dbrx": {"attn_config": {"kv_n_heads": 2, "rope_theta": 1e4, "clip_qkv": 8}},
     "deepseek_ocr2_text": {"mlp_layer_types": ["dense", "sparse"], "num_experts_per_tok": 2},
+    "efficientnet": {
+        "width_coefficient": 1.0,
+        "depth_coefficient": 0.5,
+        "hidden_dim": 1280,
+        "image_size": 64,
+    },
     "falcon_h1": {"hidden_size": 64, "mamba_d_head": 16},
     "lfm2_moe": {"layer_types": ["conv", "full_attention"]},
     "mamba2": {"num_heads": 4, "head_dim": 32},
@@ -69,6 +75,7 @@ OWN_CHANGES: dict[str, dict[str, Any]] = {
     **{f"blt_local_{side}": {"hidden_size_global": 64} for side in ("encoder", "decoder")},
     "shieldgemma2": {"yes_token_index": 5, "no_token_index": 6},
     "step3p5": {"sliding_window": 8},
+    "vjepa2": {"frames_per_clip": 4, "crop_size": 64},
     "xmod": {"default_language": "en_XX"},
     **{kind: {"attention_hidden_size": 128, "attention_head_dim": 64} for kind in ("zamba", "zamba2")},
 }
