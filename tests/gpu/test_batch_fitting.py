@@ -9,7 +9,11 @@ from runner.analysis.compare.stored import compare
 from runner.kinds.common import verdict_text
 from runner.reporting import key_figures, report_tables, sweep_table, verdicts
 from runner.reporting.html import page, plots
+from runner.reporting.progress import ProgressLine
 from runner.reporting.report import Report
+from runner.result import Sweep
+from runner.workflows.executor import Executor
+from runner.workflows.measurement import Measurement
 from tests.gpu.support import toy
 from tests.support import codes, make_result
 
@@ -101,3 +105,14 @@ def test_ab_halves_each_side_alone_and_says_so(workers):
     assert "A at batch 128" in verdicts.as_markdown(found, None).splitlines()[0]
     stored = make_result(metrics={"ab/ratio": 1.0}, tables={"comparisons": [asdict(found.comparisons[0])]})
     assert "A at batch 128" in report_tables.headlines(stored)[0]
+
+
+def test_a_resumed_job_goes_on_at_the_batches_that_its_first_repeat_found(workers):
+    job = workers.job(*toy("Hungry", train=10, test=5), *SHORT, "repeats=2")
+    sweep = Sweep("0", "a sweep", str(job.folder), 1)
+    with Executor([job], bool, ProgressLine(silent=True)) as executor:
+        executor.repeat(first := Measurement(job, sweep), "")
+        result, _ = executor.measure(job, sweep, "")
+    assert (result.status, result.processes[0].pid) == ("ok", first.reports[0].pid)
+    assert [process.metrics["train/batch_size"] for process in result.processes] == [64, 64]
+    assert codes(result).count("batch_reduced") == 2 and result.metrics["test/reference_batch_size"] == 256

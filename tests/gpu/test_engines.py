@@ -3,6 +3,7 @@
 import importlib.util
 import statistics
 from collections import defaultdict
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -114,6 +115,9 @@ def cuda_build(monkeypatch):
         def run_with_iobinding(self, binding):
             state.calls.append("run")
             self.runs = getattr(self, "runs", 0) + 1
+            if TENSORRT in self.wanted:  # It builds its engine as it first runs, unless it finds the file.
+                file = Path(self.wanted[TENSORRT]["trt_engine_cache_path"], "model.engine")
+                assert file.read_text() == "an engine" if file.exists() else file.write_text("an engine")
             if self.runs <= 2 and state.arena_mb:  # Its arena is not PyTorch's, and grows twice.
                 state.held.append(state.arena_mb * 10**6)
             super().run_with_iobinding(binding)
@@ -242,3 +246,12 @@ def test_tensorrt_loads_from_its_wheel(with_cuda):
         pytest.skip("an optional extra is not installed")
     found = with_cuda("batch_size=2", "benchmark.images=8", "provider=tensorrt", "precision=fp16")
     assert found.environment["provider"] == TENSORRT
+
+
+@pytest.mark.simulated_gpu
+def test_an_engine_that_tensorrt_has_written_is_reused_and_a_cut_one_is_built_anew(run, cuda_build):
+    given = *ORT, "provider=tensorrt", "precision=fp16"
+    run(*given)
+    assert run(*given).metrics["engine/cache_misses"] == 0
+    Path(cuda_build.asked[-1][0][TENSORRT]["trt_engine_cache_path"], "model.engine").write_text("an")
+    assert any("was damaged" in note for note in run(*given).notes)

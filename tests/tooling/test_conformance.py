@@ -22,6 +22,11 @@ def test_an_architecture_is_right_or_refused(name):
     assert found and [each for each in found if each.verdict in outcomes.FAULTS] == []
 
 
+def test_an_architecture_is_right_in_each_engine_and_as_files():
+    found = outcomes.of_architecture("transformers/vit", ("onnxruntime", "openvino", "files"))
+    assert [each.verdict for each in found] == ["right"] * 4
+
+
 def test_a_wrong_count_is_found(monkeypatch):
     def first():
         return next(outcomes.of_architecture("transformers/gpt2", ["inference"]))
