@@ -168,3 +168,14 @@ def test_an_onnx_file_in_fp16_may_be_off_by_the_rounding_of_fp16(run, tmp_path):
     result = run("model=onnx", f"model.path={path}", "engine=openvino")
     errors = [value for name, value in result.metrics.items() if name.endswith("engine/output_error")]
     assert 1e-3 < max(errors) < 2e-2
+
+
+def test_a_product_of_no_rows_counts_as_nothing_in_openvino():
+    import openvino
+    import openvino.opset13 as ops
+
+    from runner.runtime.engines.openvino import product_types
+
+    inputs = [ops.parameter([1, rows, 4], np.float32) for rows in (0, 3)]
+    products = [ops.matmul(each, np.ones((4, 2), np.float32), False, False) for each in inputs]
+    assert sorted(product_types.source_products(openvino.Model(products, inputs)).values()) == [0, 3 * 4 * 2]

@@ -52,6 +52,8 @@ def _is_static(node: Any) -> bool:
 def _macs(layer: str, node: Any) -> int:
     first, second = (list(each.get_partial_shape().to_shape()) for each in node.inputs()[:2])
     output = list(node.get_output_partial_shape(0).to_shape())
+    if 0 in output:
+        return 0
     if layer in ("Convolution", "Deconvolution"):
         positions = output if layer == "Convolution" else first
         return math.prod(positions) * math.prod(second) // positions[1]
