@@ -207,8 +207,10 @@ def _sweep_plan(composed: list[_Composed], folder: Path, cluster: Cluster | None
     ]
     uses = Counter(job.name for job in jobs)
     for number, job in enumerate(jobs):  # They may differ in a secret alone.
-        if uses[job.name] > 1 and any(masking.MASK in item for item in job.overrides):
-            jobs[number] = replace(job, name=f"{job.name} (job {number})")
+        if uses[job.name] > 1 and (
+            masked := [item.lstrip("+") for item in job.overrides if masking.MASK in item]
+        ):
+            jobs[number] = replace(job, name=f"{job.name} (job {number})", swept=job.swept | _by_key(masked))
     sweep = Sweep(uuid.uuid4().hex, name, str(folder), len(jobs))
     return Plan(jobs, sweep, composed[0].earlier_folders, cluster)
 

@@ -78,10 +78,8 @@ def _globals_used(function: Any) -> Iterator[tuple[str, str, Any]]:
     """Yield the globals that a function names, and what it names in those that are Python modules."""
     if not isinstance(function, FunctionType):
         return
-    names, scope = (
-        {name for code in _codes(function.__code__) for name in code.co_names},
-        function.__globals__,
-    )
+    names = {name for code in _codes(function.__code__) for name in code.co_names}
+    scope = function.__globals__
     for name in names & scope.keys():
         if isinstance(value := scope[name], ModuleType):
             yield from ((value.__name__, each, vars(value)[each]) for each in names & vars(value).keys())

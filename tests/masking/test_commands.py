@@ -106,8 +106,10 @@ def test_a_saved_commands_mask_is_not_run_as_a_value():
 
 
 def test_compare_does_not_guess_which_jobs_of_a_sweep_over_a_secret_match():
-    swept = {"model.args.password": "***"}
-    jobs = [make_result(metrics={"latency/median_ms": each}, swept=swept) for each in (1.0, 5.0)]
+    planned = compose.plan(["-m", *MODEL, "+model.args.password=made-up-1,made-up-2"]).jobs
+    jobs = [
+        make_result(name=job.name, metrics={"latency/median_ms": 1.0}, swept=job.swept) for job in planned
+    ]
     with pytest.raises(InputError, match="differ in a secret"):
         stored.compare(jobs, jobs[::-1], ("a", "b"))
 

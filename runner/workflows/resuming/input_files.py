@@ -25,7 +25,8 @@ def describe(jobs: list[Job]) -> dict[str, object]:
     digest_of = functools.cache(lambda path: _digest(_stamps(path, skipped)))
     found: dict[str, object] = {}
     for job in {repr((j.spec.model, j.spec.dataset, _splits_read(j.spec))): j for j in jobs}.values():
-        for name, paths in _paths(spec := job.spec, job.secret_values):
+        spec = job.spec
+        for name, paths in _paths(spec, job.secret_values):
             if name not in found:
                 found[name] = None  # A file that comes or goes is a change too.
                 with contextlib.suppress(OSError, ValueError, RuntimeError):  # Most texts are not paths.
