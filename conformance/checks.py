@@ -98,14 +98,14 @@ def _floats(output: Any) -> list[Tensor]:
     return [each for each in tree_leaves(output) if isinstance(each, Tensor) and each.is_floating_point()]
 
 
-def _require_same_outputs(subject: Subject, ours: Any, inputs: Any) -> None:
-    found, expected = _floats(ours), _floats(subject.bare_forward(inputs))
+def _require_same_outputs(ours: Any, oracle: Any, of: str = "a bare forward") -> None:
+    found, expected = _floats(ours), _floats(oracle)
     if len(found) != len(expected):
         raise Disagrees(f"{len(found)} outputs for {len(expected)}")
     for got, wanted in zip(found, expected, strict=True):
         kept = wanted.abs() < 1e4
         if got.shape != wanted.shape or (got - wanted)[kept].norm() > 2e-3 * wanted[kept].norm():
-            raise Disagrees("the outputs are not those of a bare forward")
+            raise Disagrees(f"the outputs are not those of {of}")
 
 
 def inference(subject: Subject) -> None:
@@ -212,7 +212,7 @@ def _in_engine(engine: str) -> Callable[[Subject], None]:
         output, batch, section = _step_outputs(subject.spec("latency", engine=engine), subject.folder)
         if "engine/output_error" not in section.metrics:
             raise NoOracle("its outputs are random")
-        _require_same_outputs(subject, output, batch.inputs)
+        _require_same_outputs(output, subject.bare_forward(batch.inputs))
 
     return check
 
@@ -246,7 +246,24 @@ def files(subject: Subject) -> None:
             parameters = sum(each.numel() for each in subject.model.module.parameters())
             _require_close("parameters in the .pt2 file", section.model["total_parameters"], parameters, 0)
         given = tree_leaves(batch.inputs)
-        _require_same_outputs(subject, output, dict(zip(names, given, strict=True)) if names else given[0])
+        expected = subject.bare_forward(dict(zip(names, given, strict=True)) if names else given[0])
+        try:
+            _require_same_outputs(output, expected)
+        except Disagrees as error:
+            if group != "onnx":
+                raise
+            _require_same_outputs(output, _in_plain_session(subject.folder / file, given), "a plain session")
+            raise NoOracle(
+                "the file that PyTorch wrote is not the model, in a plain session either"
+            ) from error
+
+
+def _in_plain_session(file: Path, inputs: list[Tensor]) -> list[Tensor]:
+    import onnxruntime  # Runner has loaded it by now, with its telemetry off.
+
+    session = onnxruntime.InferenceSession(file)
+    named = {each.name: value.numpy() for each, value in zip(session.get_inputs(), inputs, strict=True)}
+    return list(map(torch.from_numpy, session.run(None, named)))
 
 
 CHECKS: dict[str, Callable[[Subject], None]] = {
