@@ -21,6 +21,8 @@ def macs_by_type(compiled: Any, in_source: dict[str, int]) -> MacsByType | None:
     found: MacsByType = Counter()
     for node in compiled.get_runtime_model().get_ops():
         layer, fused = (node.get_rt_info()[key].astype(str) for key in ("layerType", "originalLayersNames"))
+        if not node.inputs():  # A constant, which may be a product that was computed once.
+            continue
         if layer in ("Convolution", "Deconvolution", "FullyConnected", "MatMul", "RNNSeq", "RNNCell"):
             if not _is_static(node) or _may_quantize_its_input(layer, node):
                 return None
