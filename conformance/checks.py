@@ -67,7 +67,7 @@ class Subject:
         """Runner divides these into the network and its post-processing, so no output is the library's."""
         return self.model.group == "torchvision" and self.model.task == "object-detection"
 
-    def bare_forward(self, inputs: Any, **labels: Any) -> Any:
+    def bare_forward(self, inputs: Any, seed: int = 0, **labels: Any) -> Any:
         if self.is_torchvision_detector:
             raise NoOracle("its forward includes NMS")
         module = self.model.module.eval()
@@ -76,7 +76,7 @@ class Subject:
                 config.use_cache = False  # type: ignore[union-attr]
             padding = getattr(self.network.module.config.get_text_config(), "pad_token_id", None)  # type: ignore[operator,union-attr]
             module.config.get_text_config().pad_token_id = padding  # type: ignore[operator,union-attr]
-        torch.manual_seed(0)
+        torch.manual_seed(seed)
         with torch.no_grad(), _as_oracle():
             return module(**inputs, **labels) if isinstance(inputs, dict) else module(inputs, **labels)
 
@@ -233,7 +233,10 @@ def files(subject: Subject) -> None:
     """The model as a `.pt2` file and as an ONNX file, both written by PyTorch alone."""
     inputs = subject.batch.inputs
     names = list(inputs) if isinstance(inputs, dict) else None
-    subject.bare_forward(inputs)
+    try:
+        _require_same_outputs(subject.bare_forward(inputs), subject.bare_forward(inputs, seed=1))
+    except Disagrees as error:
+        raise NoOracle("its outputs are random") from error
     with _as_oracle(), torch.no_grad():
         program = torch.export.export(_Flat(subject.model.module, names).eval(), tuple(tree_leaves(inputs)))
         torch.export.save(program, subject.folder / "model.pt2")
