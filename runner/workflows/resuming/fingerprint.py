@@ -7,8 +7,9 @@ from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 
+from runner import masking
 from runner.config.locations import PACKAGE, import_path
-from runner.config.plan import Job, Plan
+from runner.config.plan import Cluster, Job, Plan
 from runner.result import environment
 from runner.runtime import model_code
 from runner.runtime.hardware import host
@@ -54,11 +55,18 @@ def _slow_digest(secrets: str) -> str:
     return hashlib.scrypt(secrets.encode(), salt=b"runner", n=2**14, r=8, p=1).hex()
 
 
+def _requested_hardware(cluster: Cluster) -> object:
+    """The commands in `setup` may hold a secret, of which only a digest is saved."""
+    requested = {name: cluster.settings.get(name) for name in HARDWARE_SETTINGS}
+    saved = masking.masked_tree(requested)
+    return saved if saved == requested else [saved, _slow_digest(json.dumps(requested))]
+
+
 def conditions(plan: Plan) -> dict[str, str]:
     """Describe the jobs' hardware, software and input files. Each key is worded for use in a message."""
     machine, tracking = host.describe(), plan.jobs[0].spec.tracking
     if plan.cluster and not plan.cluster.is_local:
-        hardware: object = {name: plan.cluster.settings.get(name) for name in HARDWARE_SETTINGS}
+        hardware: object = _requested_hardware(plan.cluster)
         del machine["cpu"]
     else:
         hardware = [machine["cpu"]["usable_cpus"], round(machine["cpu"]["memory_gb"]), installed_gpus()]

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from runner.config import compose
+from runner.workflows.resuming import fingerprint
 from tests.servers import free_port, mlflow_server, runs_at, wait_until
 from tests.support import HANG_S, TINY, command, results_in, started
 
@@ -20,6 +21,19 @@ def test_the_ready_config_asks_slurm_for_a_gpu_that_the_submitting_host_need_not
     monkeypatch.chdir(tmp_path)
     plan = compose.plan(["-m", "hydra/launcher=slurm", "gpu=0", "seed=1,2"])
     assert (plan.cluster.is_local, plan.cluster.settings["gpus_per_node"], len(plan.jobs)) == (False, 1, 2)
+
+
+def test_a_secret_in_the_launchers_setup_is_not_saved_but_a_change_to_it_is_noticed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+    def conditions(token):
+        setup = f"hydra.launcher.setup=['module load cuda','export HF_TOKEN={token}']"
+        return fingerprint.conditions(compose.plan(["-m", "hydra/launcher=slurm", "seed=1,2", setup]))
+
+    saved = conditions("hunter2hunter2")
+    assert "module load cuda" in str(saved) and "hunter2" not in str(saved)
+    assert fingerprint.changed(saved, conditions("hunter2hunter2")) == []
+    assert fingerprint.changed(saved, conditions("another7another7")) == ["the hardware"]
 
 
 def test_jobs_log_themselves_a_killed_one_is_recorded_and_resume_submits_only_the_new(tmp_path, _empty_store):
