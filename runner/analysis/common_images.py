@@ -29,7 +29,7 @@ def accuracies(results: Sequence[Result], name: str) -> list[MeasuredAccuracy] |
     if not all(_scored(result) and same_set(results[0], result) for result in results):
         return None
     missing = reduce(np.logical_or, (_marks(result) == NOT_REACHED.encode() for result in results))
-    if all(_scored(result).count(NOT_REACHED) == missing.sum() for result in results):
+    if {_scored(result).count(NOT_REACHED) for result in results} == {int(missing.sum())}:
         return own
 
     def on_common_images(result: Result) -> str:

@@ -129,9 +129,8 @@ def _edited_modules() -> set[str]:
     began, found = psutil.Process().create_time() - 1, set()  # That time is rounded.
     for name in filter(_is_own, list(sys.modules)):
         with contextlib.suppress(OSError):
-            if (
-                Path(str(sys.modules[name].__file__)).stat().st_ctime > began
-            ):  # Moving a file keeps its mtime.
+            # Moving a file keeps its mtime.
+            if Path(str(sys.modules[name].__file__)).stat().st_ctime > began:
                 found.add(name)
     return found
 

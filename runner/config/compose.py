@@ -90,7 +90,7 @@ def plan(
         source = f" The settings include those in {own.file}." if own.file else ""
         secrets = masking.Secrets(dict(os.environ), dict(each.partition("=")[::2] for each in argv))
         raise InputError(secrets.masked(overrides.explain(cause)) + source) from None
-    if not composed and capture.sweep_config:
+    if not composed and capture.is_sweep:
         raise InputError(
             "The sweep has no jobs: a range or a glob in it is empty. range(1,4) gives 1, 2 and 3."
         )

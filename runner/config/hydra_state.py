@@ -40,12 +40,11 @@ FULL_ERROR = "HYDRA_FULL_ERROR"
 
 @dataclass
 class Capture:
-    """Records the sweep's config, and the launcher that Hydra would have used."""
+    """Records whether a sweep was asked for, and the launcher that Hydra would have used."""
 
     cluster: Cluster | None = None
     """Set if the command line chose a submitit launcher."""
-    sweep_config: DictConfig | None = None
-    """Set if the command line asked for a sweep."""
+    is_sweep: bool = False
     callers_python_path: str = field(default_factory=lambda: os.environ.get("PYTHONPATH", ""))
     """As it was before Hydra applied any job's `env_set`."""
     derive: Callable[[Sequence[str], int], bool] = lambda overrides, number: False
@@ -69,7 +68,7 @@ class Capture:
                 "This launcher would time jobs side by side. Use hydra/launcher=slurm, or gpu_pool=[0,1]."
             )
         _check_job_count(config, hydra_context)
-        self.sweep_config = config
+        self.is_sweep = True
         launcher = _ComposingLauncher(self.derive)
         launcher.setup(hydra_context=hydra_context, task_function=task_function, config=config)
         return launcher

@@ -44,12 +44,12 @@ class StepWatch:
 
     def fault(self, samples: Samples) -> str | None:
         """Return why the steps since `begin` do not count, or None if they do."""
-        context = self.phase.context
+        context, compiled = self.phase.context, self._compiled()
         unseen_s = samples.wall_seconds * (1 - CLOCK_TOLERANCE) - CLOCK_SLACK_S - samples.total_seconds
-        if context.group.max_over_ranks(self._compiled().gave_up):
+        if context.group.max_over_ranks(compiled.gave_up):
             raise WrongFigure(NOW_EAGER.format(self.phase.name))
         faults = {
-            RECOMPILED: self._compiled().happened,
+            RECOMPILED: compiled.happened,
             SKIPPED: self.timed.skipped_steps() > self._skipped,
             UNSEEN: isinstance(self.clock, EventClock) and unseen_s > 0,
         }

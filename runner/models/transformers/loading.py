@@ -76,9 +76,8 @@ def model(
     for name, each in built.named_parameters():
         if name in frozen:  # Loading makes every weight learnable, even a table of fixed positions.
             each.requires_grad_(False)
-        if (
-            each.untyped_storage().nbytes() > each.nbytes
-        ):  # It was cut from a fused weight, which it keeps alive.
+        # A weight that was cut from a fused one keeps all of that alive.
+        if each.untyped_storage().nbytes() > each.nbytes:
             each.data = each.data.clone()
     return built, sorted(report["missing_keys"])
 

@@ -36,19 +36,18 @@ class Journal(Generic[Entry]):
     """`earlier` has the entries that the file held, if this command is resuming and has the same heading."""
 
     def __init__(self, file: Path, entry_type: type[Entry], heading: Heading, resuming: bool) -> None:
-        self._file, self._entry_type = file, entry_type
+        self._file, self._adapter = file, TypeAdapter(entry_type)
         self.earlier: list[Entry] = []
         self._kept: list[str] | None = [f"{json.dumps(heading)}\n"]
         """The lines that the file is to begin with, until it has been written."""
         if resuming and heading_of(file) == heading:
-            adapter = TypeAdapter(entry_type)
             with contextlib.suppress(*_UNREADABLE):  # A kill may have cut the last line short.
                 for line in file.read_bytes().splitlines()[1:]:
-                    self.earlier.append(adapter.validate_python(json.loads(line)))
+                    self.earlier.append(self._adapter.validate_python(json.loads(line)))
                     self._kept.append(f"{line.decode()}\n")
 
     def add(self, entry: Entry) -> None:
-        line = f"{json.dumps(TypeAdapter(self._entry_type).dump_python(entry, warnings=False))}\n"
+        line = f"{json.dumps(self._adapter.dump_python(entry, warnings=False))}\n"
         with contextlib.suppress(OSError):  # Saving the result meets the same error, and reports it.
             if self._kept:
                 self._kept.append(line)

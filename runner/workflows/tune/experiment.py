@@ -17,15 +17,15 @@ from runner.spec.run import measured_settings
 
 def as_yaml(job: Job, comment: str) -> str:
     """Return the file's text. It names only built-in configs, so it needs none of the user's."""
-    spec = job.spec
+    spec, saved = job.spec, job.saved_config
     built_in = spec.model.kind == "native" and (CONF / "model" / f"{spec.model.name}.yaml").is_file()
     model = spec.model.name if built_in else "caffenet" if spec.model.kind == "native" else spec.model.kind
     groups = {"model": model, "dataset": spec.dataset.kind, "benchmark": spec.benchmark.kind}
     with hydra_state.isolated(), initialize_config_dir(str(CONF), version_base="1.3"):
         base = OmegaConf.to_container(compose("config", [f"{key}={name}" for key, name in groups.items()]))
-    settings = _difference(measured_settings(job.saved_config), base)
+    settings = _difference(measured_settings(saved), base)
     document = _escaped({"defaults": [{f"override /{key}": name} for key, name in groups.items()]} | settings)
-    document = with_values(document, {place: value_at(job.saved_config, place) for place in job.references})
+    document = with_values(document, {place: value_at(saved, place) for place in job.references})
     if job.variables:
         document["hydra"] = {"job": {"env_set": _variables(job)}}
     text = yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
