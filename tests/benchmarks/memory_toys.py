@@ -59,6 +59,17 @@ class KeepsTable(Wide):
         return super().forward(x) + self.table[:4]
 
 
+class KeepsRealTable(Wide):
+    """Its table has values even in a prediction, since it names its device."""
+
+    def __init__(self):
+        super().__init__()
+        self.table = torch.zeros(5000, 5000, device="cpu")
+
+    def forward(self, x):
+        return super().forward(x) * self.table.t()[0].flatten()[:4]
+
+
 class Selects(Wide):
     def forward(self, x):
         return super().forward(x) + x[x > 0].sum()

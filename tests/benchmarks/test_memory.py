@@ -137,6 +137,15 @@ def test_what_fake_tensors_would_get_wrong_is_not_predicted(tmp_path, overrides,
         measured(tmp_path, *MEMORY, PREDICT, *overrides.split())
 
 
+@pytest.mark.parametrize("backward", [True, False])
+def test_a_view_of_a_real_constant_adds_nothing_to_a_prediction(tmp_path, backward):
+    def peak_mb(toy):
+        model = f"model.target=tests.benchmarks.memory_toys.{toy}", f"benchmark.backward={backward}"
+        return measured(tmp_path, *MEMORY, PREDICT, *model).metrics["memory/predicted_peak_mb"]
+
+    assert peak_mb("KeepsRealTable") - peak_mb("Wide") == pytest.approx(100, abs=1)
+
+
 def test_a_constant_that_is_no_buffer_is_there_from_the_start_and_in_no_row(tmp_path):
     found = measured(tmp_path, *MEMORY, "model.target=tests.benchmarks.memory_toys.KeepsTable")
     assert found.tables["memory_timeline"][0]["parameters_mb"] == pytest.approx(WEIGHTS_MB + 100)

@@ -11,7 +11,7 @@ from unittest import mock
 
 import torch
 from torch import Tensor, nn
-from torch._subclasses.fake_tensor import FakeTensorMode
+from torch._subclasses.fake_tensor import FakeTensor, FakeTensorMode, unset_fake_temporarily
 from torch.utils._python_dispatch import TorchDispatchMode
 
 from runner import models
@@ -110,13 +110,21 @@ def faked(context: Context, built: Network) -> Iterator[None]:
 
 
 class _RealStorageSizes(TorchDispatchMode):
-    """The kernel of `fold` shrinks a tensor of its input's size into its output, which keeps that memory."""
+    """Gives an operator's output the storage that it would really have, where a fake one has another."""
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None) -> Any:
+        if func.is_view and func is not torch.ops.aten.lift_fresh.default and _is_real(args[0]):
+            with unset_fake_temporarily():  # A fake view of a real constant would count as a copy of it.
+                return func(*args, **(kwargs or {}))
         output = func(*args, **(kwargs or {}))
+        # The kernel of `fold` shrinks a tensor of its input's size into its output, which keeps that memory.
         if func is torch.ops.aten.col2im.default and args[0].numel() > output.numel():
             return output.new_empty(args[0].numel())[: output.numel()].view(output.shape)
         return output
+
+
+def _is_real(value: object) -> bool:
+    return isinstance(value, Tensor) and not isinstance(value, FakeTensor)
 
 
 def _sparse_tensors(root: nn.Module) -> list[Tensor]:
