@@ -1,5 +1,6 @@
 """Observe the type in which PyTorch computes each convolution and matrix product."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -10,7 +11,7 @@ from torch import Tensor
 
 from runner.inputs.trees import tensors
 from runner.runtime.cost import CostCounter, is_named_like_a_product
-from runner.runtime.torch_flags import fp32_precision
+from runner.runtime.torch_flags import cudnn_off, fp32_precision
 
 MacsByType = Counter[str]
 """The multiply-adds that ran in each type, by its name, such as `bf16`."""
@@ -29,7 +30,11 @@ _PACKED_CONVOLUTION = re.compile(r"quantized\.conv[123]d(_relu)?")
 
 
 class ProductCounter(CostCounter):
-    """Also adds up the multiply-adds by type. Autocast has cast the operands by the time they get here."""
+    """Also adds up the multiply-adds by type. Autocast has cast the operands by the time they get here.
+
+    Only convolutions run without cuDNN, so that they leave no plan for a timed pass. Recurrent layers keep
+    it, because it decides their type.
+    """
 
     def __init__(self, has_tf32: bool = False) -> None:
         super().__init__()
@@ -38,11 +43,12 @@ class ProductCounter(CostCounter):
         """None once a product has run whose size or type cannot be seen."""
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None) -> Any:
-        before = self.total
-        output = super().__torch_dispatch__(func, types, args, kwargs)
+        before, name = self.total, str(func.overloadpacket)
+        with cudnn_off() if "conv" in name else contextlib.nullcontext():
+            output = super().__torch_dispatch__(func, types, args, kwargs)
         if self.macs_by_type is None:
             return output
-        cost, name = self.total - before, str(func.overloadpacket)
+        cost = self.total - before
         if cost.macs and (kind := self._type_of(name, list(tensors(args)))):
             self.macs_by_type[kind] += cost.macs
         elif cost.uncounted and (macs := _int8_macs(name, args, output)):

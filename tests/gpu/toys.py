@@ -116,3 +116,24 @@ class ManyHeads(nn.Module):
 
     def forward(self, x):
         return functional.scaled_dot_product_attention(x, x, x, dropout_p=0.1)
+
+
+class HalfWithCudnn(nn.Linear):
+    """Like a recurrent layer, which cuDNN runs in fp16 whatever the type of autocast."""
+
+    def __init__(self):
+        super().__init__(768, 4)
+
+    def forward(self, x):
+        if not (x.is_cuda and torch.backends.cudnn.enabled):
+            return super().forward(x.flatten(1))
+        with torch.autocast("cuda", torch.float16):
+            return super().forward(x.flatten(1))
+
+
+class Recurrent(nn.LSTM):
+    def __init__(self):
+        super().__init__(48, 4, batch_first=True)
+
+    def forward(self, x):
+        return super().forward(x.view(len(x), 16, 48))[0][:, -1]

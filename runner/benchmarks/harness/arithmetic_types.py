@@ -45,7 +45,9 @@ def record(phase: Phase, macs: MacsByType | None) -> None:
         message = (
             f"precision={spec.precision} reaches {shares.get(spec.precision, 0.0):.0%} of the arithmetic."
         )
-        remedy = f"Autocast leaves some operators in the weights' type. Try weights_dtype={spec.precision}."
+        remedy = (
+            f"Autocast gives some operators another type. Try weights_dtype={spec.precision} in its place."
+        )
         phase.warn("little_autocast", message, remedy)
 
 

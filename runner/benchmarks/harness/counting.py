@@ -13,7 +13,7 @@ from runner.inputs.trees import call, tensors
 from runner.models.network import Network
 from runner.runtime.product_types import ProductCounter
 from runner.runtime.settings import autocast
-from runner.runtime.torch_flags import compiler_off, cudnn_off, fused_attention_off
+from runner.runtime.torch_flags import compiler_off, fused_attention_off
 
 COUNTED_ITEMS = 2
 """The batch size for counting: the smallest that batch normalisation can train on."""
@@ -47,7 +47,7 @@ def can_run_whole(context: Context, training: bool) -> bool:
 def count(context: Context, network: Network, batch: Batch, training: bool) -> CountedPass:
     """Count a forward pass, or with `training` the loss and the backward pass too."""
     before, precision = _host_generators(), autocast(context.spec, context.device)
-    with cudnn_off(), compiler_off(), fused_attention_off(), CountedPass(context.device.has_tf32) as counter:
+    with compiler_off(), fused_attention_off(), CountedPass(context.device.has_tf32) as counter:
         if training:
             with precision():
                 loss = network.loss(network.module.train(), batch.inputs, batch.target)

@@ -106,7 +106,7 @@ class Generation:
         """Count what a request does, in two short requests that run eagerly."""
         settings = copy.copy(self._eager)
         settings.max_new_tokens, settings.return_dict_in_generate = 1, True
-        with cudnn_off(), ProductCounter(self._has_tf32) as prefill:
+        with ProductCounter(self._has_tf32) as prefill:
             self._generate(batch, settings)
         settings.max_new_tokens, reads = 2, WeightReads(self._module)
         with cudnn_off(), reads:

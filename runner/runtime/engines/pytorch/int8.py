@@ -26,7 +26,6 @@ from runner.runtime.engines.pytorch.int8_lowering import lowered
 from runner.runtime.hardware.host import int8_sums_saturate
 from runner.runtime.product_types import MacsByType, ProductCounter
 from runner.runtime.settings import autocast
-from runner.runtime.torch_flags import cudnn_off
 from runner.spec.run import RunSpec
 
 FILE = "model.pt2"
@@ -54,7 +53,7 @@ def inference(network: Network, request: InferenceRequest, spec: RunSpec, device
 
 
 def _eager_macs(network: Network, batch: Batch, spec: RunSpec, device: Device) -> MacsByType | None:
-    with torch.no_grad(), cudnn_off(), autocast(spec, device)(), ProductCounter(device.has_tf32) as counter:
+    with torch.no_grad(), autocast(spec, device)(), ProductCounter(device.has_tf32) as counter:
         call(network.module.eval(), batch.inputs)
     return counter.macs_by_type
 
