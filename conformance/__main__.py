@@ -1,6 +1,7 @@
 """Check every architecture, each in a process of its own. A later start goes on where this one stopped."""
 
 import argparse
+import contextlib
 import gc
 import json
 import logging
@@ -16,14 +17,16 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+import psutil
 import torch
 
 from conformance import architectures, checks, outcomes, runs
-from conformance.outcomes import FAULTS, Outcome
+from conformance.outcomes import FAULTS, Outcome, Verdict
 from runner.workers.child import main as child
 
-CPU_LIMIT_S, WALL_LIMIT_S = 300, 3600
-"""For one group of checks. The first is the usual limit, because a busy machine does not bring it nearer."""
+WALL_LIMIT_S = 3600
+"""For a group of checks that hangs. The usual limit is on CPU time, which other work does not affect."""
+POLL_S = 1.0
 GROUPS: dict[str, tuple[str, ...]] = {
     "models": ("inference", "training", "preprocessing", "generation", "memory")
 }
@@ -38,6 +41,7 @@ def main() -> int:
     parser.add_argument("--again", action="store_true", help="run the architectures that have results, too")
     parser.add_argument("--counts", action="store_true", help="only print the counts so far")
     parser.add_argument("--jobs", type=int, default=len(os.sched_getaffinity(0)))
+    parser.add_argument("--cpu-limit", type=float, default=300, help="seconds for one group of checks")
     parser.add_argument("--folder", type=Path, default=Path("outputs/conformance"))
     options = parser.parse_args()
     names = [name for name in architectures.names() if re.search(options.pattern, name)]
@@ -48,7 +52,9 @@ def main() -> int:
         for name in names
     }
     if not options.counts:
-        _run({file: job for file, job in files.items() if options.again or not file.exists()}, options.jobs)
+        _share_set_up()
+        pending = {file: job for file, job in files.items() if options.again or not file.exists()}
+        run(pending, options.jobs, options.cpu_limit)
     found = {file: [Outcome(*row) for row in json.loads(file.read_text())] for file in files if file.exists()}
     print(
         f"{len(found):,} of {len(files):,} groups of checks have run. Their results are in {options.folder}."
@@ -56,27 +62,41 @@ def main() -> int:
     return _report([each for rows in found.values() for each in rows])
 
 
-def _run(pending: dict[Path, tuple[str, str]], jobs: int) -> None:
-    _share_set_up()
+def run(pending: dict[Path, tuple[str, str]], jobs: int, cpu_limit_s: float) -> None:
     running: dict[Any, tuple[Any, Path]] = {}
-    waiting = list(reversed(pending))
+    waiting, too_slow = list(reversed(pending)), set()
     while waiting or running:
         while waiting and len(running) < jobs:
             file = waiting.pop()
             process = multiprocessing.get_context("fork").Process(target=_check, args=(*pending[file], file))
             process.start()
             running[process.sentinel] = process, file
-        for sentinel in wait(list(running)):
+        for sentinel in wait(list(running), POLL_S):
             process, file = running.pop(sentinel)
             process.join()
-            if process.exitcode:
-                is_slow = -process.exitcode in (signal.SIGPROF, signal.SIGALRM)
-                cause = f"its process ended with {process.exitcode}"
-                _save(
-                    file,
-                    [Outcome(pending[file][0], "", "all", "too slow" if is_slow else "traceback", cause)],
-                )
-            print(f"{len(waiting) + len(running):,} to go, after {pending[file][0]}", flush=True)
+            name = pending[file][0]
+            if file in too_slow:
+                _save(file, [Outcome(name, "", "all", "too slow", f"over {cpu_limit_s:g} s of CPU time")])
+            elif process.exitcode:
+                verdict: Verdict = "too slow" if process.exitcode == -signal.SIGALRM else "traceback"
+                _save(file, [Outcome(name, "", "all", verdict, f"its process ended with {process.exitcode}")])
+            print(f"{len(waiting) + len(running):,} to go, after {name}", flush=True)
+        too_slow |= {file for process, file in running.values() if _kill_if_over(process.pid, cpu_limit_s)}
+
+
+def _kill_if_over(pid: int, cpu_limit_s: float) -> bool:
+    """An export runs in a child of the process, so children count too, whether running or ended."""
+    seconds, family = 0.0, [process := psutil.Process(pid), *process.children(recursive=True)]
+    for each in family:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            times = each.cpu_times()
+            seconds += times.user + times.system + times.children_user + times.children_system
+    if seconds <= cpu_limit_s:
+        return False
+    for each in family:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            each.kill()
+    return True
 
 
 def _share_set_up() -> None:
@@ -99,7 +119,6 @@ def _share_set_up() -> None:
 
 
 def _check(name: str, group: str, file: Path) -> None:
-    signal.setitimer(signal.ITIMER_PROF, CPU_LIMIT_S)
     signal.alarm(WALL_LIMIT_S)
     logging.disable()
     for stream in (1, 2):

@@ -1,13 +1,17 @@
 """A seeded sample of `make conformance`, and proof that its checks can fail."""
 
+import json
 import random
+import time
 
 import pytest
 
 pytest.importorskip("transformers")
+from conformance import __main__ as driver
 from conformance import architectures, outcomes
 from runner.models.network import Network
 from runner.runtime import cost
+from runner.runtime.engines.conversion.child_process import run_in_child
 
 pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("fixed_ceilings")]
 CHECKS = ("inference", "training", "preprocessing", "generation", "memory")
@@ -37,3 +41,13 @@ def test_a_wrong_count_is_found(monkeypatch):
         assert first()[-2] == "wrong" and first().cause.startswith("parameters")
     monkeypatch.setitem(cost.MACS, "addmm", lambda arguments, output: 1)
     assert first().cause.startswith("multiply-adds")
+
+
+def test_the_limit_on_cpu_time_covers_an_export_in_a_child_process(tmp_path, monkeypatch):
+    def export():
+        while time.process_time() < 20:
+            pass
+
+    monkeypatch.setattr(outcomes, "of_architecture", lambda name, wanted: run_in_child(export) or [])
+    driver.run({(file := tmp_path / "slow.json"): ("slow", "exports")}, 1, 0.2)
+    assert [row[3:] for row in json.loads(file.read_text())] == [["too slow", "over 0.2 s of CPU time"]]
