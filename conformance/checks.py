@@ -253,12 +253,16 @@ def files(subject: Subject) -> None:
         try:
             _require_same_outputs(output, expected)
         except Disagrees as error:
-            if group != "onnx":
-                raise
-            _require_same_outputs(output, _in_plain_session(subject.folder / file, given), "a plain session")
-            raise NoOracle(
-                "the file that PyTorch wrote is not the model, in a plain session either"
-            ) from error
+            run_plainly = _in_plain_session if group == "onnx" else _as_plain_program
+            _require_same_outputs(
+                output, run_plainly(subject.folder / file, given), "the file without Runner"
+            )
+            raise NoOracle("the file that PyTorch wrote is not the model, without Runner either") from error
+
+
+def _as_plain_program(file: Path, inputs: list[Tensor]) -> list[Tensor]:
+    with torch.no_grad():
+        return list(torch.export.load(file).module()(*inputs))
 
 
 def _in_plain_session(file: Path, inputs: list[Tensor]) -> list[Tensor]:

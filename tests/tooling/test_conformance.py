@@ -8,7 +8,7 @@ import pytest
 
 pytest.importorskip("transformers")
 from conformance import __main__ as driver
-from conformance import architectures, outcomes
+from conformance import architectures, checks, outcomes
 from runner.models.network import Network
 from runner.runtime import cost
 from runner.runtime.engines.conversion.child_process import run_in_child
@@ -29,6 +29,15 @@ def test_an_architecture_is_right_or_refused(name):
 def test_an_architecture_is_right_in_each_engine_and_as_files():
     found = outcomes.of_architecture("transformers/vit", ("onnxruntime", "openvino", "files"))
     assert [each.verdict for each in found] == ["right"] * 4
+
+
+def test_a_file_that_pytorch_wrote_wrongly_is_no_oracle(monkeypatch):
+    def doubled(self, *inputs, forward=checks._Flat.forward):
+        return tuple(2 * each for each in forward(self, *inputs))
+
+    monkeypatch.setattr(checks._Flat, "forward", doubled)
+    *_, found = outcomes.of_architecture("transformers/vit", ["files"])
+    assert found.verdict == "no oracle" and "without Runner" in found.cause
 
 
 def test_a_wrong_count_is_found(monkeypatch):
