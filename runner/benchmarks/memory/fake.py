@@ -113,7 +113,7 @@ class _RealStorageSizes(TorchDispatchMode):
     """Gives an operator's output the storage that it would really have, where a fake one has another."""
 
     def __torch_dispatch__(self, func: Any, types: Any, args: Sequence[Any] = (), kwargs: Any = None) -> Any:
-        if func.is_view and func is not torch.ops.aten.lift_fresh.default and _is_real(args[0]):
+        if func.is_view and func is not torch.ops.aten.lift_fresh.default and _is_real_and_dense(args[0]):
             with unset_fake_temporarily():  # A fake view of a real constant would count as a copy of it.
                 return func(*args, **(kwargs or {}))
         output = func(*args, **(kwargs or {}))
@@ -123,8 +123,8 @@ class _RealStorageSizes(TorchDispatchMode):
         return output
 
 
-def _is_real(value: object) -> bool:
-    return isinstance(value, Tensor) and not isinstance(value, FakeTensor)
+def _is_real_and_dense(value: object) -> bool:
+    return isinstance(value, Tensor) and not isinstance(value, FakeTensor) and value.layout == torch.strided
 
 
 def _sparse_tensors(root: nn.Module) -> list[Tensor]:
