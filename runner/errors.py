@@ -20,6 +20,10 @@ class WrongFigure(Exception):
     """What was measured would give a wrong figure, and its cause could not be removed. The job fails."""
 
 
+class ScriptFailed(Exception):
+    """The user's script failed, or had no steps. The message has the end of its output."""
+
+
 def suggest(typed: str, choices: Iterable[str]) -> str:
     """Return a "Did you mean ...?" sentence to append to a message, or "" if no choice is close."""
     near = difflib.get_close_matches(typed.lower(), list(choices), n=3)

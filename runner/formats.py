@@ -60,6 +60,10 @@ def printable(text: str) -> str:
     return "".join(char if char.isprintable() else repr(char)[1:-1] for char in text)
 
 
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.split("\n")))
+
+
 def short_path(path: Path) -> str:
     """Return the path relative to the working directory, if it is inside it."""
     relative = os.path.relpath(path)

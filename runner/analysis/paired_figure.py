@@ -138,7 +138,7 @@ def _from_the_rate(
     phase: str, first: dict[str, float], found: dict[str, float], figure: PairedFigure
 ) -> dict[str, float]:
     derived = {}
-    if f"{phase}/step_ms" in first and f"{phase}/samples_per_s" in found:
+    if {f"{phase}/step_ms", f"{phase}/batch_size"} <= first.keys() and f"{phase}/samples_per_s" in found:
         in_full_batches = found[f"{phase}/samples_per_s"] * figure.partial_batch
         derived[f"{phase}/step_ms"] = 1000 * first[f"{phase}/batch_size"] / in_full_batches
     if f"{phase}/input_wait_share" in first:

@@ -141,7 +141,9 @@ def _prepare_for_notebooks() -> None:
 def _as_list(items: Sequence[str]) -> list[str]:
     if isinstance(items, str):
         raise InputError(f"Pass the overrides as a list: {items.split()!r}.")
-    return list(items)
+    from runner.config import script_command
+
+    return script_command.expanded(items)
 
 
 def _execute(

@@ -5,7 +5,7 @@ import sys
 
 from runner import masking
 from runner.errors import InputError, suggest
-from runner.formats import fitted, printable
+from runner.formats import fitted, printable_lines
 
 COMMANDS = {
     "list": ("listing", "show the models, datasets, benchmarks, shape sets and experiments"),
@@ -17,12 +17,14 @@ COMMANDS = {
     "report": ("report", "write results as an HTML page, CSV or Markdown"),
     "pack": ("pack", "pack images into an LMDB"),
 }
+RUN_SCRIPTS = ("ab", "tune")
 
 HELP = """\
 Time a neural network from YAML, on GPU or CPU, into MLflow.
 
-  python -m runner [KEY=VALUE ...]          one run
-  python -m runner -m KEY=A,B [...]         a sweep over every combination
+  python -m runner [KEY=VALUE ...]            one run
+  python -m runner -m KEY=A,B [...]           a sweep over every combination
+  python -m runner [...] -- python train.py   your own script; also with -m, ab and tune
   python -m runner COMMAND [--help]
 
 Commands:
@@ -31,7 +33,7 @@ Commands:
 Main keys, default first:
   model=caffenet|vgg16_ssd|torchvision|timm|transformers|custom|exported|onnx|caffe|...
   dataset=synthetic|folder|list|lmdb|voc|coco|custom
-  benchmark=standard|train|test|latency|generate|layers|memory|operators|loader
+  benchmark=standard|train|test|latency|generate|layers|memory|operators|loader|script
   gpu=auto|cpu|INDEX|[0,1]   batch_size=auto|max|N   precision=fp32|tf32|fp16|bf16
   engine=torch|onnxruntime|openvino   quantize=null|int8
   channels_last=false   compile=false   cuda_graphs=false   cudnn.enabled=true
@@ -55,8 +57,7 @@ def main(argv: list[str]) -> int:
     try:
         return _dispatch(argv)
     except InputError as error:
-        lines = map(printable, masking.masked(str(error)).split("\n"))
-        print(fitted("error: " + "\n".join(lines)), file=sys.stderr)
+        print(fitted(f"error: {printable_lines(masking.masked(str(error)))}"), file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         print("Interrupted.", file=sys.stderr)
@@ -64,6 +65,10 @@ def main(argv: list[str]) -> int:
 
 
 def _dispatch(argv: list[str]) -> int:
+    if "--" in argv and (argv[0] in RUN_SCRIPTS or argv[0] not in COMMANDS):
+        from runner.config import script_command
+
+        argv = script_command.expanded(argv)
     if argv and argv[0] in COMMANDS:
         return pkgutil.resolve_name(f"{__name__}.{COMMANDS[argv[0]][0]}:main")(argv[1:])
     if "--help" in argv or "-h" in argv or argv == ["help"]:

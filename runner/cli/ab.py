@@ -37,7 +37,7 @@ def main(argv: list[str]) -> int:
     if options.budget is not None and not 0 < options.budget < math.inf:
         raise InputError(f"--budget {options.budget:g}: give a number of seconds above 0.")
 
-    from runner.formats import printable
+    from runner.formats import printable, printable_lines
     from runner.reporting.terminal import Terminal
     from runner.workflows.ab import run
 
@@ -54,7 +54,7 @@ def main(argv: list[str]) -> int:
     )
     status = verdict_options.print_findings(ab_outcome.findings, options) if ab_outcome.findings else 1
     if ab_outcome.result.status != "ok":
-        print(printable(f"{ab_outcome.result.status}: {ab_outcome.result.error}"), file=sys.stderr)
+        print(printable_lines(f"{ab_outcome.result.status}: {ab_outcome.result.error}"), file=sys.stderr)
         status = 130 if ab_outcome.result.status == "interrupted" else 1
     plain = not (options.json or options.markdown)
     saved = ab_outcome.unsaved or f"Saved: {os.path.relpath(ab_outcome.folder)}/result.json"

@@ -107,7 +107,7 @@ def _multi_rank_conflict(spec: RunSpec) -> str | None:
 
 def gpu_count_conflict(spec: RunSpec, local_ranks: int) -> str | None:
     """Return an error message if `gpu` does not name one GPU for each rank on this host, or else None."""
-    if spec.named_gpus and len(spec.named_gpus) != local_ranks:
+    if spec.named_gpus and not kinds.of(spec).only_keys and len(spec.named_gpus) != local_ranks:
         gpus, ranks = counted(len(spec.named_gpus), "GPU"), counted(local_ranks, "rank")
         return f"gpu names {gpus} for {ranks} on this host. Name one for each, or pass gpu=auto."
     return None

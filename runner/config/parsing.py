@@ -12,7 +12,8 @@ def parse_run(config: dict[str, Any]) -> RunSpec:
     benchmark = config.get("benchmark")
     if not isinstance(benchmark, dict):
         return parse(RunSpec, config)  # It names the fault.
-    if not (settings := kinds.named(str(benchmark.get("kind"))).settings):
+    kind = kinds.named(str(benchmark.get("kind")))
+    if not (settings := kind.settings):
         choices = kinds.benchmarks_that(lambda each: True)
         raise InputError(f"benchmark.kind={benchmark.get('kind')}: it should be {choices}.")
-    return parse(RunSpec, config | {"benchmark": parse(settings, benchmark, group="benchmark")})
+    return parse(kind.run_spec, config | {"benchmark": parse(settings, benchmark, group="benchmark")})

@@ -7,7 +7,7 @@ from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
 
-from runner import masking
+from runner import kinds, masking
 from runner.masking.trees import Place, leaves, value_at, with_values
 from runner.result import RunWarning, Sweep
 from runner.spec.run import RunSpec
@@ -47,17 +47,17 @@ class Job:
     @property
     def saved_config(self) -> dict[str, Any]:
         """The settings, with a reference or a mask in place of each secret."""
-        return masking.masked_tree(with_values(self.spec.model_dump(mode="json"), self.references))
+        return masking.masked_tree(with_values(self._config, self.references))
+
+    @property
+    def _config(self) -> dict[str, Any]:
+        return self.spec.model_dump(mode="json", include=set(kinds.of(self.spec).only_keys) or None)
 
     @property
     def secret_values(self) -> list[Any]:
         """The values in the settings that `saved_config` leaves out."""
         saved = self.saved_config
-        return [
-            value
-            for place, value, _ in leaves(self.spec.model_dump(mode="json"))
-            if value_at(saved, place) != value
-        ]
+        return [value for place, value, _ in leaves(self._config) if value_at(saved, place) != value]
 
     @property
     def saved_files(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ Keys whose effect depends on the device or on the built network are checked in t
 """
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from omegaconf import OmegaConf
@@ -26,7 +26,9 @@ TRAINING = (
 
 def warnings(job: Job, model: dict[str, Any]) -> list[RunWarning]:
     """`model` is the result's description of the network that was built, if any was."""
-    typed = {item.partition("=")[0].lstrip("+") for item in job.overrides}
+    if kinds.of(job.spec).only_keys:
+        return []
+    typed = _typed(job.overrides)
     left, found = sorted(typed | _changed_from_defaults(job.spec)), []
     for keys, reason in (*_by_benchmark(job.spec, typed), *_by_model(job.spec, model, typed)):
         if unused := [key for key in left if any(f"{key}.".startswith(f"{each}.") for each in keys)]:
@@ -34,6 +36,22 @@ def warnings(job: Job, model: dict[str, Any]) -> list[RunWarning]:
             message = f"No effect here: {', '.join(unused)}, because {reason}."
             found.append(RunWarning("no_effect", message, "Remove it, or compare it where it applies."))
     return found
+
+
+def refusal(spec: RunSpec, overrides: Sequence[str]) -> str | None:
+    """Return an error message if the benchmark reads only some keys, and another one is set."""
+    kind = kinds.of(spec)
+    for key in sorted(_typed(overrides) | _changed_from_defaults(spec)) if kind.only_keys else ():
+        if key.lstrip("~").partition(".")[0] not in (*kind.only_keys, "experiment"):
+            return (
+                f"{key} cannot be applied to a {kind.name}, which decides that itself. Remove it, or pass it "
+                "on as an argument: +benchmark.args.NAME=VALUE, with {NAME} in the command."
+            )
+    return None
+
+
+def _typed(overrides: Sequence[str]) -> set[str]:
+    return {item.partition("=")[0].lstrip("+") for item in overrides}
 
 
 def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unread]:

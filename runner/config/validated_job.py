@@ -9,7 +9,7 @@ from typing import Any
 from omegaconf import DictConfig, OmegaConf
 
 from runner import kinds, masking
-from runner.config import overrides
+from runner.config import overrides, unused_keys
 from runner.config.conflicts import conflict, gpu_count_conflict
 from runner.config.job_config import JobConfig
 from runner.config.parsing import parse_run
@@ -36,7 +36,8 @@ def validated_job(
     _refuse_masks(data, source.hydra["job"]["env_set"])
     with contextlib.chdir(source.hydra["runtime"]["cwd"]):
         spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
-    skip = conflict(spec) or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
+    skip = unused_keys.refusal(spec, source.overrides) or conflict(spec)
+    skip = skip or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
     skip = skip or (None if on_cluster else rank_info.why_too_many(spec.ranks))
     if not (on_cluster or skip):
         require_driver(spec)
@@ -72,7 +73,9 @@ def _references(data: dict[str, Any], source: JobConfig) -> dict[trees.Place, st
 
 def _refuse_masks(data: dict[str, Any], env_set: dict[str, Any]) -> None:
     """A saved config or command has lost the secrets that were written out in it."""
-    given = {group: data.get(group) for group in ("model", "dataset")} | {"hydra.job.env_set": env_set}
+    given = {group: data.get(group) for group in ("model", "dataset", "benchmark")} | {
+        "hydra.job.env_set": env_set
+    }
     in_addresses = [place for place, secret in trees.secrets_of(given) if secret == masking.MASK]
     for place, value, _ in trees.leaves(given):
         if value == masking.MASK or place in in_addresses:
@@ -95,6 +98,10 @@ def _with_torchrun_ranks(spec: RunSpec, sweeping: bool) -> RunSpec:
     """Set `world_size` to the number of ranks, if torchrun started this process."""
     if (this_rank := rank_info.from_torchrun()) is None:
         return spec
+    if kinds.of(spec).only_keys:
+        raise InputError(
+            "Give torchrun after `--`, as a part of the script's command, and not around Runner."
+        )
     if sweeping:
         raise InputError("torchrun runs one job on all its ranks. Remove -m, and call torchrun for each.")
     if spec.batch_size == "max":

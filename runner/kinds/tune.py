@@ -40,6 +40,11 @@ def _finding(result: Result) -> str:
     ]
     if "name" in result.model:
         sentences.insert(0, f"The model is {result.model['name']}.")
+    if lines := result.tables.get("script_lines"):
+        added = "; ".join(f"{row['where']}: {row['code']}" for row in lines)
+        sentences.append(f"To keep it, add to the script, {added}")
+    if result.config.get("benchmark", {}).get("kind") == "script":
+        return " ".join(sentences)
     models = [name for name in result.artifacts if PurePath(name).suffix in MODEL_SUFFIXES]
     settings = [name for name in result.artifacts if PurePath(name).suffix == ".yaml"]
     if models and any(warning.code == "synthetic_calibration" for warning in result.warnings):
@@ -53,4 +58,10 @@ def _finding(result: Result) -> str:
     return " ".join(sentences)
 
 
-KIND: Kind[BenchmarkSpec] = Kind("tune", METRICS, tables={"trials": _trials}, finding=_finding)
+def _script_lines(result: Result, rows: list[Row]) -> TextTable:
+    return text_table("To keep the winner, add to your script", rows, {"where": "where", "code": "code"})
+
+
+KIND: Kind[BenchmarkSpec] = Kind(
+    "tune", METRICS, tables={"trials": _trials, "script_lines": _script_lines}, finding=_finding
+)

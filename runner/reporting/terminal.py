@@ -7,9 +7,10 @@ from pathlib import Path
 
 from rich.console import Console
 
+from runner import kinds
 from runner.analysis.compare.findings import Findings
 from runner.analysis.ranking import Ranking
-from runner.formats import first_few, fitted, printable, short_path, terminal_width, wrapped
+from runner.formats import first_few, fitted, printable, printable_lines, short_path, terminal_width, wrapped
 from runner.kinds.common import verdict_text
 from runner.kinds.common.tables import TextTable
 from runner.reporting import key_figures, ranking_finding, sweep_table, tables, text_layout, verdicts
@@ -42,8 +43,14 @@ class Terminal:
             self.line(note)
         for warning in each_cause_once(result.warnings):
             self._warning(warning)
+        if (advice := kinds.named(result.kind).advice) and (findings := advice(result)):
+            self.line("")
+            self.line("Findings, by the time that each could win", "bold")
+            for number, text in enumerate(findings, 1):
+                self.line(f"{number}. {text}")
+            self.line("")
         if result.error:
-            print(fitted(f"{result.status}: {printable(result.error)}"), file=sys.stderr)
+            print(fitted(f"{result.status}: {printable_lines(result.error)}"), file=sys.stderr)
 
     def table(self, table: TextTable, bold: Container[int | None] = ()) -> None:
         """Print a table. `bold` has the indices of the rows to stress."""
@@ -61,10 +68,9 @@ class Terminal:
         if result.awaits_pairing:
             label += ", first pass"
         if result.error:
-            self.line(
-                f"{label}: {result.status}. {result.error}{found and f' Measured: {found}.'}{after}",
-                "yellow" if result.status == "skipped" else "red",
-            )
+            text = f"{label}: {result.status}. {result.error}{found and f' Measured: {found}.'}{after}"
+            for line in text.split("\n"):
+                self.line(line, "yellow" if result.status == "skipped" else "red")
         else:
             self.line(f"{label}: {found or result.status}{after}")
 

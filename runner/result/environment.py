@@ -53,6 +53,10 @@ KEYS = (
     Key("cudnn.benchmark", is_setting=True, usual=True),
     Key("cudnn.deterministic", is_setting=True),
     Key("cudnn"),
+    Key("loader.workers", is_setting=True, usual=None, text="loader workers: {}"),
+    Key("loader.pin_memory", is_setting=True, text="pinned memory"),
+    Key("loader.persistent_workers", is_setting=True, text="persistent workers"),
+    Key("isolated", is_setting=True, usual=True, text="not isolated"),
     Key("changed_by_model", is_setting=True, text="the model set {}"),
     # A log of `caffe time`.
     *_plain("source", "backward_pass"),

@@ -15,3 +15,5 @@ class Attempt:
     skipped_phases: tuple[str, ...] = ()
     only_warm_up: str | None = None
     """A phase. If it is given, the worker only finds out whether that phase's step fits in memory."""
+    only_first_results: int = 0
+    """For a script: a number of steps. If it is given, the worker only records their losses or outputs."""

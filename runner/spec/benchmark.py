@@ -24,6 +24,11 @@ class BenchmarkSpec(Spec):
         return False
 
     @property
+    def least_steps(self) -> int:
+        """The steps that each pair of processes must time, to reach work that comes only now and then."""
+        return 0
+
+    @property
     def generates(self) -> bool:
         """Whether a step is a language model's whole request, on a prompt that the benchmark makes."""
         return False

@@ -52,6 +52,18 @@ class Block:
     metric: str
     at_least_s: float = 0.0
     """About how long the block should last, if that is longer than the device's usual block."""
+    steps: int = 0
+    """For a script: the number of steps, in place of a time. Its steps differ, so both sides run the same."""
+    first_step: int = 0
+    """For a script: the steps to leave untimed each time that it starts."""
+
+
+@dataclass(frozen=True)
+class ScriptState:
+    """What a warm script needs of its blocks."""
+
+    steps_done: int
+    least_block_s: float
 
 
 @dataclass(frozen=True)
@@ -86,6 +98,8 @@ class Reply:
     """In the first reply: those of the task, and any that the worker has added."""
     other_seconds: dict[str, float] = field(default_factory=dict)
     """The block's time for each other metric that it measures, such as the seconds of one token."""
+    script: ScriptState | None = None
+    """In the first reply, if the benchmark is a script."""
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from runner.config.plan import Job
 from runner.result.paired_accuracy import Fp32Scores
 from runner.workers.handle import INTERRUPTED, WorkerHandle, WorkerReport
 from runner.workers.launcher import Launcher
-from runner.workers.messages import REFILL, RELEASE, Block, Progress, Reply, Score, TimeBlocks
+from runner.workers.messages import REFILL, RELEASE, Block, Progress, Reply, Score, ScriptState, TimeBlocks
 
 GPU_IS_EXCLUSIVE = "The GPU takes one process at a time (compute mode EXCLUSIVE_PROCESS)"
 BOTH_DO_NOT_FIT = "The two sides do not fit in memory together"
@@ -49,6 +49,8 @@ class WarmWorker:
     """What earlier workers of the same model have scored. This worker adds to it."""
     step_seconds: float = 0.0
     """The time of one step when it was last timed."""
+    has_timed: bool = False
+    """Whether the present process has timed a block."""
     report: WorkerReport = field(default_factory=WorkerReport)
     _handle: WorkerHandle | None = None
     _warmup_reply: Reply = field(default_factory=Reply)
@@ -57,8 +59,13 @@ class WarmWorker:
     def running(self) -> bool:
         return self._handle is not None
 
+    @property
+    def script(self) -> ScriptState | None:
+        return self._warmup_reply.script
+
     def start(self) -> None:
         """Start a fresh process, and wait for it to warm up."""
+        self.has_timed = False
         job = self.job
         spawned = self.launcher.spawn(
             TimeBlocks(job.spec, job.folder, self.trial, self.only, self.fp32_scores),
@@ -93,6 +100,7 @@ class WarmWorker:
             raise
 
     def time(self, block: Block) -> Reply:
+        self.has_timed = True
         return self._request(block)
 
     def score(self, images: int) -> None:

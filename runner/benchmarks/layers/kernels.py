@@ -69,7 +69,7 @@ def attribute(
         if e.get("cat") in LAUNCHES and "correlation" in e["args"]
     }
     after_mark: dict[int, float] = defaultdict(float)
-    for correlation, busy in _busy_seconds(events):
+    for correlation, busy in busy_seconds(events):
         if correlation in launched:
             after_mark[bisect.bisect_right(marks, launched[correlation]) - 1] += busy
     last_stamp = max(span.end for directions in passes for spans in directions for span in spans)
@@ -83,7 +83,7 @@ def attribute(
     return found
 
 
-def _busy_seconds(events: list[dict[str, Any]]) -> Iterator[tuple[int | None, float]]:
+def busy_seconds(events: list[dict[str, Any]]) -> Iterator[tuple[int | None, float]]:
     """Yield each kernel's correlation ID, and its duration minus any overlap with earlier kernels.
 
     Kernels can overlap, as when cuDNN runs a convolution's groups on separate streams.

@@ -38,6 +38,7 @@ class Kind(Generic[Settings]):
     # What it runs.
     settings: type[Settings] | None = None
     """The keys under `benchmark`. None for a kind that is no benchmark."""
+    run_spec: type[RunSpec] = RunSpec
     parts: tuple[str, ...] = ()
     """The kinds that it runs in turn as its phases. Without them it has one phase, of its own name."""
     job_name: Callable[[RunSpec, Settings], str | None] | None = None
@@ -48,6 +49,8 @@ class Kind(Generic[Settings]):
     """Whether it keeps the CPU busy even when it runs on a GPU."""
 
     # The keys that it reads.
+    only_keys: tuple[str, ...] = ()
+    """If it has no model of Runner's: the keys that it reads. Any other is refused, and is not saved."""
     single_requests: bool = False
     """Whether it runs at batch 1 unless `batch_size` is set."""
     fitted_batch: Callable[[Settings], BatchUse | None] | None = None
@@ -73,6 +76,8 @@ class Kind(Generic[Settings]):
     """How each table is shown, or None to leave it to its file. One that is not named is shown whole."""
     finding: Callable[[Result], str] | None = None
     """What one result shows, in sentences, if there is more to say than its headline metrics."""
+    advice: Callable[[Result], list[str]] | None = None
+    """What to change, in order. The terminal ends with it."""
 
     @property
     def phases(self) -> tuple[str, ...]:

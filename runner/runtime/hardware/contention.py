@@ -4,6 +4,7 @@ import contextlib
 import multiprocessing
 import os
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -81,10 +82,37 @@ class ContentionMeter:
         return Contention(max(own + waited + stolen, 1e-9), waited, stolen)
 
 
-def _thread_waits() -> dict[str, float]:
+class ProcessTreeMeter:
+    """The same for other processes than this one, which `processes` lists."""
+
+    def __init__(self, processes: Callable[[], list[psutil.Process]]) -> None:
+        self._processes, self._cpus = processes, sorted(os.sched_getaffinity(0))
+        self._waits, self._own = self._waits_and_seconds()
+        self._busy_and_stolen = _busy_and_stolen(self._cpus)
+
+    def _waits_and_seconds(self) -> tuple[dict[str, float], float]:
+        waits, seconds = dict[str, float](), time.process_time()
+        for each in self._processes():
+            with contextlib.suppress(psutil.Error):
+                waits |= _thread_waits(str(each.pid))
+                seconds += sum(each.cpu_times()[:4])
+        return waits, seconds
+
+    def read(self) -> Contention:
+        waits, seconds = self._waits_and_seconds()
+        busy, stolen = (
+            now - then for now, then in zip(_busy_and_stolen(self._cpus), self._busy_and_stolen, strict=True)
+        )
+        own = max(seconds - self._own, 0.0)
+        waited = sum(wait - self._waits.get(thread, 0.0) for thread, wait in waits.items())
+        waited, stolen = max(min(waited, busy - own), 0.0), stolen * own / max(busy, own, 1e-9)
+        return Contention(max(own + waited + stolen, 1e-9), waited, stolen)
+
+
+def _thread_waits(process: str = "self") -> dict[str, float]:
     """Return the seconds that each thread has spent in a run queue."""
     waits = {}
-    for file in Path("/proc/self/task").glob("*/schedstat"):
+    for file in Path("/proc", process, "task").glob("*/schedstat"):
         with contextlib.suppress(OSError):  # The thread has ended.
             waits[file.parent.name] = int(file.read_bytes().split()[1]) / 1e9
     return waits

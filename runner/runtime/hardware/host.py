@@ -5,6 +5,7 @@ import math
 import os
 import platform
 import subprocess
+from collections.abc import Mapping
 from importlib import metadata
 from pathlib import Path
 from typing import Any
@@ -96,7 +97,6 @@ _remembered_versions: dict[str, str | None] = {}
 
 
 def describe() -> dict[str, Any]:
-    names = sorted(name for name in os.environ if name.startswith(VARIABLES) and name not in SET_BY_TORCH)
     return {
         "host": platform.node(),
         "os": platform.platform(),
@@ -109,8 +109,13 @@ def describe() -> dict[str, Any]:
         },
         "versions": dict(_remembered_versions) or _versions(),
         "git": git_state(Path.cwd()),
-        "variables": masking.masked_tree({name: os.environ[name] for name in names}),
+        "variables": speed_variables(os.environ),
     }
+
+
+def speed_variables(environ: Mapping[str, str]) -> dict[str, str]:
+    names = sorted(name for name in environ if name.startswith(VARIABLES) and name not in SET_BY_TORCH)
+    return masking.masked_tree({name: environ[name] for name in names})
 
 
 def remember_versions() -> None:

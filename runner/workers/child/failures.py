@@ -6,7 +6,7 @@ from pathlib import Path
 
 import torch
 
-from runner.errors import InputError, Unsupported, WrongFigure, first_line
+from runner.errors import InputError, ScriptFailed, Unsupported, WrongFigure, first_line
 from runner.runtime.devices.out_of_memory import is_certainly_out_of_memory, is_out_of_memory
 from runner.workers.messages import LOG, Ending
 
@@ -17,6 +17,8 @@ ONE_VALUE = "Expected more than 1 value per channel when training"
 
 
 def ending_of(error: BaseException) -> Ending:
+    if isinstance(error, ScriptFailed):
+        return Ending("failed", str(error))
     reason = first_line(error)
     summary = f"{type(error).__name__}: {reason}".rstrip(": ")
     if is_certainly_out_of_memory(error):

@@ -21,7 +21,7 @@ from runner.benchmarks.harness import fit_check
 from runner.benchmarks.harness.block_timer import BlockTimer, block_timers, refill
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import gc_frozen
-from runner.errors import InputError, Unsupported
+from runner.errors import InputError, ScriptFailed, Unsupported
 from runner.result import Section
 from runner.runtime import devices as devices
 from runner.runtime import process_group as groups
@@ -33,6 +33,7 @@ from runner.runtime.hardware.contention import ContentionMeter
 from runner.spec import extras, rank_info
 from runner.spec.rank_info import RankInfo
 from runner.spec.run import RunSpec, no_gpu
+from runner.spec.script import ScriptRunSpec
 from runner.workers.child import ranks
 from runner.workers.child.failures import ending_of
 from runner.workers.child.log import WorkerLog
@@ -76,6 +77,8 @@ def _dispatch(task: WorkerTask, events: Connection) -> Ending | None:
         events.send(Section(tables={"gpus": availability.visible_gpus()}))
     elif isinstance(task, CheckSpecs):
         _check(task)
+    elif isinstance(task.spec, ScriptRunSpec):
+        _run_script(task, events)
     elif isinstance(task, TimeBlocks):
         _time_blocks(task, events)
     elif this_rank := rank_info.from_torchrun():
@@ -85,6 +88,15 @@ def _dispatch(task: WorkerTask, events: Connection) -> Ending | None:
     else:
         measure(task, events.send)
     return None
+
+
+def _run_script(task: Measure | TimeBlocks, events: Connection) -> None:
+    from runner.workers.child import scripts  # It imports the compiler, which other runs need not wait for.
+
+    if isinstance(task, TimeBlocks):
+        scripts.time_blocks(task, events)
+    else:
+        scripts.measure(task, events.send)
 
 
 def _as_rank(task: Measure, events: Connection, this_rank: RankInfo, store: Store) -> Ending:
@@ -97,7 +109,7 @@ def _run_and_catch(work: Callable[[], Ending | None], logged: bool) -> Ending:
         return work() or Ending("ok")
     except BaseException as error:
         ending = ending_of(error)
-        if logged and not ending.refused:
+        if logged and not (ending.refused or isinstance(error, ScriptFailed)):
             traceback.print_exc()
         return ending
     finally:

@@ -89,12 +89,13 @@ class PairRunner:
         workers, pair, began = WorkerPair(a, b, why_not_shared), Pair(), time.monotonic()
         metrics_a, metrics_b = (kinds.block_metrics(job.spec.benchmark.kind) for job in self.jobs)
         metrics = [metric for metric in metrics_a if metric in metrics_b]
+        least = max(job.spec.benchmark.least_steps for job in self.jobs)
         try:
             workers.start(first=number % 2)
             self.progress(Progress("alternating", 0, None))
             planned_s = stopping.pair_seconds(time.monotonic() - began, is_long) / len(metrics)
             for metric in metrics:
-                pair.add_turns(alternate(workers, metric, planned_s, patience))
+                pair.add_turns(alternate(workers, metric, planned_s, patience, min_steps=(least, least)))
             if number == 0 and self.scores:
                 self._score(workers, pair, stopping)
             for side, worker in enumerate(workers.workers):

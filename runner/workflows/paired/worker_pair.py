@@ -24,10 +24,14 @@ class WorkerPair:
         self.workers = a, b
         self.why_not_shared = why_not_shared
         self._next_side = 0
+        self._step_s = 0.0
+        """For scripts: the time of the slower one's usual step."""
 
     def start(self, first: int = 0) -> None:
         """Start the `first` side unless it is running, and then the other beside it if that is possible."""
         self._next_side = first
+        if self.workers[first].script and self.workers[first].has_timed:  # Both start at the same step.
+            self.workers[first].stop()
         if self.why_not_shared:
             return
         early, late = self.ready(first), self.workers[1 - first]
@@ -57,7 +61,7 @@ class WorkerPair:
         return max(worker.step_seconds for worker in self.workers)
 
     def time_turn(self, block: Block) -> tuple[Reply, Reply]:
-        first = self._next_side
+        first, block = self._next_side, self._in_same_steps(block)
         try:
             replies = {side: self._time(side, block) for side in (first, 1 - first)}
         except WorkerEnded as ended:
@@ -67,6 +71,15 @@ class WorkerPair:
             return self.time_turn(block)
         self._next_side = 1 - first
         return replies[0], replies[1]
+
+    def _in_same_steps(self, block: Block) -> Block:
+        """An evaluation or a checkpoint falls on some of a script's steps, so both sides run the same."""
+        if not (scripts := [worker.script for worker in self.workers if worker.script]):
+            return block
+        self._step_s = self._step_s or self.step_seconds
+        seconds = max(block.at_least_s, *(each.least_block_s for each in scripts))
+        first_step = max(each.steps_done for each in scripts)
+        return replace(block, steps=max(round(seconds / self._step_s), 1), first_step=first_step)
 
     def _time(self, side: int, block: Block) -> Reply:
         worker = self.ready(side)

@@ -52,7 +52,10 @@ class Evaluator:
         limits: Limits,
         progress: Callable[[Progress], object],
         deadline: float = math.inf,
+        check_winner: Callable[[Job], str | None] | None = None,
     ) -> None:
+        """`check_winner` says why a trial that has won must not be kept. It gets the second launcher."""
+        self._check_winner = check_winner
         self._launchers, self.limits, self._progress = launchers, limits, progress
         self._patience = Patience(deadline)
         self._reference: WarmWorker | None = None
@@ -111,7 +114,7 @@ class Evaluator:
                 ending = Ending("failed", f"The worker that it was timed against ended: {ending.error}")
             trial.status = "skipped" if ending.unsupported else ending.status
             trial.verdict = {"oom": "out of memory", "timeout": "dropped: too slow to start"}.get(
-                trial.status, f"{trial.status}: {ending.error}"
+                trial.status, f"{trial.status}: {_in_one_line(ending.error)}"
             )
         finally:
             if won and report:
@@ -144,12 +147,15 @@ class Evaluator:
         spec, section = worker.job.spec, worker.report.section
         if self._starting_warnings is None:
             self._starting_warnings = {warning.code for warning in section.warnings}
+        if worker.script:  # Its loss is checked once it has won, since that takes a run of its own.
+            return None
         checks.record(trial, spec, section)
         return checks.why_rejected(trial, spec, section, self.limits, self._starting_warnings)
 
     def _time_first(self, trial: Trial, worker: WarmWorker) -> bool:
         metric = _metric(worker)
-        turns = alternate(LoneWorker(worker), metric, FIRST_TRIAL_S, self._patience)
+        least = worker.job.spec.benchmark.least_steps
+        turns = alternate(LoneWorker(worker), metric, FIRST_TRIAL_S, self._patience, min_steps=(least, least))
         self._reference_s = turns.cost(0) * (declared(metric).seconds_per_unit or 1)
         self._record(trial, 1.0, turns, side=0)
         self._measure_tail(trial, worker, may_win=True)
@@ -161,7 +167,11 @@ class Evaluator:
 
     def _time_against_first(self, trial: Trial, pair: WorkerPair) -> bool:
         assert self._best
-        turns = alternate(pair, _metric(pair.workers[1]), RACE_S, self._patience, self._race.is_decided)
+        worker = pair.workers[1]
+        least = worker.job.spec.benchmark.least_steps
+        turns = alternate(
+            pair, _metric(worker), RACE_S, self._patience, self._race.is_decided, (least, least)
+        )
         log_ratio, best = turns.log_ratio(), self._best.limit_ratio(self.limits)
         change, is_faster = paired.across_pairs([log_ratio]), self._race.is_won(turns)
         self._record(trial, math.exp(-change.value), turns, side=1)
@@ -174,6 +184,10 @@ class Evaluator:
             won, trial.verdict = own < best, trial.why_over_limits if own > 1 else "within the limits"
         else:
             won, trial.verdict = is_faster, "best so far" if is_faster else "no faster"
+        if won and self._check_winner:
+            worker.stop()
+            if reason := self._check_winner(worker.job):
+                won, trial.verdict = False, f"rejected: {reason}"
         if pair.why_not_shared:
             self.reasons_not_shared.add(pair.why_not_shared)
             trial.verdict += "; whole processes alternated"
@@ -202,3 +216,9 @@ def items_per_step(turns: Turns, side: int) -> float:
 
 def _metric(worker: WarmWorker) -> str:
     return kinds.block_metrics(worker.job.spec.benchmark.kind)[0]
+
+
+def _in_one_line(error: str | None) -> str:
+    """A script's error goes on with the end of its output, whose last line says most."""
+    first, *others = str(error).splitlines() or [""]
+    return " ".join([first, *(line.strip(" |") for line in others[-1:])])

@@ -21,6 +21,7 @@ def as_yaml(job: Job, comment: str) -> str:
     built_in = spec.model.kind == "native" and (CONF / "model" / f"{spec.model.name}.yaml").is_file()
     model = spec.model.name if built_in else "caffenet" if spec.model.kind == "native" else spec.model.kind
     groups = {"model": model, "dataset": spec.dataset.kind, "benchmark": spec.benchmark.kind}
+    groups = {key: name for key, name in groups.items() if key in saved}
     with hydra_state.isolated(), initialize_config_dir(str(CONF), version_base="1.3"):
         base = OmegaConf.to_container(compose("config", [f"{key}={name}" for key, name in groups.items()]))
     settings = _difference(measured_settings(saved), base)

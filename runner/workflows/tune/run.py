@@ -6,6 +6,7 @@ import uuid
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from runner import scratch
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.reporting.mlflow import receipts
@@ -14,10 +15,11 @@ from runner.reporting.unsaved import Unsaved
 from runner.result import Result, Section, Sweep, store
 from runner.result.comparison import Comparison
 from runner.runtime import engine_cache
+from runner.spec.script import ScriptRunSpec
 from runner.workers import signals
 from runner.workers.handle import INTERRUPTED, WorkerReport
 from runner.workers.launcher import Launcher, preload
-from runner.workers.messages import Ending
+from runner.workers.messages import Ending, Measure, Progress
 from runner.workflows import earlier_jobs
 from runner.workflows.ab.run import run_comparison, start_servers_and_uploader, subject
 from runner.workflows.ab.stopping import Stopping
@@ -28,11 +30,12 @@ from runner.workflows.publish import save_and_upload
 from runner.workflows.resuming import journal
 from runner.workflows.resuming.draft import earlier_attempts
 from runner.workflows.resuming.journal import Heading, Journal
-from runner.workflows.tune import experiment, model_files, start
+from runner.workflows.tune import experiment, model_files, script_lines, script_space, start
 from runner.workflows.tune.evaluator import Evaluator
 from runner.workflows.tune.outcome import SearchOutcome, int8_notes, why_no_recommendation
+from runner.workflows.tune.script_results import ResultCheck
 from runner.workflows.tune.search import Search
-from runner.workflows.tune.space import space
+from runner.workflows.tune.space import Space, space
 from runner.workflows.tune.trial import Limits, as_overrides
 from runner.workflows.tune.trial_runner import WRAP_UP_S, SavedTrial, TrialRunner, with_changes
 
@@ -88,17 +91,16 @@ def execute(
         executor.lock_devices(job)
         began += time.monotonic() - queued  # Waiting for the device does not spend the budget.
         uploader = start_servers_and_uploader(launchers, (job, job))
+        job, moves, check = _search_space(job, executor, second, limits, budget_s, line)
         with Evaluator(
             launchers,
             limits,
             lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}"),
             began + budget_s,
+            check,
         ) as evaluate:
             trials = TrialRunner(
                 job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted, journal=saved
-            )
-            moves = space(
-                job.spec, bool(executor.gpus(job)), job.given_keys, limits.accuracy_drop is not None
             )
             search = Search(moves, limits, trials)
             search.run()
@@ -119,6 +121,9 @@ def execute(
             outcome.best.is_winner, outcome.best.verdict = True, "the winner"
             winner = trials.result_of(outcome.best)
             section.notes += int8_notes(winner, limits)
+            if check and outcome.best.changes:
+                section.tables["script_lines"] = script_lines.rows(outcome.best.changes, winner)
+                section.notes += [check.description]
             written, files = _write_experiment(job, outcome, winner, file, section, uploader.unsaved)
         trials.finish()
         section.warnings += trials.warnings(outcome.best if outcome else search.best)
@@ -136,6 +141,27 @@ def execute(
         uploader.unsaved.message(),
         files,
     )
+
+
+def _search_space(
+    job: Job, executor: Executor, second: Launcher, limits: Limits, budget_s: float, line: ProgressLine
+) -> tuple[Job, Space, ResultCheck | None]:
+    """Return the job to start from, the moves to try, and for a script the check of its loss."""
+    if not isinstance(job.spec, ScriptRunSpec):
+        int8 = limits.accuracy_drop is not None
+        return job, space(job.spec, bool(executor.gpus(job)), job.given_keys, int8), None
+
+    def progress(state: Progress) -> None:
+        line.show(f"{job.name} | {state.label}")
+
+    with scratch.folder() as folder:
+        task = Measure(script_space.survey_job(job, budget_s).spec, folder)
+        survey = executor.launcher.run(task, job.environ, job.spec.timeout_s, progress)
+    if survey.ending.status not in ("ok", "interrupted"):
+        raise InputError(survey.ending.error)
+    job, notes = script_space.settled(job, survey.section, budget_s)
+    moves = replace(script_space.space(job, survey.section, job.given_keys), notes=notes)
+    return job, moves, ResultCheck(job, survey.section, second, limits.tolerance, progress)
 
 
 def _earlier_searches(folder: Path, trials: list[SavedTrial]) -> tuple[str, ...]:
@@ -227,7 +253,7 @@ def _save_search_result(
     """Save and upload the search's own result. It has the sweep's id, so it is the trials' parent run."""
     section, job = report.section, trials.base
     section.metrics |= {"tune/trials": len(trials.done), "tune/seconds": time.monotonic() - trials.began}
-    section.tables["trials"] = trials.rows()
+    section.tables = {"trials": trials.rows()} | section.tables
     if described := next((result for _, result in trials.done if result.model), None):
         section.environment, section.model = described.environment, described.model
     result = assemble(job, None, started, [report])

@@ -32,6 +32,10 @@ def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> St
     (job,) = plan.jobs
     if limits.p99_ms and not catalogue.find(f"{job.spec.benchmark.kind}/p99_ms"):
         raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
+    if limits.memory_mb and kinds.of(job.spec).only_keys:
+        raise InputError(
+            "--max-memory-mb cannot be applied to a script, whose memory Runner does not measure."
+        )
     jobs = [job]
     if limits.accuracy_drop is not None:
         _check_int8_can_be_scored(job)

@@ -41,7 +41,8 @@ class Trial:
     p99_ms: float | None = None
     is_tail_unknown: bool = False
     """Whether the budget left too few requests to tell whether its p99 is within the limit."""
-    unit: str = "images"
+    unit: str | None = "images"
+    """What its batch counts. None for a script, whose batch `tune` leaves alone."""
     accuracy_drop: float | None = None
     model_mb: float | None = None
 

@@ -17,6 +17,7 @@ from runner.reporting.mlflow.uploader import Uploader
 from runner.result import Result, Row, RunWarning, Sweep
 from runner.result.summary import with_interval
 from runner.runtime.hardware import contention
+from runner.spec.script import ScriptRunSpec
 from runner.workers.handle import WorkerReport
 from runner.workers.messages import Ending
 from runner.workflows.assemble import assemble, now
@@ -75,6 +76,7 @@ class TrialRunner:
 
     def __call__(self, changes: Changes, batch_size: int) -> tuple[Trial, bool]:
         trial, folder = Trial(changes, batch_size), self.base.folder / str(len(self.done))
+        trial.unit = None if isinstance(self.base.spec, ScriptRunSpec) else trial.unit
         earlier = self.journal.earlier if self.journal else []
         job = replace(with_changes(self.base, changes), name=trial.name, folder=folder, files={})
         job = replace(job, replaces=earlier_attempts(folder) if earlier else ())
@@ -214,9 +216,11 @@ def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:
 
 
 def _metrics(trial: Trial) -> dict[str, float]:
-    names = ("speedup", "step_ms", "p99_ms", "peak_memory_mb", "output_error", "batch_size")
+    names = ["speedup", "step_ms", "p99_ms", "peak_memory_mb", "output_error"]
+    names += ["batch_size"] if trial.unit else []
     found = {f"tune/{name}": value for name in names if (value := getattr(trial, name)) is not None}
     if trial.speedup and trial.step_ms:
         found |= with_interval("tune/speedup", trial.speedup, trial.interval)
+    if trial.speedup and trial.step_ms and trial.unit:
         found[f"tune/{trial.unit}_per_s"] = 1000 * trial.batch_size / trial.step_ms
     return found | {"tune/winner": float(trial.is_winner)}

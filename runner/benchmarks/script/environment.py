@@ -1,0 +1,51 @@
+"""The environment variables that a script starts with."""
+
+import os
+from pathlib import Path
+
+from runner.benchmarks.script.interpreter import STARTUP
+from runner.script_hooks import protocol
+from runner.spec.script import ScriptRunSpec
+
+TRACKERS_OFFLINE = {
+    "WANDB_MODE": "offline",
+    "NEPTUNE_MODE": "offline",
+    "COMET_START_ONLINE": "0",
+    "CLEARML_OFFLINE_MODE": "1",
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+}
+WITHOUT_NETWORK = {
+    "HF_HUB_OFFLINE": "1",
+    "HF_DATASETS_OFFLINE": "1",
+    "MLFLOW_HTTP_REQUEST_MAX_RETRIES": "0",
+    "GLOO_SOCKET_IFNAME": "lo",
+    "NCCL_SOCKET_IFNAME": "lo",
+}
+
+
+def variables(spec: ScriptRunSpec, exchange: Path) -> dict[str, str]:
+    """`exchange` is the folder that the worker shares with the hooks."""
+    benchmark = spec.benchmark
+    found = dict(os.environ) | TRACKERS_OFFLINE | {protocol.VARIABLE: str(exchange)}
+    found["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), found.get("PYTHONPATH")]))
+    found["MLFLOW_TRACKING_URI"] = f"sqlite:///{exchange / 'mlflow.db'}"
+    for name in ("MLFLOW_RUN_ID", "MLFLOW_EXPERIMENT_ID", "MLFLOW_REGISTRY_URI"):
+        found.pop(name, None)
+    if benchmark.isolate:  # Each start would otherwise compile anew.
+        found["TORCHINDUCTOR_CACHE_DIR"] = str(benchmark.compiler_cache)
+        found["TRITON_CACHE_DIR"] = str(benchmark.compiler_cache / "triton")
+    if benchmark.isolate and not benchmark.network:
+        found |= WITHOUT_NETWORK
+    if spec.compile is False:
+        found["TORCH_COMPILE_DISABLE"] = "1"
+    if spec.gpu != "auto":
+        found["CUDA_VISIBLE_DEVICES"] = _visible_gpus(spec)
+    return found
+
+
+def _visible_gpus(spec: ScriptRunSpec) -> str:
+    """`gpu` counts among those that are visible already."""
+    if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is None:
+        return ",".join(map(str, spec.named_gpus))
+    return ",".join(visible.split(",")[index] for index in spec.named_gpus)

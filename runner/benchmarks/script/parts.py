@@ -1,0 +1,124 @@
+"""Divide the profiled steps' time into data, forward, backward, optimizer, evaluation, saving and the rest.
+
+The calls have been timed. The time between them is divided in proportion to the samples that fell there.
+"""
+
+import bisect
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from runner.benchmarks.script import source_lines
+from runner.benchmarks.script.sampling import Stay
+from runner.benchmarks.script.spans import TimeSpan
+from runner.kinds.script import PARTS
+from runner.script_hooks.frames import HOOKS, Frame, own_frame
+
+TIMED_BY = {
+    "call_module": "forward",
+    "backward": "backward",
+    "next_batch": "data",
+    "begin_epoch": "data",
+    "save": "saving",
+}
+"""The hooks that time a call, by their functions' names."""
+SAVING = ("state_dict", "save_file", "save_pretrained", "save_checkpoint", "_save_checkpoint", "save_state")
+LIBRARY_PARTS = {
+    "/torch/optim/": "optimizer",
+    "/torch/nn/utils/clip_grad": "optimizer",
+    "/torch/amp/grad_scaler": "optimizer",
+    "/torch/autograd/__init__": "backward",
+    "/torch/utils/data/": "data",
+    "/torch/nn/functional": "forward",
+}
+Lines = tuple[tuple[str, int], ...]
+
+
+class Sample(NamedTuple):
+    """Some of the main thread's time, with the part that it belongs to."""
+
+    stack: tuple[Frame, ...]
+    seconds: float
+    part: str
+    is_timed: bool
+    """Whether the timers have given this time to a part already."""
+
+
+def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[Sample]:
+    """Return the samples that fell in these spans."""
+    starts = [each.start for each in spans]
+    training = [call for call in {each.call for each in spans if each.part != "evaluation"} if call]
+    stacks = {part: [call.stack for call in training if call.part == part] for part in PARTS}
+    by_line = source_lines.classify(stacks["forward"], stacks["backward"])
+    evaluations = set(
+        _evaluation_entries(spans, [*stacks["forward"], *stacks["backward"], *stacks["optimizer"]])
+    )
+    evaluating_steps = {each.step for each in spans if each.part == "evaluation"}
+    found = []
+    for stay in stays:
+        middle = (max(stay.start, 0.0) + min(stay.end, spans[-1].end)) / 2
+        span = spans[max(bisect.bisect_right(starts, middle) - 1, 0)]
+        if not span.start <= middle <= span.end:
+            continue
+        seconds = min(stay.end, spans[-1].end) - max(stay.start, 0.0)
+        timed, lines = _timed_part(stay.stack), _lines(stay.stack)
+        part = timed or _untimed_part(stay.stack, by_line)
+        is_entered = span.step in evaluating_steps and any(lines[: len(each)] == each for each in evaluations)
+        if part != "saving" and (span.part == "evaluation" or is_entered):
+            part = "evaluation"
+        found.append(Sample(stay.stack, max(seconds, 0.0), part, bool(timed) or span.part == "evaluation"))
+    return found
+
+
+def _lines(stack: tuple[Frame, ...]) -> Lines:
+    """py-spy names functions in another way than Python's frames do."""
+    return tuple((each.file, each.line) for each in stack if not each.file.startswith((HOOKS, "<")))
+
+
+def _evaluation_entries(spans: list[TimeSpan], training: list[tuple[Frame, ...]]) -> Iterator[Lines]:
+    """Yield the stacks from which an evaluation is called, each up to the first line that training lacks."""
+    known = {lines[:depth] for lines in map(_lines, training) for depth in range(len(lines) + 1)}
+    for call in {each.call for each in spans if each.part == "evaluation" and each.call}:
+        lines = _lines(call.stack)
+        yield from [lines[:depth] for depth in range(1, len(lines) + 1) if lines[:depth] not in known][:1]
+
+
+def _timed_part(stack: tuple[Frame, ...]) -> str | None:
+    in_update = False
+    for frame in stack:
+        name = frame.function.rpartition(".")[2]
+        if frame.file.startswith(HOOKS) and name in TIMED_BY:
+            return TIMED_BY[name]
+        if frame.file.endswith("/torch/optim/optimizer.py") and name == "wrapper":
+            in_update = True
+        elif frame.file.startswith(HOOKS) and name == "call_closure":
+            in_update = False
+    return "optimizer" if in_update else None
+
+
+def _untimed_part(stack: tuple[Frame, ...], by_line: dict[source_lines.Line, str]) -> str:
+    closures = [at for at, each in enumerate(stack) if each.function.endswith("call_closure")]
+    frames = stack[closures[-1] :] if closures else stack
+    if any(each.function.rpartition(".")[2] in SAVING for each in frames):
+        return "saving"
+    if part := next(filter(None, (by_line.get((each.file, each.line)) for each in reversed(frames))), None):
+        return part
+    return next(
+        (part for each in frames for path, part in LIBRARY_PARTS.items() if path in each.file), "other"
+    )
+
+
+def shares(
+    spans: list[TimeSpan], sampled: list[Sample], waits: Collection[tuple[str, int]]
+) -> dict[str, float]:
+    """`waits` are the lines at which the host waits for the GPU to finish earlier calls."""
+    seconds: dict[str | None, float] = defaultdict(float)
+    for span in spans:
+        seconds[span.part] += span.seconds
+    between, total = Counter[str](), sum(seconds.values())
+    for each in sampled:
+        line = own_frame(each.stack)
+        if not (each.is_timed or (line and (line.file, line.line) in waits)):
+            between[each.part] += each.seconds  # type: ignore[assignment]
+    between = between if between.total() else Counter(other=1)
+    return {part: (seconds[part] + seconds[None] * between[part] / between.total()) / total for part in PARTS}

@@ -1,0 +1,106 @@
+"""Sample the stacks of the script and of its loaders' workers, with py-spy."""
+
+import contextlib
+import json
+import shutil
+import signal
+import subprocess
+import sysconfig
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from runner.errors import shortened
+from runner.script_hooks.frames import HOOKS, Frame
+
+RATE_HZ = 97
+"""A prime, so that the samples do not keep step with a script's own period."""
+WRITING_S = 120
+
+
+class Stay(NamedTuple):
+    """A time during which a thread's stack was the same. Its seconds count from the first profiled step."""
+
+    stack: tuple[Frame, ...]
+    start: float
+    end: float
+
+
+@dataclass
+class Sampled:
+    """What py-spy has seen, or why it saw nothing."""
+
+    main: list[Stay] = field(default_factory=list)
+    loaders: list[Stay] = field(default_factory=list)
+    events: list[dict[str, Any]] = field(default_factory=list)
+    """The same as Chrome's trace events, on the same clock."""
+    problem: str | None = None
+
+
+@contextlib.contextmanager
+def sampling(pid: int, folder: Path) -> Iterator[Sampled]:
+    """The script must be held as this begins. What is yielded is filled in at the end."""
+    found, trace = Sampled(), folder / "samples.json"
+    if not (program := shutil.which("py-spy", path=sysconfig.get_path("scripts")) or shutil.which("py-spy")):
+        found.problem = "py-spy is not installed"
+        yield found
+        return
+    options = ["--subprocesses", "--idle", "--nonblocking", "--full-filenames", "--format=chrometrace"]
+    command = [program, "record", f"--pid={pid}", f"--rate={RATE_HZ}", f"--output={trace}", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as spy:
+        assert spy.stdout
+        try:
+            said = spy.stdout.readline()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                spy.wait(10 / RATE_HZ)  # Its first samples show where the held script begins.
+            yield found
+            spy.send_signal(signal.SIGINT)
+            said += spy.communicate(timeout=WRITING_S)[0]
+        finally:
+            spy.kill()
+    if trace.is_file() and trace.stat().st_size:
+        _read(json.loads(trace.read_text(encoding="utf-8")), pid, found)
+    if not found.main:
+        found.problem = f"py-spy could not read the script's process ({shortened(said, 200)})"
+
+
+def _read(events: list[dict[str, Any]], pid: int, found: Sampled) -> None:
+    by_thread: dict[tuple[int, int], list[dict[str, Any]]] = defaultdict(list)
+    for event in events:
+        if event["args"]["filename"]:  # The others name processes, by their whole command line.
+            by_thread[event["pid"], event["tid"]].append(event)
+    stays = {thread: list(_stays(own)) for thread, own in by_thread.items()}
+    main = next((key for key, own in stays.items() if key[0] == pid and any(map(_is_held, own))), None)
+    if main is None:
+        return
+    began = next(stay.end for stay in stays[main] if _is_held(stay))
+    loaders = [key for key, own in stays.items() if key != main and any(map(_is_loader, own))]
+    for key in (main, *loaders):
+        shifted = (Stay(stay.stack, stay.start - began, stay.end - began) for stay in stays[key])
+        (found.main if key == main else found.loaders).extend(each for each in shifted if not _is_held(each))
+        shown = (each for each in by_thread[key] if not each["args"]["filename"].startswith(HOOKS))
+        found.events += [each | {"ts": max(round(each["ts"] - 1e6 * began), 0)} for each in shown]
+
+
+def _stays(events: list[dict[str, Any]]) -> Iterator[Stay]:
+    stack: list[Frame] = []
+    since = 0
+    for event in events:
+        if stack and event["ts"] > since:
+            yield Stay(tuple(stack), since / 1e6, event["ts"] / 1e6)
+        since = event["ts"]
+        if event["ph"] == "B":
+            stack.append(Frame(event["args"]["filename"], event["name"], event["args"]["line"]))
+        elif stack:
+            stack.pop()
+
+
+def _is_held(stay: Stay) -> bool:
+    """A forked worker has its parent's frames too, so only the innermost ones are looked at."""
+    return any(each.file.startswith(HOOKS) and each.function.endswith("_hold") for each in stay.stack[-5:])
+
+
+def _is_loader(stay: Stay) -> bool:
+    return any(each.function == "_worker_loop" and "/utils/data/" in each.file for each in stay.stack)

@@ -1,0 +1,35 @@
+"""Keep track of whether the main thread is inside a model, a loader or a backward pass."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from runner.script_hooks.call_times import CallTimes
+
+
+class OuterCalls:
+    """Only the outermost such call counts. A transform inside a loader, for one, is no forward pass."""
+
+    def __init__(self, times: CallTimes | None) -> None:
+        self.times = times
+        self.is_inside = False
+        self._thread = threading.get_ident()
+
+    def on_main_thread(self) -> bool:
+        return threading.get_ident() == self._thread
+
+    def after_fork(self) -> None:
+        self._thread = threading.get_ident()
+
+    def run(self, part: str, work: Callable[[], Any], **about: Any) -> Any:
+        if self.is_inside or threading.get_ident() != self._thread:
+            return work()
+        self.is_inside = True
+        if self.times:
+            self.times.enter(part, **about)
+        try:
+            return work()
+        finally:
+            self.is_inside = False
+            if self.times:
+                self.times.leave()
