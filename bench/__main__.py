@@ -27,6 +27,9 @@ NAMES = (
     "resume",
     "scale",
     "tune",
+    "scripts",
+    "script_overhead",
+    "script_verdicts",
 )
 
 

@@ -16,7 +16,7 @@ def expanded(argv: Sequence[str]) -> list[str]:
     for each in own:
         if each.startswith(("benchmark=", "benchmark.command=")) and each != "benchmark=script":
             raise InputError(f"{each}: the command after `--` is the benchmark. Remove one of the two.")
-    listed = ",".join(quoted(_without_interpolation(word)) for word in words)
+    listed = ",".join(map(_as_text, words))
     return [
         *(each for each in own if each != "benchmark=script"),
         "benchmark=script",
@@ -24,5 +24,8 @@ def expanded(argv: Sequence[str]) -> list[str]:
     ]
 
 
-def _without_interpolation(word: str) -> str:
-    return re.sub(r"(\\*)\$\{", r"\1\1\\${", word)
+def _as_text(word: str) -> str:
+    """Quote a word that Hydra could take for anything but plain text."""
+    if re.fullmatch(r"-{0,2}(?!(?:true|false|null|inf|nan)$)[a-z][\w./-]*", word, re.ASCII | re.IGNORECASE):
+        return word
+    return quoted(re.sub(r"(\\*)\$\{", r"\1\1\\${", word))

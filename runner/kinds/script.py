@@ -23,7 +23,7 @@ METRICS = (
     rate(SAMPLE_RATE, "script", "samples/s", use=MAIN_STEP, **REPEATED),
     rate(STEP_RATE, "script", "steps/s", use=MAIN_STEP, in_own_units=(SAMPLE_RATE,), **REPEATED),
     time("script/step_ms", "step", follows=STEP_RATE, **REPEATED),
-    time("script/median_step_ms", "median step", is_median=True),
+    time("script/median_step_ms", "median", is_median=True),
     time("script/startup_seconds", "start-up", "s", of_steps=False),
     Metric("script/steps", "steps", ""),
     Metric("script/samples_per_step", "samples in a step", ""),
@@ -63,9 +63,8 @@ def _figures(result: Result) -> Iterator[KeyFigure]:
         return
     own = phase_metrics("script", result)
     yield figure("script/step_ms", result, result.scopes["script"])
-    yield subrow("script/median_step_ms", result, f"of {counted(own['steps'], 'step')}")._replace(
-        label="  median"
-    )
+    if "median_step_ms" in own:  # A sweep drops it if other work took the CPU in the job's first pass.
+        yield subrow("script/median_step_ms", result, f"of {counted(own['steps'], 'step')}")
     yield subrow(STEP_RATE, result)._replace(label="  rate")
     if SAMPLE_RATE in result.metrics:
         each = f"{own['samples_per_step']:,.4g} in a step"

@@ -27,7 +27,7 @@ _BY_FORM = [
 _WHOLE_ADDRESS = re.compile(rf"\A[\w+.-]+://(?!{_HOST_AND_PORT}){_USER}:(?P<secret>.+)@", re.DOTALL)
 
 _NAME = re.compile(
-    rf"(?<![\w-])(?=[\w-]{{0,80}}?(?:{HINTS}))(?P<name>[\w-]{{1,120}}+)(?P<sign>=|['\"]?: ?|[ ,])",
+    rf"(?<![\w-])(?=[\w-]{{0,80}}?(?:{HINTS}))(?P<name>[\w-]{{1,120}}+)(?P<sign>=|['\"]?: ?|['\"], ?|[ ,])",
     re.IGNORECASE,
 )
 _QUOTED = r"'(?:\\.|[^'\\])*+'|\"(?:\\.|[^\"\\])*+\""
@@ -117,7 +117,7 @@ def _after_name(text: str, name: re.Match[str]) -> Span | None:
         value = _IN_QUERY.match(text, name.end())
     elif sign == "=" or (sign == " " and is_option):
         value = _VALUE.match(text, name.end())
-    elif sign == "," and is_option:
+    elif "," in sign and is_option:
         value = _IN_LIST.match(text, name.end())
     elif ":" in sign and (not before or before.endswith(("{", ",", ", ", "'", '"'))):
         value = _IN_MAPPING.match(text, name.end())

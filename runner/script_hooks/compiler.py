@@ -13,9 +13,9 @@ from runner.script_hooks import frames
 
 
 def compilations() -> int:
-    """Return a number that rises with each compilation."""
+    """Return the number of graphs so far."""
     counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", None)
-    return counters["stats"]["unique_graphs"] + counters["frames"]["total"] if counters else 0
+    return counters["stats"]["unique_graphs"] if counters else 0
 
 
 def describe() -> dict[str, Any]:

@@ -4,6 +4,7 @@ The calls have been timed. The time between them is divided in proportion to the
 """
 
 import bisect
+import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
@@ -63,7 +64,7 @@ def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[Sample]:
         seconds = min(stay.end, spans[-1].end) - max(stay.start, 0.0)
         timed, lines = _timed_part(stay.stack), _lines(stay.stack)
         part = timed or _untimed_part(stay.stack, by_line)
-        is_entered = span.step in evaluating_steps and any(lines[: len(each)] == each for each in evaluations)
+        is_entered = span.step in evaluating_steps and not evaluations.isdisjoint(_with_callers(lines))
         if part != "saving" and (span.part == "evaluation" or is_entered):
             part = "evaluation"
         found.append(Sample(stay.stack, max(seconds, 0.0), part, bool(timed) or span.part == "evaluation"))
@@ -75,12 +76,15 @@ def _lines(stack: tuple[Frame, ...]) -> Lines:
     return tuple((each.file, each.line) for each in stack if not each.file.startswith((HOOKS, "<")))
 
 
+def _with_callers(lines: Lines) -> list[Lines]:
+    return list(itertools.pairwise([("", 0), *lines]))
+
+
 def _evaluation_entries(spans: list[TimeSpan], training: list[tuple[Frame, ...]]) -> Iterator[Lines]:
-    """Yield the stacks from which an evaluation is called, each up to the first line that training lacks."""
-    known = {lines[:depth] for lines in map(_lines, training) for depth in range(len(lines) + 1)}
+    """Yield the first line of each evaluation's stack that training lacks, with the line that calls it."""
+    known = {pair for stack in training for pair in _with_callers(_lines(stack))}
     for call in {each.call for each in spans if each.part == "evaluation" and each.call}:
-        lines = _lines(call.stack)
-        yield from [lines[:depth] for depth in range(1, len(lines) + 1) if lines[:depth] not in known][:1]
+        yield from [pair for pair in _with_callers(_lines(call.stack)) if pair not in known][:1]
 
 
 def _timed_part(stack: tuple[Frame, ...]) -> str | None:

@@ -1,0 +1,166 @@
+"""Two live scripts take turns, in `ab`, a sweep and `tune`."""
+
+import contextlib
+import json
+import sys
+from collections import Counter
+from dataclasses import replace
+from unittest import mock
+
+import psutil
+import pytest
+
+from runner import cli
+from runner.analysis.compare.timings import describe_work, mismatch
+from runner.benchmarks.script.blocks import ScriptBlocks
+from runner.benchmarks.script.process import ScriptJob
+from runner.config import compose
+from runner.workflows.paired.turns import Turn
+from runner.workflows.sweep import paired_timing
+from runner.workflows.tune import evaluator, script_results, script_space
+from runner.workflows.tune import run as tune_run
+from runner.workflows.tune.script_results import why_loss_differs, why_outputs_differ
+from tests.scripts.support import HEAD, MODEL, line_of, spec_of, timed, write
+from tests.support import make_result, results_in
+
+WAITING = MODEL + "while True:\n    for x, y in DataLoader(data, 4):\n        train_step(x, y)\n"
+WAITING += "        print(sys.argv[1])\n        time.sleep(float(sys.argv[1]))\n"
+SHORT = ("warmup.iterations=1", "warmup.seconds=0", "--", sys.executable, "train.py")
+
+
+@contextlib.contextmanager
+def warm(folder):
+    with (
+        contextlib.chdir(folder),
+        ScriptBlocks(ScriptJob(spec_of(), folder, folder / "log", print)) as blocks,
+    ):
+        yield blocks
+
+
+@pytest.mark.slow
+def test_a_waiting_script_is_suspended_with_its_loader_and_one_that_ends_starts_again(tmp_path):
+    loop = "for step, (x, y) in enumerate(DataLoader(data, 2, num_workers=1)):\n"
+    write(tmp_path, MODEL, loop + "    print(step)\n    train_step(x, y)")
+    with warm(tmp_path) as blocks:
+        assert blocks.block(4, first_step=9).steps == 4
+        assert (tmp_path / "log").read_text().split()[-1] == "13"
+        processes = blocks._script.process.keeper.processes()
+        assert len(processes) == 2 and psutil.wait_procs(processes, 0.2)[0] == []
+        assert {each.status() for each in processes} == {psutil.STATUS_STOPPED}
+        assert [blocks.block(8, first_step=9).steps for _ in range(2)] == [6, 8]
+
+
+@pytest.mark.slow
+def test_a_script_that_sets_a_variable_before_importing_torch_gets_a_new_interpreter(tmp_path):
+    head = "import os\nos.environ['OMP_NUM_THREADS'] = '1'\n" + HEAD.replace("torch.set_num_threads(1)\n", "")
+    write(tmp_path, head, "model = nn.Linear(2, 2)\nwhile True: model(torch.ones(2))")
+    with warm(tmp_path) as blocks:
+        assert blocks.describe().environment["threads"] == 1 and not blocks._script.launch.reuses_imports
+
+
+@pytest.mark.slow
+def test_steps_of_other_sizes_are_not_the_same_work(tmp_path):
+    works = []
+    for size in (4, 8):
+        write(tmp_path, MODEL, f"for _ in range(6): train_step(*data[:{size}])")
+        found = timed(tmp_path)
+        works.append(describe_work("script/steps_per_s", make_result(model=found.model, kind="script")).scope)
+    assert mismatch(*works) == "the size of a step differs: 1 x 4 against 1 x 8"
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch, ready_store):
+    """Other tests run beside these, and no pair need wait for them to end."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Turn, "is_quiet", True)
+    return tmp_path
+
+
+@pytest.mark.slow
+def test_ab_times_the_same_steps_of_both_scripts(project, capsys):
+    write(project, WAITING)
+    sides = ["+benchmark.args.wait=0.001", "+benchmark.args.wait=0.05"]
+    assert cli.main(["ab", *sides, "--budget", "1", "--json", *SHORT, "{wait}"]) == 0
+    (comparison,) = json.loads(capsys.readouterr().out)["comparisons"]
+    assert comparison["metric"] == "script/samples_per_s" and comparison["b"] < min(comparison["a"], 4 / 0.05)
+    (log,) = project.glob("outputs/2*/*/worker.log")
+    steps = Counter(log.read_text().split())
+    assert steps["0.001"] == steps["0.05"] > 0
+
+
+@pytest.mark.slow
+def test_a_sweep_ranks_its_scripts_and_shows_the_end_of_a_failing_ones_output(project, capsys):
+    write(project, "import sys\nfloat(sys.argv[1])\n", WAITING)
+    arguments = ["-m", "budget_s=0.2", "benchmark.profile=false", "+benchmark.args.wait=0.05,0.001,never"]
+    with mock.patch.object(paired_timing, "MAX_ROUNDS", 1):
+        assert cli.main([*arguments, *SHORT, "{wait}"]) == 1
+    assert "\n  | ValueError: could not convert" in capsys.readouterr().out
+    slow, fast, failed = results_in(project)
+    assert [each["metrics"]["sweep/rank"] for each in (slow, fast)] == [2, 1] and failed["metrics"] == {}
+    assert slow["metrics"]["script/step_ms"] * slow["metrics"]["script/samples_per_s"] == pytest.approx(4000)
+
+
+TUNED = (
+    MODEL
+    + """
+loader = DataLoader(data, 4)
+for epoch in range(99):
+    for x, y in loader:
+        is_fused = bool(optimizer.defaults["fused"])
+        train_step(x * (50 if loader.num_workers else 1), y)
+        time.sleep(0.002 if is_fused or loader.num_workers else 0.04)
+"""
+)
+"""Both settings make it faster, and workers spoil its loss."""
+
+
+@pytest.mark.slow
+def test_tune_keeps_only_what_leaves_the_loss_alone_and_prints_its_lines(project, capsys, monkeypatch):
+    write(project, TUNED)
+    moves = [{"benchmark.workers": 1}, {"fused_optimizer": True}]
+    whole = script_space.space
+    monkeypatch.setattr(
+        script_space, "space", lambda *given: replace(whole(*given), quick=moves, compiling=[])
+    )
+    for module, name in [
+        (script_space, "LONGEST_SURVEY_S"),
+        (script_results, "LOSS_SECONDS"),
+        (evaluator, "FIRST_TRIAL_S"),
+        (evaluator, "RACE_S"),
+        (tune_run, "CONFIRMING_S"),
+    ]:
+        monkeypatch.setattr(module, name, 0.2)
+    assert cli.main(["tune", "benchmark.profile=false", *SHORT]) == 0
+    (found,) = [each for each in results_in(project) if each["kind"] == "tune"]
+    verdicts = {row["setting"]: row["verdict"] for row in found["tables"]["trials"]}
+    assert verdicts["benchmark.workers=1"].startswith("rejected: its loss is")
+    assert verdicts["fused_optimizer=true"] == "the winner"
+    place = f"in SGD(...), train.py:{line_of(project, 'optim.SGD')}"
+    assert found["tables"]["script_lines"] == [{"where": place, "code": "fused=True"}]
+    assert place in capsys.readouterr().out
+    (file,) = project.glob("outputs/2*/*/experiment/tuned.yaml")
+    (job,) = compose.plan(["--config-dir", str(file.parents[1]), "experiment=tuned"]).jobs
+    assert job.spec.settings == {"fused_optimizer": True} and job.spec.benchmark.words[1] == "train.py"
+
+
+def curve(level, slope=0.0):
+    return [[level - slope * step] for step in range(20)]
+
+
+def test_a_loss_is_kept_only_within_the_spread_of_two_equal_runs():
+    first, second = curve(2.0, 0.05), curve(2.1, 0.05)
+    assert why_loss_differs(first, second, curve(1.95, 0.05)) is None
+    assert "0.2 from the script's own, and two equal runs are 0.1 apart" in why_loss_differs(
+        first, second, curve(2.3, 0.05)
+    )
+    assert why_loss_differs(first, second, curve(2.0)) and why_loss_differs(
+        first, second, curve(float("nan"))
+    )
+    assert why_loss_differs(first, second, first[:9]) and why_loss_differs(*[[[]] * 20] * 3)
+    assert why_loss_differs(first, first, first) is None and why_loss_differs(first, first, curve(2.01, 0.05))
+
+
+def test_outputs_are_kept_only_within_the_tolerance():
+    assert why_outputs_differ([[3.0, 4.0]], [[3.0, 4.05]], 0.02) is None
+    assert "10.00% from" in why_outputs_differ([[3.0, 4.0]], [[3.0, 4.5]], 0.02)
+    assert why_outputs_differ([[]], [[]], 0.02) and why_outputs_differ([[1.0]], [[float("nan")]], 0.02)

@@ -1,0 +1,171 @@
+"""Where a script's time goes. Each planted cost is a sleep that dwarfs the rest of the step."""
+
+import gzip
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from runner.benchmarks.script import gpu_use, parts, source_lines, spans
+from runner.benchmarks.script.sampling import Stay
+from runner.kinds.script import PARTS
+from runner.script_hooks.frames import Frame
+from tests.scripts.support import MODEL, line_of, timed, write
+
+SLOW = MODEL + "def slow(value=None):\n    time.sleep(0.05)  # planted\n    return value\n"
+SLOW_ITEMS = (
+    "class Slow(Dataset):\n    __len__ = lambda self: 9\n    __getitem__ = lambda self, i: slow(data[i])\n"
+)
+EVALUATE = """
+def evaluate():
+    model.eval()
+    with torch.no_grad():
+        output = model(x)
+    model.train()
+    return slow(output)
+"""
+PLANTED = {
+    "in the loader": ("data", SLOW_ITEMS + "for x, y in DataLoader(Slow()): train_step(x, y)"),
+    "in a worker": (
+        "data, in a worker",
+        SLOW_ITEMS + "for x, y in DataLoader(Slow(), num_workers=1): train_step(x, y)",
+    ),
+    "making the input": ("data", "for _ in range(7):\n    batch = slow(x)\n    train_step(batch, y)"),
+    "in the model": ("forward", "model[1].forward = slow\nfor _ in range(7): train_step(x, y)"),
+    "in the loss": (
+        "forward",
+        "for _ in range(7):\n    out = model(x)\n    loss = slow(out).sum()\n"
+        "    loss.backward()\n    optimizer.step()",
+    ),
+    "in backward": ("backward", "model[0].weight.register_hook(slow)\nfor _ in range(7): train_step(x, y)"),
+    "in evaluation": (
+        "evaluation",
+        EVALUATE + "for step in range(12):\n    train_step(x, y)\n    if step % 2:\n        evaluate()",
+    ),
+    "in saving": (
+        "saving",
+        "class Big:\n    __reduce__ = lambda self: slow((int, ()))\n"
+        "for _ in range(7):\n    train_step(x, y)\n    torch.save(Big(), 'last.pt')",
+    ),
+    "in logging": ("other", "for _ in range(7):\n    train_step(x, y)\n    slow()"),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("case", PLANTED)
+def test_a_planted_cost_gets_its_part_its_line_and_the_first_finding(tmp_path, case):
+    part, source = PLANTED[case]
+    write(tmp_path, SLOW, source)
+    found = timed(tmp_path, "benchmark.profile=true")
+    shares, top = {name: found.metrics[f"script/{name}_share"] for name in PARTS}, found.tables["hotspots"][0]
+    assert sum(shares.values()) == pytest.approx(1) and max(shares, key=shares.get) == part.partition(",")[0]
+    assert (top["function"], top["file"], top["line"]) == ("slow", "train.py", line_of(tmp_path, "planted"))
+    assert top["part"] == part
+    first = found.tables["findings"][0]["finding"].lower()
+    assert (part if part in ("evaluation", "saving") else "slow at train.py") in first
+    events = json.loads(gzip.decompress((tmp_path / "outputs/run/timeline.json.gz").read_bytes()))[
+        "traceEvents"
+    ]
+    assert {"step 1", "backward", "slow"} <= {each["name"] for each in events}
+
+
+@pytest.mark.slow
+def test_the_figures_are_of_whole_periods(tmp_path):
+    write(
+        tmp_path,
+        SLOW,
+        EVALUATE,
+        "for step in range(17):\n    train_step(x, y)\n    if step % 4 == 0: evaluate()",
+    )
+    found = timed(tmp_path, "benchmark.profile=true")
+    assert (found.metrics["script/period_steps"], found.metrics["script/steps"]) == (4, 12)
+
+
+@pytest.mark.slow
+def test_an_evaluation_that_never_came_is_named(tmp_path):
+    loaders = "held_out = DataLoader(list(range(500)), 5)\n"
+    write(tmp_path, SLOW, loaders, "for x, y in DataLoader([data[0]] * 1000):\n    train_step(slow(x), y)")
+    found = timed(tmp_path, "benchmark.profile=true", "budget_s=0.001")
+    assert found.metrics["script/epoch_share"] == 3 / 1000
+    (note,) = [each for each in found.notes if "No evaluation and no checkpoint came" in each]
+    assert f"loader at train.py:{line_of(tmp_path, 'held_out')} has 100 batches that were not reached" in note
+
+
+def recorded(*steps):
+    """Each step is a list of calls with their seconds. None is the time between calls."""
+    calls, rows, now = [], [], 0.0
+    for step, own in enumerate(steps):
+        for call, seconds in own:
+            calls += [call] if call and call not in calls else []
+            rows.append([calls.index(call) if call else -1, step, now, now + seconds, seconds])
+            now += seconds
+    return spans.read({"calls": calls, "spans": rows}, is_training=True)
+
+
+def call(part, line, **about):
+    return {"part": part, "stack": [["/work.py", "<module>", line]], **about}
+
+
+STUDENT, TEACHER = call("forward", 1, model=1), call("forward", 2, model=2, grad=False, training=False)
+VALIDATION = [(call("data", 3, source="1"), 1.0), (None, 2.0), (call("forward", 4, model=1, grad=False), 3.0)]
+
+
+def test_a_teacher_is_part_of_the_forward_pass_and_a_validation_loader_is_not_data():
+    step = [(call("data", 5, source="0"), 1.0), (TEACHER, 2.0), (STUDENT, 2.0), (None, 1.0)]
+    found = parts.shares(recorded(step, step, VALIDATION + step, step), [], [])
+    assert found == pytest.approx(
+        dict.fromkeys(PARTS, 0) | {"data": 4 / 30, "forward": 16 / 30, "evaluation": 6 / 30, "other": 4 / 30}
+    )
+
+
+def test_a_wait_for_the_gpu_takes_no_share_of_the_time_between_calls():
+    found = recorded([(STUDENT, 6.0), (None, 4.0)])
+    stays = [Stay((Frame("/work.py", "state_dict", 7),), 0, 1), Stay((Frame("/work.py", "log", 8),), 1, 10)]
+    shares = parts.shares(found, parts.samples(stays, found), [("/work.py", 8)])
+    assert (shares["saving"], shares["other"]) == (0.4, 0)
+
+
+@given(
+    st.lists(
+        st.lists(
+            st.tuples(
+                st.sampled_from([None, STUDENT, TEACHER, *(c for c, _ in VALIDATION)]), st.floats(0.001, 9)
+            ),
+            min_size=1,
+        ),
+        min_size=1,
+    )
+)
+def test_the_shares_of_any_steps_add_up_to_one(steps):
+    found = recorded(*steps)
+    stays = [Stay((Frame("/work.py", "<module>", 9),), each.start, each.end) for each in found]
+    shares = parts.shares(found, parts.samples(stays, found), [])
+    assert sum(shares.values()) == pytest.approx(1) and min(shares.values()) >= 0
+
+
+def test_the_lines_that_make_the_input_and_the_loss_are_found_in_the_source(tmp_path):
+    source = """\
+        X, Y = get_batch()  # data
+        while True:
+            rate = schedule(step)
+            with context:
+                logits = model(X)
+                loss = criterion(logits,  # forward
+                                 Y)  # forward
+                loss += penalty(weights)  # forward
+            X, Y = get_batch()  # data
+            scaler.scale(loss).backward()
+            total += loss.item()
+            loss = float(loss)
+    """
+    write(tmp_path, source)
+    file, lines = str(tmp_path / "train.py"), source.splitlines()
+    found = source_lines.classify([[Frame(file, "<module>", 5)]], [[Frame(file, "<module>", 10)]])
+    assert found == {(file, at): line.partition("# ")[2] for at, line in enumerate(lines, 1) if "#" in line}
+
+
+def test_the_idle_share_counts_overlapping_kernels_once_and_is_absent_without_any():
+    kernels = [{"cat": "kernel", "ts": start, "dur": 2000, "args": {}} for start in (0, 1000, 8000)]
+    assert gpu_use.idle_share(kernels, [0.01, 0.01]).metrics == {"script/gpu_idle_share": pytest.approx(0.75)}
+    assert gpu_use.idle_share([{"cat": "cpu_op", "ts": 0, "dur": 9}], [0.01]).metrics == {}
