@@ -1,7 +1,7 @@
 """Tell the user's own code from libraries, in a stack of calls."""
 
 import functools
-import sys
+import inspect
 import sysconfig
 from collections.abc import Iterable
 from pathlib import Path
@@ -21,7 +21,7 @@ class Frame(NamedTuple):
 
 def stack() -> tuple[Frame, ...]:
     """Return this thread's frames, the outermost first."""
-    frames, frame = [], sys._getframe().f_back
+    frames, frame = [], inspect.currentframe()
     while frame:
         frames.append(Frame(frame.f_code.co_filename, frame.f_code.co_name, frame.f_lineno))
         frame = frame.f_back

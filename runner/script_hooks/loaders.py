@@ -4,6 +4,7 @@ import collections
 import functools
 import inspect
 import math
+import time
 from collections.abc import Iterator
 from typing import Any
 
@@ -31,6 +32,8 @@ class Loaders:
         self._sources: dict[tuple[int, Any], str] = {}
         self.draws: dict[str, Any] = {}
         """The samples from each source since the last step."""
+        self.wait_seconds = 0.0
+        """The host's time in all loaders, since the window began."""
         self.refusal: str | None = None
 
     def install(self) -> None:
@@ -63,7 +66,9 @@ class Loaders:
 
         def next_batch(batches: Any) -> Any:
             source = getattr(batches, "_runner_source", None)
+            began = time.perf_counter()
             batch = self._calls.run("data", lambda: take(batches), source=source)
+            self.wait_seconds += time.perf_counter() - began
             if source and not (self._calls.is_inside and self._calls.on_main_thread()):
                 self.draws[source] = self.draws.get(source, 0) + _samples_in(batch, batches)
             return batch

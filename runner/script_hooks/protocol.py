@@ -56,6 +56,8 @@ class StepReport:
     draws: list[dict[str, int]] = field(default_factory=list)
     """The samples that came from each source, which is a loader and the line that iterates over it."""
     results: list[list[float]] = field(default_factory=list)
+    wait_seconds: float = 0.0
+    """The host's time in the loaders, in all the steps."""
     calls: dict[str, Any] | None = None
     watched: dict[str, Any] = field(default_factory=dict)
     facts: dict[str, Any] = field(default_factory=dict)

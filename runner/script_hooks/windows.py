@@ -102,7 +102,7 @@ class Windows:
         elif window.watch == "gpu":
             self._watch.enter_context(watches.gpu_use(self._watched, self._folder))
         self._compilations, self._draws, self._results = [compiler.compilations()], [], [[]]
-        self._loaders.draws = {}
+        self._loaders.draws, self._loaders.wait_seconds = {}, 0.0
         self._stamps = [first := stamp(self._gpu)]
         self._earliest_end, self._latest_end = first[0] + window.seconds, first[0] + window.most_seconds
         if self._times:
@@ -116,6 +116,7 @@ class Windows:
             seconds=list(itertools.starmap(seconds_between, itertools.pairwise(self._stamps))),
             compiled=[after != before for before, after in itertools.pairwise(self._compilations)],
             draws=self._draws,
+            wait_seconds=self._loaders.wait_seconds,
             results=[[x for each in step for x in each.flatten().tolist()] for step in self._results[:-1]],
             calls=self._times.read() if self._times else None,
             watched=self._watched,

@@ -83,7 +83,7 @@ def test_a_script_reaches_no_server_unless_it_is_allowed_to(tmp_path, monkeypatc
     with socket.create_server(("127.0.0.1", 0)) as server:
         address = server.getsockname()
         monkeypatch.setenv("MLFLOW_TRACKING_URI", f"http://127.0.0.1:{address[1]}")
-        shown = "print(os.environ['WANDB_MODE'], os.environ['MLFLOW_TRACKING_URI'][:7])\n"
+        shown = "print(os.environ['WANDB_MODE'], os.environ.get('MLFLOW_TRACKING_URI'))\n"
         write(tmp_path, LOOP, shown, f"import socket\nsocket.create_connection({address})")
         with pytest.raises(ScriptFailed, match=r"no network here.*benchmark\.network=true"):
             timed(tmp_path)
@@ -92,7 +92,7 @@ def test_a_script_reaches_no_server_unless_it_is_allowed_to(tmp_path, monkeypatc
             server.accept()
         timed(tmp_path, "benchmark.network=true")
         server.accept()[0].close()
-    assert printed(tmp_path).count("offline sqlite:") == 2
+    assert printed(tmp_path).count("offline None") == 2
 
 
 def test_where_it_cannot_be_isolated_a_script_runs_only_if_the_user_says_so(tmp_path, monkeypatch):

@@ -71,6 +71,16 @@ def test_a_planted_cost_gets_its_part_its_line_and_the_first_finding(tmp_path, c
 
 
 @pytest.mark.slow
+def test_a_second_run_that_finds_its_data_cached_gives_no_shares(tmp_path):
+    cold = "is_cold = not os.path.exists('read')\nopen('read', 'w')\n"
+    items = SLOW_ITEMS.replace("slow(data[i])", "slow(data[i]) if is_cold else data[i]")
+    write(tmp_path, SLOW, cold, items, "for x, y in DataLoader(Slow()): train_step(x, y); time.sleep(0.02)")
+    found = timed(tmp_path, "benchmark.profile=true", "benchmark.isolate=false")
+    assert "script/data_share" not in found.metrics and "script/step_ms" in found.metrics
+    assert "once their data has been read before" in found.tables["findings"][0]["finding"]
+
+
+@pytest.mark.slow
 def test_the_figures_are_of_whole_periods(tmp_path):
     write(
         tmp_path,

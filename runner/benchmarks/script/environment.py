@@ -29,9 +29,10 @@ def variables(spec: ScriptRunSpec, exchange: Path) -> dict[str, str]:
     benchmark = spec.benchmark
     found = dict(os.environ) | TRACKERS_OFFLINE | {protocol.VARIABLE: str(exchange)}
     found["PYTHONPATH"] = os.pathsep.join(filter(None, [str(STARTUP), found.get("PYTHONPATH")]))
-    found["MLFLOW_TRACKING_URI"] = f"sqlite:///{exchange / 'mlflow.db'}"
-    for name in ("MLFLOW_RUN_ID", "MLFLOW_EXPERIMENT_ID", "MLFLOW_REGISTRY_URI"):
+    for name in ("MLFLOW_TRACKING_URI", "MLFLOW_RUN_ID", "MLFLOW_EXPERIMENT_ID", "MLFLOW_REGISTRY_URI"):
         found.pop(name, None)
+    if not benchmark.isolate:  # MLflow's default is a store in the working directory.
+        found["MLFLOW_TRACKING_URI"] = f"sqlite:///{exchange / 'mlflow.db'}"
     if benchmark.isolate:  # Each start would otherwise compile anew.
         found["TORCHINDUCTOR_CACHE_DIR"] = str(benchmark.compiler_cache)
         found["TRITON_CACHE_DIR"] = str(benchmark.compiler_cache / "triton")

@@ -26,7 +26,7 @@ NOT_ISOLATED = "not isolated"
 """A file in the exchange folder, with the reason."""
 CANNOT_ISOLATE = (
     "Runner cannot keep the script from changing your files here ({}). That needs Linux 5.13, user "
-    "namespaces, and outputs/ or TMPDIR on a local disk. To let it write and send as it always does, pass "
+    "namespaces, and outputs/ or TMPDIR on a local disk. To let it write and use the network, pass "
     "benchmark.isolate=false."
 )
 SEVERAL_PROCESSES = (

@@ -22,7 +22,10 @@ from runner.result import Section
 from runner.script_hooks.frames import Frame
 from runner.script_hooks.protocol import Window
 
-SLOWEST = 3.0
+NOT_DIVIDED = "The time is not divided into parts, because {}."
+CACHED_SHARE = 0.1
+"""If the loaders' share is halved in the second run, and falls by this much, a cache has changed the work."""
+SLOWEST = 2.0
 """The profiled steps may take this many times as long as the timed ones did, before they are cut short."""
 
 
@@ -48,7 +51,11 @@ def explain(timed: TimedSteps) -> Explained:
     assert report.calls
     every = spans.read(report.calls, is_training=script.facts["step"] != "forward")
     if reason := sampled.problem or _why_not_divided(every, len(report.seconds), steps):
-        return Explained(Section(notes=[f"The time is not divided into parts, because {reason}."]))
+        return Explained(Section(notes=[NOT_DIVIDED.format(reason)]))
+    if (again := report.wait_seconds / sum(report.seconds)) < min(
+        timed.wait_share - CACHED_SHARE, timed.wait_share / 2
+    ):
+        return Explained(_of_cached_data(timed.wait_share, again))
     period = spans.whole_period(every, steps)
     counted = set(timed.first(steps - steps % (period or 1)).counted)
     kept = [each for each in every if each.step in counted]
@@ -68,6 +75,16 @@ def explain(timed: TimedSteps) -> Explained:
     if gpu.events:
         timeline.save(gpu.events, section, job.folder, timeline.GPU_FILE)
     return Explained(section, every, period)
+
+
+def _of_cached_data(timed_share: float, profiled_share: float) -> Section:
+    note = NOT_DIVIDED.format(f"in the second run the loaders took only {profiled_share:.0%} of it")
+    finding = (
+        f"The loaders take {timed_share:.0%} of the time, and far less once their data has been read before."
+    )
+    change = "Keep the data on a faster disk, or read it in larger pieces or with more workers."
+    row = {"share": timed_share, "finding": finding, "change": change, "place": None}
+    return Section(tables={"findings": [row]}, notes=[note])
 
 
 def _why_not_divided(found: list[TimeSpan], profiled: int, timed: int) -> str | None:

@@ -32,6 +32,8 @@ class TimedSteps:
     draws: list[dict[str, int]] = field(default_factory=list)
     tail_seconds: float | None = None
     """If the script has ended: the time that it went on after its last step."""
+    wait_share: float = 0.0
+    """The share of the time that the host spent in loaders."""
     machine: Section = field(default_factory=Section)
 
     @property
@@ -58,6 +60,7 @@ def measure(job: ScriptJob) -> TimedSteps:
 def _time(script: WarmScript) -> TimedSteps:
     spec, timed = script.job.spec, TimedSteps(script)
     budget_s, steps = spec.budget_s or math.inf, max(spec.benchmark.min_steps, stats.MIN_STEPS)
+    waited_s = 0.0
     with contextlib.ExitStack() as stack:
         _monitor_gpu(script, stack, timed.machine)
         meter = ProcessTreeMeter(script.process.keeper.processes)
@@ -66,6 +69,7 @@ def _time(script: WarmScript) -> TimedSteps:
             timed.seconds.extend(report.seconds)
             timed.compiled.extend(report.compiled)
             timed.draws.extend(report.draws)
+            waited_s += report.wait_seconds
             plain = [s for s, compiled in zip(timed.seconds, timed.compiled, strict=True) if not compiled]
             if report.is_last or 2 * sum(plain) >= sum(timed.seconds):
                 break
@@ -78,7 +82,8 @@ def _time(script: WarmScript) -> TimedSteps:
         "script/cpu_steal_share": lost.steal_share,
     }
     timed.machine.warnings += [lost.warning("script")] if lost.is_notable else []
-    return replace(timed, tail_seconds=report.tail_seconds if report.is_last else None)
+    tail_s = report.tail_seconds if report.is_last else None
+    return replace(timed, tail_seconds=tail_s, wait_share=min(waited_s / sum(timed.seconds), 1.0))
 
 
 def _monitor_gpu(script: WarmScript, stack: contextlib.ExitStack, section: Section) -> None:
