@@ -53,7 +53,9 @@ def _work(metric: Metric, result: Result) -> TimedWork:
     """A step is the same work only at the same batch size. A sample is at any."""
     model = result.model
     scope = {"kind of step": model.get("step"), "shape of a sample": model.get("sample_shape")}
-    if metric.name != SAMPLE_RATE:
+    if metric.name == SAMPLE_RATE:  # A dataset's item may be a whole batch.
+        scope["number of inputs in a sample"] = model.get("rows_per_sample")
+    else:
         scope["size of a step"] = model.get("step_size")
     return TimedWork({"model": model.get("models"), "number of parameters": model.get("parameters")}, scope)
 

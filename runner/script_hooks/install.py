@@ -14,7 +14,7 @@ from runner.script_hooks.models import Models
 from runner.script_hooks.outer_calls import OuterCalls
 from runner.script_hooks.settings import Settings
 from runner.script_hooks.steps import StepFinder
-from runner.script_hooks.training import Training
+from runner.script_hooks.training import TrainingCalls
 from runner.script_hooks.windows import Windows
 
 PR_SET_PTRACER = 0x59616D61
@@ -26,12 +26,13 @@ def install() -> None:
     compiler.hide([module for name, module in sys.modules.items() if name.startswith(__package__)])
     steps, settings = StepFinder(setup.step), Settings(setup.settings)
     calls = OuterCalls(CallTimes() if setup.times_calls else None)
-    watched = Loaders(calls, setup.settings), Models(calls, steps, settings), Training(calls, steps)
-    windows = Windows(folder, steps, calls, settings, watched)
+    models, training = Models(calls, steps, settings), TrainingCalls(calls, steps)
+    loaders = Loaders(calls, setup.settings, lambda: steps.count + training.backward_passes)
+    windows = Windows(folder, steps, calls, settings, (loaders, models, training))
     steps.end_step, steps.give_up = windows.end_step, windows.give_up
     if setup.keeps_results:
-        watched[1].keep_output = watched[2].keep_loss = windows.keep_result
-    for each in (settings, *watched):
+        models.keep_output = training.keep_loss = windows.keep_result
+    for each in (settings, loaders, models, training):
         each.install()
     atexit.register(windows.at_exit)
     os.register_at_fork(after_in_child=windows.after_fork)

@@ -1,17 +1,16 @@
-"""Watch the script's DataLoaders: apply the settings for them, and count the samples that they give."""
+"""Watch the script's DataLoaders: apply the settings for them, and note the batches that they give."""
 
-import collections
 import functools
 import inspect
-import math
 import time
-from collections.abc import Iterator
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any
 
 from torch.utils.data import DataLoader, IterableDataset, dataloader
 
-from runner.inputs.trees import tensors
 from runner.script_hooks import frames
+from runner.script_hooks.batch_sizes import BatchSizes
 from runner.script_hooks.outer_calls import OuterCalls
 
 ARGUMENTS = {
@@ -19,19 +18,37 @@ ARGUMENTS = {
     "benchmark.pin_memory": "pin_memory",
     "benchmark.persistent_workers": "persistent_workers",
 }
-UNKNOWN = math.nan
+NEED_WORKERS = ("prefetch_factor", "persistent_workers", "multiprocessing_context", "timeout")
+
+
+@dataclass(eq=False)
+class LoaderPass:
+    """One pass over a loader."""
+
+    loader: int
+    sizes: BatchSizes
+    progress: int | None = None
+    """How far the steps had got when its latest batch was asked for."""
+    feeds_steps: bool = False
+    """Whether they went on between two of its batches, as they do not during an evaluation."""
+    has_ended: bool = False
+
+
+Draw = tuple[LoaderPass, float]
+"""A batch, with its number of samples."""
 
 
 class Loaders:
-    """A source of batches is a loader's dataset together with the line that iterates over it."""
+    """Loaders are numbered in the order in which they were built."""
 
-    def __init__(self, calls: OuterCalls, settings: dict[str, Any]) -> None:
-        self._calls = calls
+    def __init__(self, calls: OuterCalls, settings: dict[str, Any], progress: Callable[[], int]) -> None:
+        """`progress` returns a number that rises with each backward pass and each step."""
+        self._calls, self._progress = calls, progress
         self._wanted = {name: settings[key] for key, name in ARGUMENTS.items() if key in settings}
-        self._described: dict[tuple[int, Any], dict[str, Any]] = {}
-        self._sources: dict[tuple[int, Any], str] = {}
-        self.draws: dict[str, Any] = {}
-        """The samples from each source since the last step."""
+        self.described: list[dict[str, Any]] = []
+        self._unused: dict[tuple[int, Any], int] = {}
+        self.draws: list[Draw] = []
+        """Those since the last step."""
         self.wait_seconds = 0.0
         """The host's time in all loaders, since the window began."""
         self.refusal: str | None = None
@@ -39,42 +56,43 @@ class Loaders:
     def install(self) -> None:
         base: Any = dataloader._BaseDataLoaderIter
         loader: Any = DataLoader
-        build, begin, reset, take = loader.__init__, loader.__iter__, base._reset, base.__next__
-        start = base.__init__
-        signature = inspect.signature(build)
+        build, begin, signature = loader.__init__, loader.__iter__, inspect.signature(loader.__init__)
+        start, reset, take = base.__init__, base._reset, base.__next__
 
         @functools.wraps(build)
         def build_loader(*args: Any, **kwargs: Any) -> None:
             given = signature.bind(*args, **kwargs).arguments
             self._apply_settings(given)
             build(**given)
-            self._describe(given["self"])
+            self._number(given["self"])
 
         def begin_epoch(loader: Any) -> Any:
-            source = self._source(loader)
-            batches = self._calls.run("data", lambda: begin(loader), source=source, begins_epoch=True)
-            batches._runner_source = source
-            return batches
+            number = self._number(loader)
+            self.described[number] |= _describe(loader) | {"is_used": True}
+            return self._calls.run("data", lambda: begin(loader), source=number, begins_epoch=True)
 
-        def start_counting(batches: Any, loader: Any) -> None:
+        def start_pass(batches: Any, loader: Any) -> None:
             start(batches, loader)
-            _count_indices(batches)
+            batches._runner_pass = LoaderPass(self._number(loader), BatchSizes(batches))
 
-        def reset_counting(batches: Any, *args: Any, **kwargs: Any) -> None:
-            reset(batches, *args, **kwargs)
-            _count_indices(batches)
+        def reset_pass(batches: Any, loader: Any, *args: Any, **kwargs: Any) -> None:
+            reset(batches, loader, *args, **kwargs)
+            batches._runner_pass = LoaderPass(self._number(loader), BatchSizes(batches))
 
         def next_batch(batches: Any) -> Any:
-            source = getattr(batches, "_runner_source", None)
-            began = time.perf_counter()
-            batch = self._calls.run("data", lambda: take(batches), source=source)
-            self.wait_seconds += time.perf_counter() - began
-            if source and not (self._calls.is_inside and self._calls.on_main_thread()):
-                self.draws[source] = self.draws.get(source, 0) + _samples_in(batch, batches)
+            own, began = batches._runner_pass, time.perf_counter()
+            if self._calls.is_inside and self._calls.on_main_thread():
+                return take(batches)
+            before, own.progress, own.has_ended = own.progress, self._progress(), True
+            own.feeds_steps |= before not in (None, own.progress)
+            batch = self._calls.run("data", lambda: take(batches), source=own.loader)
+            own.has_ended = False
+            self.draws.append((own, own.sizes.of(batch)))
+            self.wait_seconds += time.perf_counter() - began if self._calls.on_main_thread() else 0.0
             return batch
 
         loader.__init__, loader.__iter__ = build_loader, begin_epoch
-        base.__init__, base._reset, base.__next__ = start_counting, reset_counting, next_batch
+        base.__init__, base._reset, base.__next__ = start_pass, reset_pass, next_batch
 
     def _apply_settings(self, given: dict[str, Any]) -> None:
         workers = given.get("num_workers", 0)
@@ -88,41 +106,54 @@ class Loaders:
             )
             return
         given.update(self._wanted)
-        if self._wanted and not given.get("num_workers"):
-            for needs_workers in (
-                "prefetch_factor",
-                "persistent_workers",
-                "multiprocessing_context",
-                "timeout",
+        for name in NEED_WORKERS if self._wanted and not given.get("num_workers") else ():
+            given.pop(name, None)
+
+    def _number(self, loader: Any) -> int:
+        """A library may build the user's loader anew before it is used, and then the two are one."""
+        if (number := vars(loader).get("_runner_number", len(self.described))) < len(self.described):
+            return number
+        stack, described = frames.stack(), _describe(loader)
+        builder = next(each for each in reversed(stack) if not each.file.startswith(frames.HOOKS))
+        key = id(loader.dataset), described["batch_size"]
+        number = self._unused.get(key, -1)
+        if number < 0 or frames.is_own(builder.file) or self.described[number]["is_used"]:
+            number = self._unused[key] = len(self.described)
+            self.described.append(described | {"line": frames.own_frame(stack), "is_used": False})
+        vars(loader)["_runner_number"] = number
+        return number
+
+    def of_steps(self, steps: list[list[Draw]]) -> list[dict[int, list[float]]]:
+        """Return, for each step and by loader, the samples in each batch that did not go to an evaluation."""
+        found: list[dict[int, list[float]]] = [{} for _ in steps]
+        for by_loader, draws in zip(found, steps, strict=True):
+            feeding = [(own, size) for own, size in draws if own.feeds_steps]
+            # The pass that has only just begun has not yet had the chance to show it.
+            if (
+                draws is steps[-1]
+                and draws
+                and not draws[-1][0].has_ended
+                and all(own.has_ended for own, _ in feeding)
             ):
-                given.pop(needs_workers, None)
+                feeding += [draw for draw in draws if draw[0] is draws[-1][0] and draw not in feeding]
+            for own, size in feeding:
+                by_loader.setdefault(own.loader, []).append(size)
+        return found
 
-    def _describe(self, loader: Any) -> dict[str, Any]:
-        """A library may build a loader again from the user's, so the first one's line is kept."""
-        is_iterable = isinstance(loader.dataset, IterableDataset)
-        key = id(loader.dataset), loader.batch_size or getattr(loader.batch_sampler, "batch_size", None)
-        entry = self._described.setdefault(key, {"line": frames.own_frame(frames.stack()), "sources": []})
-        replicas = getattr(loader.sampler, "num_replicas", None)
-        entry.update(
-            workers=loader.num_workers,
-            prefetch=loader.num_workers * (loader.prefetch_factor or 0),
-            pin_memory=loader.pin_memory,
-            persistent_workers=loader.persistent_workers,
-            is_iterable=is_iterable,
-            batches=None if is_iterable else _length(loader),
-            replicas=replicas or getattr(loader.batch_sampler, "num_processes", None),
-        )
-        return entry
 
-    def _source(self, loader: Any) -> str:
-        key = id(loader.dataset), frames.own_frame(frames.stack())
-        if key not in self._sources:
-            self._sources[key] = str(len(self._sources))
-            self._describe(loader)["sources"].append(self._sources[key])
-        return self._sources[key]
-
-    def describe(self) -> list[dict[str, Any]]:
-        return list(self._described.values())
+def _describe(loader: Any) -> dict[str, Any]:
+    is_iterable = isinstance(loader.dataset, IterableDataset)
+    replicas = getattr(loader.sampler, "num_replicas", None)
+    return {
+        "batch_size": loader.batch_size or getattr(loader.batch_sampler, "batch_size", None),
+        "workers": loader.num_workers,
+        "prefetch": loader.num_workers * (loader.prefetch_factor or 0),
+        "pin_memory": loader.pin_memory,
+        "persistent_workers": loader.persistent_workers,
+        "is_iterable": is_iterable,
+        "batches": None if is_iterable else _length(loader),
+        "replicas": replicas or getattr(loader.batch_sampler, "num_processes", None),
+    }
 
 
 def _length(loader: Any) -> int | None:
@@ -134,27 +165,3 @@ def _length(loader: Any) -> int | None:
         return len(loader._index_sampler)
     except TypeError:
         return None
-
-
-def _count_indices(batches: Any) -> None:
-    """Have the iterator note the size of each batch that it asks for. They arrive in the same order."""
-    sizes: collections.deque[float] = collections.deque()
-
-    def counted(indices: Iterator[Any], is_batched: bool) -> Iterator[Any]:
-        for each in indices:
-            sizes.append(len(each) if is_batched and hasattr(each, "__len__") else UNKNOWN)
-            yield each
-
-    batches._runner_sizes = sizes
-    batches._sampler_iter = counted(batches._sampler_iter, batches._auto_collation)
-
-
-def _samples_in(batch: Any, batches: Any) -> float:
-    asked = batches._runner_sizes.popleft() if batches._runner_sizes else UNKNOWN
-    if not isinstance(batches._dataset, IterableDataset):
-        return asked
-    # A stream may end within a batch. Its first axis says so, if that has been the batch's.
-    first = next(tensors(batch), None)
-    size = len(first) if first is not None and first.ndim else None
-    batches._runner_batch_first = getattr(batches, "_runner_batch_first", size == asked)
-    return size if size and batches._runner_batch_first else UNKNOWN

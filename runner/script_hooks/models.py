@@ -1,17 +1,19 @@
 """Watch the script's calls to its models, and apply the settings that belong to a model."""
 
 import contextlib
+import inspect
 import itertools
 import weakref
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 from torch.compiler import is_dynamo_compiling
-from torch.utils._pytree import tree_map_only
+from torch.utils._pytree import tree_map
 
-from runner.inputs.trees import tensors
+from runner.inputs.trees import map_tensors, tensors
 from runner.script_hooks import frames
 from runner.script_hooks.outer_calls import OuterCalls
 from runner.script_hooks.settings import HALF_TYPES, Settings
@@ -32,6 +34,7 @@ class Models:
         self._original = nn.Module.__call__
         self._seen: dict[int, tuple[Callable[[], Any], dict[str, Any]]] = {}
         self._half = HALF_TYPES.get(settings.wanted.get("precision", ""))
+        self._described: dict[int, dict[str, Any]] = {}
         self._is_warm = False
         self.keep_output: Callable[[Tensor], None] | None = None
 
@@ -39,12 +42,12 @@ class Models:
         nn.Module.__call__ = self._watched(self._original)  # type: ignore[method-assign]
 
     def narrow(self) -> None:
-        """Take the hook off every layer, and leave it only on the classes of models that still need it."""
+        """Take the hook off every layer, unless a setting must reach the models that are yet to come."""
         was_warm, self._is_warm = self._is_warm, True
-        if was_warm or self._calls.times:
+        if was_warm or self._calls.times or self._settings.reach_models:
             return
         nn.Module.__call__ = self._original  # type: ignore[method-assign]
-        if self._half or self._steps.kind == "forward":
+        if self._steps.kind == "forward":
             for kind in {type(model) for model, _ in self._models()}:
                 kind.__call__ = self._watched(kind.__call__)
 
@@ -90,7 +93,7 @@ class Models:
         weights = _weights(module)
         first = next(itertools.chain(weights, tensors((args, kwargs))), None)
         entry = {
-            "name": type(_unwrapped(module)).__name__,
+            "name": type(_unwrapped(_owner(module))).__name__,
             "weights": sum(map(_count, weights)) if not _is_loss_or_transform(module) else 0,
             "device": str(first.device) if first is not None else "cpu",
             "returns_fp32": all(each.dtype != self._half for each in weights),
@@ -120,7 +123,7 @@ class Models:
         return next((each for each in devices if each.type == "cuda"), None)
 
     def describe(self) -> list[dict[str, Any]]:
-        found = []
+        """A model that has been freed is described as it last was."""
         for model, entry in self._models():
             parameters = list(model.parameters())
             kernels = [each for each in parameters if _count(each) > 1 and each.ndim == 4]
@@ -133,8 +136,9 @@ class Models:
                 "channels_last": any(not each.is_contiguous() for each in telling),
                 "is_lead": model is self._steps.lead,
             }
-            found.append(entry | more)
-        return found
+            entry |= more
+            self._described[id(entry)] = entry
+        return list(self._described.values())
 
 
 def _weights(module: nn.Module) -> list[Tensor]:
@@ -157,6 +161,18 @@ def _count(weight: Tensor) -> int:
     return 1 if nn.parameter.is_lazy(weight) else weight.numel()
 
 
+def _owner(module: nn.Module) -> nn.Module:
+    """If the script calls `model.forward` or another method, only the model's parts are seen."""
+    owner, frame = module, inspect.currentframe()
+    while frame:
+        is_method = frame.f_code.co_varnames[:1] == ("self",) and frame.f_code.co_argcount
+        caller = frame.f_locals.get("self") if is_method else None
+        if isinstance(caller, nn.Module) and any(each is owner for each in caller.modules()):
+            owner = caller
+        frame = frame.f_back
+    return owner
+
+
 def _unwrapped(module: Any) -> nn.Module:
     """Return the model inside torch.compile's wrapper, or one for data parallelism."""
     for name in ("_orig_mod", "module"):
@@ -167,4 +183,10 @@ def _unwrapped(module: Any) -> nn.Module:
 
 def _as_float(output: Any, half: torch.dtype) -> Any:
     """The rest of the script was written for fp32."""
-    return tree_map_only(Tensor, lambda each: each.float() if each.dtype == half else each, output)
+
+    def as_float(part: Any) -> Any:
+        if isinstance(part, Tensor):
+            return part.float() if part.dtype == half else part
+        return map_tensors(as_float, part) if is_dataclass(part) and not isinstance(part, type) else part
+
+    return tree_map(as_float, output)

@@ -53,8 +53,8 @@ class StepReport:
     pid: int
     seconds: list[float] = field(default_factory=list)
     compiled: list[bool] = field(default_factory=list)
-    draws: list[dict[str, int]] = field(default_factory=list)
-    """The samples that came from each source, which is a loader and the line that iterates over it."""
+    draws: list[dict[Any, list[float]]] = field(default_factory=list)
+    """By the loader's number: the samples in each batch, other than those of an evaluation."""
     results: list[list[float]] = field(default_factory=list)
     wait_seconds: float = 0.0
     """The host's time in the loaders, in all the steps."""

@@ -21,6 +21,13 @@ class Settings:
         self.wanted = wanted
         self.compiled_by_script = False
 
+    @property
+    def reach_models(self) -> bool:
+        wanted = self.wanted
+        return (
+            wanted.get("precision") in HALF_TYPES or "channels_last" in wanted or bool(wanted.get("compile"))
+        )
+
     def install(self) -> None:
         if "precision" in self.wanted:
             _replace_autocast(HALF_TYPES.get(self.wanted["precision"]))

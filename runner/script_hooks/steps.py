@@ -1,10 +1,13 @@
 """Decide what ends a step: an optimizer's update, or without one a backward pass, or else a forward pass."""
 
 import time
+from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
 KINDS = ("forward", "backward", "optimizer")
+MOST_CALLS_IN_A_STEP = 8
+"""A smaller model takes over after this many calls, if the larger one has had only one."""
 LONGEST_WAIT_S = 120.0
 """How long passes may go on, after an optimizer has been built, before its first update."""
 
@@ -21,23 +24,33 @@ class StepFinder:
         """The optimizer or the model that did so."""
         self.unused_kind: str | None = None
         """The highest kind of event that has been passed over."""
+        self.count = 0
         self._asked = asked
+        self._newest: int | None = None
+        """The optimizer that has been built since the latest step, if any."""
+        self._former_leads: set[int] = set()
+        self._lead_steps, self._calls_since_lead = 0, Counter[int]()
         self._lowest = "forward" if asked == "auto" else asked
         self._since_lead: set[int] = set()
         self._lead_size = 0
         self._waiting_since: float | None = None
 
-    def optimizer_built(self) -> None:
+    def optimizer_built(self, optimizer: Any) -> None:
+        self._newest = id(optimizer)
         if self._asked == "auto":
             self._lowest = "optimizer"
 
     def updated(self, optimizer: Any) -> None:
-        """Of several optimizers, the one that updates most often ends the steps."""
+        """Of several optimizers, the one that updates most often ends the steps, or one that is new."""
         if not self._counts("optimizer"):
             return
-        if self.kind == "optimizer" and optimizer is not self.lead and id(optimizer) not in self._since_lead:
+        takes_over = (
+            self.kind != "optimizer" or id(optimizer) in self._since_lead or id(optimizer) == self._newest
+        )
+        if optimizer is not self.lead and not takes_over:
             self._since_lead.add(id(optimizer))
             return
+        self._newest = None
         self._since_lead.clear()
         self._end("optimizer", optimizer, False)
 
@@ -46,10 +59,23 @@ class StepFinder:
             self._end("backward", None, False)
 
     def went_forward(self, model: Any, size: int) -> None:
-        """Of several models, the one with the most weights ends the steps."""
-        if self._counts("forward") and (model is self.lead or size > self._lead_size):
-            self._lead_size = size
-            self._end("forward", model, model is not self.lead)
+        """Of several models, the one with the most weights ends the steps, unless it only runs once."""
+        if not self._counts("forward"):
+            return
+        self._calls_since_lead[id(model)] += 1
+        ran_once = self._lead_steps == 1 and self._calls_since_lead[id(model)] > MOST_CALLS_IN_A_STEP
+        if (
+            model is not self.lead
+            and id(model) not in self._former_leads
+            and (size > self._lead_size or ran_once)
+        ):
+            self._former_leads.add(id(model))
+            self._lead_size, self._lead_steps = size, 1
+            self._calls_since_lead.clear()
+            self._end("forward", model, True)
+        elif model is self.lead:
+            self._lead_steps += 1
+            self._end("forward", model, False)
 
     def _counts(self, kind: str) -> bool:
         if kind == self._lowest:
@@ -68,5 +94,6 @@ class StepFinder:
             self.give_up()
 
     def _end(self, kind: str, lead: Any, is_new_model: bool) -> None:
+        self.count += 1
         is_first, self.kind, self.lead = is_new_model or kind != self.kind, kind, lead
         self.end_step(is_first)

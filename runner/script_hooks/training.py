@@ -17,7 +17,7 @@ from runner.script_hooks.stamps import is_capturing
 from runner.script_hooks.steps import StepFinder
 
 
-class Training:
+class TrainingCalls:
     """Tells `steps` of each backward pass and each update, including those that GradScaler skips."""
 
     def __init__(self, calls: OuterCalls, steps: StepFinder) -> None:
@@ -71,7 +71,7 @@ class Training:
         def build_optimizer(optimizer: Any, *args: Any, **kwargs: Any) -> None:
             build(optimizer, *args, **kwargs)
             self._lines[optimizer] = frames.own_frame(frames.stack())
-            self._steps.optimizer_built()
+            self._steps.optimizer_built(optimizer)
 
         def before_update(optimizer: Any, args: Any, kwargs: Any) -> Any:
             if is_dynamo_compiling():
@@ -93,8 +93,11 @@ class Training:
 
     def _before_update(self, args: Any, kwargs: Any) -> Any:
         """One optimizer may call another, or its own base class."""
-        self._depth += 1
         times = self._calls.times
+        if self._depth and _open_updates() == 1:  # The last update raised an error, which the script caught.
+            self._depth = 0
+            self._stop_timing()
+        self._depth += 1
         if self._depth > 1 or not times or self._calls.is_inside or not self._calls.on_main_thread():
             return None
         self._is_timed = True
@@ -120,14 +123,17 @@ class Training:
         self._depth -= 1
         if self._depth:
             return
-        if self._is_timed and self._calls.times:
-            self._is_timed = False
-            self._calls.times.leave()
+        self._stop_timing()
         self._updates += 1
         if optimizer is not self._steps.lead:
             self._used.add(optimizer)
         if not (self.gpu and is_capturing()):
             self._steps.updated(optimizer)
+
+    def _stop_timing(self) -> None:
+        if self._is_timed and self._calls.times:
+            self._is_timed = False
+            self._calls.times.leave()
 
     def _watch_scaler(self) -> None:
         scaler: Any = torch.amp.GradScaler
@@ -171,6 +177,12 @@ class Training:
             }
             for each in self._used
         ]
+
+
+def _open_updates() -> int:
+    return sum(
+        each.file.endswith("/optim/optimizer.py") and each.function == "wrapper" for each in frames.stack()
+    )
 
 
 def _innermost(optimizer: Any) -> Any:

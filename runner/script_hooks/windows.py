@@ -15,14 +15,14 @@ import torch
 from torch import Tensor
 
 from runner.script_hooks import compiler, facts, protocol, watches
-from runner.script_hooks.loaders import Loaders
+from runner.script_hooks.loaders import Draw, Loaders
 from runner.script_hooks.models import Models
 from runner.script_hooks.outer_calls import OuterCalls
 from runner.script_hooks.protocol import StepReport, Window
 from runner.script_hooks.settings import Settings
 from runner.script_hooks.stamps import Stamp, seconds_between, stamp
 from runner.script_hooks.steps import StepFinder
-from runner.script_hooks.training import Training
+from runner.script_hooks.training import TrainingCalls
 
 
 class Windows:
@@ -37,7 +37,7 @@ class Windows:
         steps: StepFinder,
         calls: OuterCalls,
         settings: Settings,
-        watched: tuple[Loaders, Models, Training],
+        watched: tuple[Loaders, Models, TrainingCalls],
     ) -> None:
         self._folder, self._steps, self._times, self._settings = folder, steps, calls.times, settings
         self._loaders, self._models, self._training = watched
@@ -48,7 +48,7 @@ class Windows:
         self._window, self._earliest_end, self._latest_end = Window(), 0.0, 0.0
         self._stamps: list[Stamp] = []
         self._compilations: list[int] = []
-        self._draws: list[dict[str, int]] = []
+        self._draws: list[list[Draw]] = []
         self._results: list[list[Tensor]] = [[]]
         self._watch = contextlib.ExitStack()
         self._watched: dict[str, Any] = {}
@@ -62,12 +62,14 @@ class Windows:
             self._first_step()
         elif not self._is_free:
             self._mark_step()
+        else:
+            self._loaders.draws.clear()
 
     def _mark_step(self) -> None:
         self._stamps.append(moment := stamp(self._gpu))
         self._compilations.append(compiler.compilations())
         self._draws.append(self._loaders.draws)
-        self._loaders.draws = {}
+        self._loaders.draws = []
         self._results.append([])
         if self._times:
             self._times.end_step(moment)
@@ -102,7 +104,7 @@ class Windows:
         elif window.watch == "gpu":
             self._watch.enter_context(watches.gpu_use(self._watched, self._folder))
         self._compilations, self._draws, self._results = [compiler.compilations()], [], [[]]
-        self._loaders.draws, self._loaders.wait_seconds = {}, 0.0
+        self._loaders.draws, self._loaders.wait_seconds = [], 0.0
         self._stamps = [first := stamp(self._gpu)]
         self._earliest_end, self._latest_end = first[0] + window.seconds, first[0] + window.most_seconds
         if self._times:
@@ -115,7 +117,7 @@ class Windows:
             os.getpid(),
             seconds=list(itertools.starmap(seconds_between, itertools.pairwise(self._stamps))),
             compiled=[after != before for before, after in itertools.pairwise(self._compilations)],
-            draws=self._draws,
+            draws=self._loaders.of_steps(self._draws),
             wait_seconds=self._loaders.wait_seconds,
             results=[[x for each in step for x in each.flatten().tolist()] for step in self._results[:-1]],
             calls=self._times.read() if self._times else None,
@@ -131,7 +133,7 @@ class Windows:
             "step": self._steps.kind,
             "models": self._models.describe(),
             "optimizers": training.describe(),
-            "loaders": self._loaders.describe(),
+            "loaders": self._loaders.described,
             "backward_passes": passes / self._steps_so_far if self._steps_so_far else math.nan,
             "skipped_updates": training.skipped_updates,
             "scales_loss": training.scales_loss,

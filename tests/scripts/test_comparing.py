@@ -68,6 +68,15 @@ def test_steps_of_other_sizes_are_not_the_same_work(tmp_path):
     assert mismatch(*works) == "the size of a step differs: 1 x 4 against 1 x 8"
 
 
+@pytest.mark.slow
+def test_items_that_are_batches_of_other_sizes_are_not_the_same_samples(tmp_path):
+    works = []
+    for size in (4, 8):
+        write(tmp_path, MODEL, f"for x, y in DataLoader([data[:{size}]] * 6): train_step(x[0], y[0])")
+        works.append(describe_work("script/samples_per_s", make_result(model=timed(tmp_path).model)).scope)
+    assert "inputs in a sample differs" in mismatch(*works)
+
+
 @pytest.fixture
 def project(tmp_path, monkeypatch, ready_store):
     """Other tests run beside these, and no pair need wait for them to end."""

@@ -38,6 +38,20 @@ PLANTED = {
         "for _ in range(7):\n    out = model(x)\n    loss = slow(out).sum()\n"
         "    loss.backward()\n    optimizer.step()",
     ),
+    "in the loss, on the model's line": (
+        "forward",
+        "for _ in range(7):\n    loss = slow(model(x)).sum()\n    loss.backward()\n    optimizer.step()",
+    ),
+    "making the input, on the step's line": ("data", "for _ in range(7): train_step(slow(x), y)"),
+    "changing the batch in place": (
+        "data",
+        "batch = {'x': x}\nfor _ in range(7):\n    batch['x'] = slow(x)\n    train_step(batch['x'], y)",
+    ),
+    "in a forward that is called directly": (
+        "forward",
+        "class Net(nn.Sequential):\n    def forward(self, x):\n        slow()\n        return self[0](x)\n"
+        "model = Net(model).forward\nfor _ in range(7): train_step(x, y)",
+    ),
     "in backward": ("backward", "model[0].weight.register_hook(slow)\nfor _ in range(7): train_step(x, y)"),
     "in evaluation": (
         "evaluation",
@@ -118,20 +132,30 @@ def call(part, line, **about):
 
 
 STUDENT, TEACHER = call("forward", 1, model=1), call("forward", 2, model=2, grad=False, training=False)
-VALIDATION = [(call("data", 3, source="1"), 1.0), (None, 2.0), (call("forward", 4, model=1, grad=False), 3.0)]
+VALIDATION = [(call("data", 3, source=1), 1.0), (None, 2.0), (call("forward", 4, model=1, grad=False), 3.0)]
 
 
 def test_a_teacher_is_part_of_the_forward_pass_and_a_validation_loader_is_not_data():
-    step = [(call("data", 5, source="0"), 1.0), (TEACHER, 2.0), (STUDENT, 2.0), (None, 1.0)]
+    step = [(call("data", 5, source=0), 1.0), (TEACHER, 2.0), (STUDENT, 2.0), (None, 1.0)]
     found = parts.shares(recorded(step, step, VALIDATION + step, step), [], [])
     assert found == pytest.approx(
         dict.fromkeys(PARTS, 0) | {"data": 4 / 30, "forward": 16 / 30, "evaluation": 6 / 30, "other": 4 / 30}
     )
 
 
+def test_rollouts_and_training_in_eval_mode_are_no_evaluation():
+    rollout, left_in_eval = (
+        call("forward", 6, model=1, grad=False),
+        call("forward", 7, model=1, training=False),
+    )
+    step, backward = [(STUDENT, 1.0)], [(call("backward", 8), 1.0)]
+    found = recorded(step + backward, [(rollout, 1.0), *step, *backward], [(left_in_eval, 1.0), *backward])
+    assert spans.steps_with(found, "evaluation") == []
+
+
 def test_a_wait_for_the_gpu_takes_no_share_of_the_time_between_calls():
     found = recorded([(STUDENT, 6.0), (None, 4.0)])
-    stays = [Stay((Frame("/work.py", "state_dict", 7),), 0, 1), Stay((Frame("/work.py", "log", 8),), 1, 10)]
+    stays = [Stay((Frame("/work.py", "save_file", 7),), 0, 1), Stay((Frame("/work.py", "log", 8),), 1, 10)]
     shares = parts.shares(found, parts.samples(stays, found), [("/work.py", 8)])
     assert (shares["saving"], shares["other"]) == (0.4, 0)
 
@@ -172,7 +196,10 @@ def test_the_lines_that_make_the_input_and_the_loss_are_found_in_the_source(tmp_
     write(tmp_path, source)
     file, lines = str(tmp_path / "train.py"), source.splitlines()
     found = source_lines.classify([[Frame(file, "<module>", 5)]], [[Frame(file, "<module>", 10)]])
-    assert found == {(file, at): line.partition("# ")[2] for at, line in enumerate(lines, 1) if "#" in line}
+    assert found.pop((file, 5, "")) == "forward"
+    assert found == {
+        (file, at, ""): line.partition("# ")[2] for at, line in enumerate(lines, 1) if "#" in line
+    }
 
 
 def test_the_idle_share_counts_overlapping_kernels_once_and_is_absent_without_any():

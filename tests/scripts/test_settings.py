@@ -58,6 +58,34 @@ def test_fp32_turns_the_scripts_own_autocast_off(tmp_path):
     assert printed(tmp_path).startswith("torch.float32")
 
 
+def test_a_setting_reaches_a_model_that_is_built_later_and_an_output_of_any_class(tmp_path):
+    source = """
+        import dataclasses
+        Output = dataclasses.make_dataclass("Output", ["scores", "inner"])
+        for fold in range(2):
+            class Net(nn.Linear):
+                def forward(self, x):
+                    return Output(scores := super().forward(x), scores.dtype)
+            model = Net(8, 2)
+            optimizer = torch.optim.SGD(model.parameters())
+            for _ in range(5):
+                (output := model(torch.ones(8))).scores.sum().backward()
+                optimizer.step()
+            print(output.inner, output.scores.dtype)
+    """
+    write(tmp_path, HEAD, source)
+    timed(tmp_path, "precision=bf16")
+    assert printed(tmp_path).splitlines() == ["torch.bfloat16 torch.float32"] * 2
+
+
+def test_a_second_loader_over_the_same_dataset_does_not_take_the_firsts_label(tmp_path):
+    loaders = "train, held_out = DataLoader(data, 4, num_workers=1), DataLoader(data, 4, sampler=[0])\n"
+    write(tmp_path, MODEL, loaders, "for x, y in train: train_step(x, y)\nlist(held_out)")
+    found = timed(tmp_path)
+    assert found.environment["loader"]["workers"] == 1
+    assert found.metrics["script/epoch_share"] == found.metrics["script/steps"] / 10
+
+
 STREAM = "class Stream(IterableDataset):\n    __iter__ = lambda self: iter([data[0]] * 99)\n"
 
 

@@ -116,6 +116,78 @@ for x, y in DataLoader(Stream(), 6):
         9,
         None,
     ),
+    "an iterator that is made anew in another line": (
+        MODEL
+        + """
+loader = DataLoader(data, 4)
+batches = iter(loader)
+for _ in range(25):
+    try:
+        x, y = next(batches)
+    except StopIteration:
+        batches = iter(loader)
+        x, y = next(batches)
+    train_step(x, y)
+""",
+        25,
+        4,
+    ),
+    "a new loader and optimizer for each fold": (
+        MODEL
+        + """
+for fold in range(4):
+    optimizer = torch.optim.SGD(model.parameters())
+    for x, y in DataLoader(torch.utils.data.Subset(data, range(20)), 4):
+        train_step(x, y)
+""",
+        20,
+        4,
+    ),
+    "one loop for training and validation": (
+        MODEL
+        + """
+loaders = {"val": DataLoader(data, 4), "train": DataLoader(data, 4)}
+for phase in [*loaders] * 2:
+    for x, y in loaders[phase]:
+        train_step(x, y) if phase == "train" else model(x)
+""",
+        20,
+        4,
+    ),
+    "only validation has a loader": (
+        MODEL
+        + "for _ in range(9):\n    for batch, _ in DataLoader(data, 8): model(batch)\n    train_step(x, y)",
+        9,
+        None,
+    ),
+    "batches that cycle repeats": (
+        MODEL + "import itertools\nfor (x, y), _ in zip(itertools.cycle(DataLoader(data, 4)), range(16)):\n"
+        "    train_step(x, y)",
+        16,
+        None,
+    ),
+    "items that collating unwraps into batches": (
+        MODEL + "for x, y in DataLoader([data[:4]] * 9, collate_fn=lambda items: items[0]): train_step(x, y)",
+        9,
+        None,
+    ),
+    "an error in a closure, which the script catches": (
+        MODEL
+        + """
+for step in range(13):
+    try:
+        optimizer.step(lambda: 1 / (step - 6))
+    except ZeroDivisionError:
+        pass
+""",
+        12,
+        None,
+    ),
+    "inference after a larger model that runs once": (
+        HEAD + "nn.Linear(8, 99)(x := torch.ones(8))\nmodel = nn.Linear(8, 2)\nfor _ in range(28): model(x)",
+        20,  # The first eight calls could still be part of the larger one's step.
+        None,
+    ),
     "two loaders in each step": (
         MODEL + "for (x, y), _ in zip(DataLoader(data, 4), DataLoader(list(range(90)), 9)): train_step(x, y)",
         10,

@@ -1,48 +1,81 @@
-"""Tell the training loader from the others, and count the samples of the steps."""
+"""Find the loader that feeds the steps, and count their samples."""
 
+import itertools
 import math
 import statistics
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from runner.spec.script import ScriptSpec
 
-Draws = Sequence[dict[str, Any]]
-"""For each step, the samples that came from each source of batches."""
+Draw = dict[str, list[float]]
+"""For one step, by the loader's number: the samples in each batch, other than those of an evaluation."""
+Draws = Sequence[Draw]
 
 
-def step_sources(draws: Draws) -> set[str]:
-    """Return the sources that most steps draw from. A validation loader serves only a few."""
-    counts = Counter(source for step in draws for source in step)
-    return {source for source, count in counts.items() if 2 * count > len(draws)}
+def _steps_by_loader(draws: Draws) -> dict[str, list[int]]:
+    """Leave out a loader that serves a few steps now and then, in the midst of another's."""
+    steps: dict[str, list[int]] = defaultdict(list)
+    for step, draw in enumerate(draws):
+        for loader in draw:
+            steps[loader].append(step)
+    most = max(steps.values(), key=len, default=[])
+    return {
+        loader: own
+        for loader, own in steps.items()
+        if own is most or not (2 * len(own) <= len(most) and set(own) <= set(most[1:-1]))
+    }
 
 
 def training_loader(draws: Draws, facts: dict[str, Any]) -> dict[str, Any] | None:
-    """Return the loader that feeds the steps, or the first that was built if several do."""
-    sources = step_sources(draws)
-    return next((each for each in facts["loaders"] if sources.intersection(each["sources"])), None)
+    """Return the loader that feeds most steps."""
+    steps = _steps_by_loader(draws)
+    number = int(max(steps, key=lambda loader: len(steps[loader]), default=len(facts["loaders"])))
+    return facts["loaders"][min(number, len(facts["loaders"]) - 1)] if steps else None
+
+
+def _batches(draws: Draws) -> list[float] | None:
+    """Return the samples in each batch, or None unless one loader at a time feeds the steps all along."""
+    steps = _steps_by_loader(draws)
+    fed = sorted({step for own in steps.values() for step in own})
+    if not fed or sum(map(len, steps.values())) - len(fed) >= len(steps):
+        return None
+    gaps = [second - first for first, second in itertools.pairwise([-1, *fed, len(draws)])]
+    if max(gaps) > 2 * statistics.median_low(gaps):  # As when `itertools.cycle` repeats batches itself.
+        return None
+    return [size for draw in draws for loader in steps for size in draw.get(loader, ())]
+
+
+def batches_per_step(draws: Draws) -> float | None:
+    return len(sizes) / len(draws) if (sizes := _batches(draws)) else None
 
 
 def samples_per_step(draws: Draws, facts: dict[str, Any], settings: ScriptSpec) -> float | None:
-    """Return the mean over all ranks, or None unless a single loader says it."""
+    """Return the mean over all ranks, or None if the loaders do not say it."""
     if settings.samples_per_step:
         return settings.samples_per_step
-    sources, loader = step_sources(draws), training_loader(draws, facts)
-    if len(sources) != 1 or not loader or (facts["world_size"] > 1 and not loader["replicas"]):
+    sizes, loader = _batches(draws), training_loader(draws, facts)
+    if not (sizes and loader) or math.isnan(sum(sizes)):
         return None
-    (source,) = sources
-    mean = statistics.fmean(step.get(source, 0) for step in draws)
-    return None if math.isnan(mean) else mean * (loader["replicas"] if facts["world_size"] > 1 else 1)
+    replicas = loader["replicas"] if facts["world_size"] > 1 else 1
+    return replicas and replicas * sum(sizes) / len(draws)
 
 
-def step_size(draws: Draws, facts: dict[str, Any], settings: ScriptSpec) -> str | None:
+def step_size(facts: dict[str, Any], settings: ScriptSpec) -> str | None:
     """Describe what makes one step more work than another, if that is the same in all the first steps."""
     if settings.samples_per_step:
         return f"{settings.samples_per_step:g} samples"
     passes = max(round(facts["backward_passes"]), 1) if len(facts["optimizers"]) < 2 else 1
-    if models := [each for each in facts["models"] if each["shapes"] and each["shapes"][0]]:
-        sizes = [shape[0] for shape in max(models, key=lambda each: each["weights"])["shapes"] if shape]
-        if statistics.median_high(sizes) == max(sizes) and len(set(sizes)) < 3:  # One may be an epoch's last.
-            return f"{passes * facts['world_size']} x {max(sizes)}"
-    return None
+    return f"{passes * facts['world_size']} x {rows}" if (rows := input_rows(facts)) else None
+
+
+def input_rows(facts: dict[str, Any]) -> int | None:
+    """Return the length of the first axis of the largest model's input, if it is steady."""
+    if not (models := [each for each in facts["models"] if each["shapes"] and each["shapes"][0]]):
+        return None
+    sizes = [shape[0] for shape in max(models, key=lambda each: each["weights"])["shapes"] if shape]
+    is_steady = (
+        statistics.median_high(sizes) == max(sizes) and len(set(sizes)) < 3
+    )  # An epoch's last differs.
+    return max(sizes) if is_steady else None

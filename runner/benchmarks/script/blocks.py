@@ -67,7 +67,7 @@ class ScriptBlocks:
     @property
     def least_block_s(self) -> float:
         facts = self._script.facts
-        if any(each["workers"] and each["sources"] for each in facts["loaders"]):
+        if any(each["workers"] and each["is_used"] for each in facts["loaders"]):
             return LOADER_BLOCK_S
         return GPU_BLOCK_S if "gpu" in facts else 0.0
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from runner.benchmarks.script.parts import Sample
+from runner.benchmarks.script.parts import StackSample
 from runner.benchmarks.script.places import row_of
 from runner.benchmarks.script.sampling import Stay
 from runner.result import Row
@@ -25,7 +25,7 @@ class Hotspot:
     share: float
 
 
-def find(sampled: list[Sample], loaders: list[Stay]) -> list[Hotspot]:
+def find(sampled: list[StackSample], loaders: list[Stay]) -> list[Hotspot]:
     """The wait for a loader's workers is passed on to the lines that they were busy with."""
     total = sum(each.seconds for each in sampled)
     busy = [

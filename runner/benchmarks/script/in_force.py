@@ -54,8 +54,11 @@ def _not_applied(spec: ScriptRunSpec, facts: Facts, macs: dict[str, int] | None)
         yield "fused_optimizer", "it has no optimizer"
     for each in facts["optimizers"]:
         if each["is_fused"] != spec.fused_optimizer:
-            yield "fused_optimizer", f"its {each['name']} has no such choice"
-    yield from _not_applied_to_loaders(spec, [each for each in facts["loaders"] if each["sources"]], on_gpu)
+            yield (
+                "fused_optimizer",
+                f"its {each['name']} {'is set back' if each['can_fuse'] else 'has no such choice'}",
+            )
+    yield from _not_applied_to_loaders(spec, [each for each in facts["loaders"] if each["is_used"]], on_gpu)
 
 
 def _not_applied_to_loaders(
@@ -115,8 +118,6 @@ def describe(
         "fused_optimizer": any(each["is_fused"] for each in facts["optimizers"]),
         "isolated": spec.benchmark.isolate,
     }
-    if facts["step"] == "optimizer" and facts["backward_passes"] >= 2 and len(facts["optimizers"]) == 1:
-        environment["accumulate"] = round(facts["backward_passes"])
     if macs_by_type:
         shares = _shares(macs_by_type)
         section.metrics |= {arithmetic.metric("script", name): share for name, share in shares.items()}

@@ -33,11 +33,8 @@ def describe(timed: TimedSteps, profiled: list[TimeSpan] | None, period: int | N
 
 
 def _epoch_steps(timed: TimedSteps, loader: dict[str, Any] | None) -> float | None:
-    if not (loader and loader["batches"]):
-        return None
-    facts = timed.script.facts
-    per_step = max(round(facts["backward_passes"]), 1) if len(facts["optimizers"]) == 1 else 1
-    return loader["batches"] / per_step
+    per_step = batches.batches_per_step(timed.draws)
+    return loader["batches"] / per_step if loader and loader["batches"] and per_step else None
 
 
 def _extent(timed: TimedSteps, epoch: float | None, period: int | None) -> str:
@@ -80,13 +77,14 @@ def _events(timed: TimedSteps, profiled: list[TimeSpan], epoch: float | None) ->
 
 
 def _unused_loaders(timed: TimedSteps, profiled: list[TimeSpan], epoch: float | None) -> Iterator[str]:
-    drawn = {source for step in timed.draws for source in step}
+    drawn = {each.call.source for each in profiled if each.call}
+    drawn |= {int(number) for draw in timed.draws for number in draw}
     batch_s = statistics.fmean(timed.seconds) * sum(
         e.seconds for e in profiled if e.part in ("data", "forward")
     )
     batch_s /= sum(each.seconds for each in profiled)
-    for loader in timed.script.facts["loaders"]:
-        if loader["batches"] and drawn.isdisjoint(loader["sources"]):
+    for number, loader in enumerate(timed.script.facts["loaders"]):
+        if loader["batches"] and number not in drawn:
             text = f"The loader{at(loader['line'])} has {loader['batches']:,} batches that were not reached."
             if epoch:
                 share = loader["batches"] * batch_s / (epoch * statistics.fmean(timed.seconds))

@@ -23,7 +23,7 @@ TIMED_BY = {
     "save": "saving",
 }
 """The hooks that time a call, by their functions' names."""
-SAVING = ("state_dict", "save_file", "save_pretrained", "save_checkpoint", "_save_checkpoint", "save_state")
+SAVING = ("save_file", "save_pretrained", "save_checkpoint", "_save_checkpoint", "save_state")
 LIBRARY_PARTS = {
     "/torch/optim/": "optimizer",
     "/torch/nn/utils/clip_grad": "optimizer",
@@ -35,7 +35,7 @@ LIBRARY_PARTS = {
 Lines = tuple[tuple[str, int], ...]
 
 
-class Sample(NamedTuple):
+class StackSample(NamedTuple):
     """Some of the main thread's time, with the part that it belongs to."""
 
     stack: tuple[Frame, ...]
@@ -45,7 +45,7 @@ class Sample(NamedTuple):
     """Whether the timers have given this time to a part already."""
 
 
-def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[Sample]:
+def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[StackSample]:
     """Return the samples that fell in these spans."""
     starts = [each.start for each in spans]
     training = [call for call in {each.call for each in spans if each.part != "evaluation"} if call]
@@ -55,6 +55,7 @@ def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[Sample]:
         _evaluation_entries(spans, [*stacks["forward"], *stacks["backward"], *stacks["optimizer"]])
     )
     evaluating_steps = {each.step for each in spans if each.part == "evaluation"}
+    saving_steps = {each.step for each in spans if each.part == "saving"}
     found = []
     for stay in stays:
         middle = (max(stay.start, 0.0) + min(stay.end, spans[-1].end)) / 2
@@ -63,11 +64,13 @@ def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[Sample]:
             continue
         seconds = min(stay.end, spans[-1].end) - max(stay.start, 0.0)
         timed, lines = _timed_part(stay.stack), _lines(stay.stack)
-        part = timed or _untimed_part(stay.stack, by_line)
+        part = timed or _untimed_part(stay.stack, by_line, span.step in saving_steps)
         is_entered = span.step in evaluating_steps and not evaluations.isdisjoint(_with_callers(lines))
         if part != "saving" and (span.part == "evaluation" or is_entered):
             part = "evaluation"
-        found.append(Sample(stay.stack, max(seconds, 0.0), part, bool(timed) or span.part == "evaluation"))
+        found.append(
+            StackSample(stay.stack, max(seconds, 0.0), part, bool(timed) or span.part == "evaluation")
+        )
     return found
 
 
@@ -100,20 +103,24 @@ def _timed_part(stack: tuple[Frame, ...]) -> str | None:
     return "optimizer" if in_update else None
 
 
-def _untimed_part(stack: tuple[Frame, ...], by_line: dict[source_lines.Line, str]) -> str:
+def _untimed_part(stack: tuple[Frame, ...], by_line: dict[source_lines.Line, str], is_saving: bool) -> str:
     closures = [at for at, each in enumerate(stack) if each.function.endswith("call_closure")]
     frames = stack[closures[-1] :] if closures else stack
-    if any(each.function.rpartition(".")[2] in SAVING for each in frames):
+    names = [each.function.rpartition(".")[2] for each in frames]
+    if any(name in SAVING or (is_saving and name == "state_dict") for name in names):
         return "saving"
-    if part := next(filter(None, (by_line.get((each.file, each.line)) for each in reversed(frames))), None):
-        return part
+    if "forward" in names:  # The script calls it directly.
+        return "forward"
+    for frame, callee in reversed(list(zip(frames, [*names[1:], ""], strict=True))):
+        if part := by_line.get((frame.file, frame.line, callee)) or by_line.get((frame.file, frame.line, "")):
+            return part
     return next(
         (part for each in frames for path, part in LIBRARY_PARTS.items() if path in each.file), "other"
     )
 
 
 def shares(
-    spans: list[TimeSpan], sampled: list[Sample], waits: Collection[tuple[str, int]]
+    spans: list[TimeSpan], sampled: list[StackSample], waits: Collection[tuple[str, int]]
 ) -> dict[str, float]:
     """`waits` are the lines at which the host waits for the GPU to finish earlier calls."""
     seconds: dict[str | None, float] = defaultdict(float)

@@ -6,9 +6,10 @@ import linecache
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from runner.script_hooks.frames import Frame, is_own
+from runner.script_hooks.frames import HOOKS, Frame, is_own
 
-Line = tuple[str, int]
+Line = tuple[str, int, str]
+"""A file and a line, and the name of a function that is called there, or "" for all of the line."""
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _NEW_SCOPES = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 
@@ -21,11 +22,15 @@ class Statement(NamedTuple):
     reads: set[str]
     arguments: set[str]
     """The names that it passes to calls."""
+    innermost_calls: set[str]
+    """The functions that it calls only to pass their values on."""
 
 
 def classify(forward: Iterable[Iterable[Frame]], backward: Iterable[Iterable[Frame]]) -> dict[Line, str]:
     """Return `data` or `forward` for some lines, given the stacks of the forward and backward calls."""
-    forward_stacks = [[each for each in stack if is_own(each.file)] for stack in forward]
+    whole_stacks = [[each for each in stack if not each.file.startswith(HOOKS)] for stack in forward]
+    direct_calls = {stack[-1] for stack in whole_stacks if stack}
+    forward_stacks = [[each for each in stack if is_own(each.file)] for stack in whole_stacks]
     ends = [own[-1] for stack in backward if (own := [each for each in stack if is_own(each.file)])]
     calls = {(each.file, each.line) for stack in forward_stacks for each in stack}
     found: dict[Line, str] = {}
@@ -34,13 +39,15 @@ def classify(forward: Iterable[Iterable[Frame]], backward: Iterable[Iterable[Fra
             own_calls = {line for file, line in calls if file == frame.file}
             own_ends = {each.line for each in ends if each.file == frame.file}
             parts, reads_parameters = _of_scope(frame, own_calls, own_ends)
-            found |= {(frame.file, line): part for line, part in parts.items()}
+            found |= {(frame.file, *place): part for place, part in parts.items()}
+            if frame in direct_calls:  # As in `loss = criterion(model(x), y)`.
+                found[frame.file, frame.line, ""] = "forward"
             if not reads_parameters:  # Otherwise the input was made by the caller.
                 break
     return found
 
 
-def _of_scope(frame: Frame, calls: set[int], ends: set[int]) -> tuple[dict[int, str], bool]:
+def _of_scope(frame: Frame, calls: set[int], ends: set[int]) -> tuple[dict[tuple[int, str], str], bool]:
     if not (scope := _scope(frame.file, frame.line)):
         return {}, False
     statements = list(_statements(scope))
@@ -53,13 +60,14 @@ def _of_scope(frame: Frame, calls: set[int], ends: set[int]) -> tuple[dict[int, 
     inputs = _leading_to(set().union(*(each.arguments for each in forward)), others)
     losses = _leading_to(set().union(*(each.reads for each in backward)), others)
     first, last = forward[0].lines.start, max((each.lines.stop for each in backward), default=0)
-    parts: dict[int, str] = {}
+    parts = {(line, name): "data" for each in forward for line in each.lines for name in each.innermost_calls}
     for each in others:
+        whole = [(line, "") for line in each.lines]
         is_before, is_independent = each.lines.start < first, not each.reads & outputs
         if (is_before and each.writes & (inputs | losses)) or (is_independent and each.writes & inputs):
-            parts |= dict.fromkeys(each.lines, "data")
+            parts |= dict.fromkeys(whole, "data")
         elif each.lines.start < last and each.writes & (inputs | losses):
-            parts |= dict.fromkeys(each.lines, "forward")
+            parts |= dict.fromkeys(whole, "forward")
     parameters = (
         {each.arg for each in ast.walk(scope.args) if isinstance(each, ast.arg)}
         if isinstance(scope, Function)
@@ -110,10 +118,16 @@ def _statement(lines: range, *parts: ast.AST) -> Statement:
     nodes = [node for part in parts for node in ast.walk(part)]
     names = [each for each in nodes if isinstance(each, ast.Name)]
     calls = [each for each in nodes if isinstance(each, ast.Call)]
-    passed = (node for call in calls for each in (*call.args, *call.keywords) for node in ast.walk(each))
+    passed = [node for call in calls for each in (*call.args, *call.keywords) for node in ast.walk(each)]
+    inner = [each for each in passed if isinstance(each, ast.Call)]
+    leaves = [each for each in inner if sum(isinstance(node, ast.Call) for node in ast.walk(each)) == 1]
+    items = [
+        each.value for each in nodes if isinstance(each, ast.Subscript) and isinstance(each.ctx, ast.Store)
+    ]
     return Statement(
         lines,
-        writes={each.id for each in names if isinstance(each.ctx, ast.Store)},
+        writes={each.id for each in names if isinstance(each.ctx, ast.Store) or each in items},
         reads={each.id for each in names if isinstance(each.ctx, ast.Load)},
         arguments={each.id for each in passed if isinstance(each, ast.Name)},
+        innermost_calls={ast.unparse(each.func).rpartition(".")[2] for each in leaves},
     )

@@ -2,12 +2,15 @@
 
 import itertools
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from runner.script_hooks.frames import Frame
+from runner.script_hooks.frames import Frame, is_own
+
+EVALUATION_NAME = re.compile(r"(^|_)(eval|evaluate|evaluation|val|validate|validation|test)($|_)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,7 +23,7 @@ class Call:
     """Identifies the module, if it has weights."""
     grad: bool = True
     training: bool = True
-    source: str | None = None
+    source: int | None = None
     begins_epoch: bool = False
 
 
@@ -66,34 +69,40 @@ def _with_evaluations(spans: list[TimeSpan]) -> list[TimeSpan]:
 
 
 def _evaluating_models(spans: list[TimeSpan]) -> set[Call]:
-    """A teacher or a frozen encoder runs without gradients too, but in every step."""
+    """A teacher runs without gradients too, but in every step, and rollouts are in training mode."""
     steps: dict[Call, set[int]] = defaultdict(set)
     for span in spans:
         if span.call and span.call.model:
             steps[span.call].add(span.step)
+    calls = [
+        each.call for each in spans if each.call and (each.call.model or each.part in ("backward", "data"))
+    ]
+    learning = {call for call, after in itertools.pairwise(calls) if after.part == "backward"}
+    fed = {call for before, call in itertools.pairwise(calls) if before.part == "data"}
     trained = {call.model for call in steps if call.training and call.grad}
-    return {
-        call
-        for call, own in steps.items()
-        if (not call.training and call.model in trained)
-        or (not (call.grad and call.training) and 2 * len(own) <= spans[-1].step + 1)
-    }
+
+    def evaluates(call: Call) -> bool:
+        is_occasional = 2 * len(steps[call]) <= spans[-1].step + 1
+        if call.grad:
+            return is_occasional and not call.training and call not in learning
+        if not call.training:
+            return is_occasional or call.model in trained
+        is_named = any(is_own(each.file) and EVALUATION_NAME.search(each.function) for each in call.stack)
+        return is_named or (is_occasional and call in fed)
+
+    return set(filter(evaluates, steps))
 
 
 def _feeding(spans: list[TimeSpan], evaluating: set[Call]) -> set[Call]:
     """Return the calls to loaders whose batches mostly go to an evaluation."""
-    votes, next_model = Counter[Call](), None
-    for span in reversed(spans):
-        if span.call and span.call.model:
-            next_model = span.call
-        elif span.call and span.call.part == "data" and next_model:
-            votes[span.call] += 1 if next_model in evaluating else -1
-    sources = {
-        call.source for call in votes if sum(n for c, n in votes.items() if c.source == call.source) >= 0
-    }
-    return {
-        each.call for each in spans if each.call and each.call.part == "data" and each.call.source in sources
-    }
+    votes, waiting = Counter[Call](), list[Call]()
+    for call in (each.call for each in spans if each.call):
+        if call.part == "data":
+            waiting = [each for each in waiting if each.source == call.source] + [call]
+        elif call.model:
+            votes.update(dict.fromkeys(waiting, 1 if call in evaluating else -1))
+            waiting = []
+    return {call for call, count in votes.items() if count > 0}
 
 
 def steps_with(spans: Iterable[TimeSpan], part: str) -> list[int]:

@@ -29,7 +29,7 @@ class TimedSteps:
     script: WarmScript
     seconds: list[float] = field(default_factory=list)
     compiled: list[bool] = field(default_factory=list)
-    draws: list[dict[str, int]] = field(default_factory=list)
+    draws: list[batches.Draw] = field(default_factory=list)
     tail_seconds: float | None = None
     """If the script has ended: the time that it went on after its last step."""
     wait_share: float = 0.0
@@ -106,12 +106,16 @@ def described(script: WarmScript, draws: batches.Draws) -> Section:
     spec, facts = script.job.spec, script.facts
     section = in_force.describe(spec, facts, script.macs_by_type, script.process.environ)
     section.scopes["script"] = _scope(facts)
-    section.model |= {"step_size": size} if (size := batches.step_size(draws, facts, spec.benchmark)) else {}
+    section.model |= {"step_size": size} if (size := batches.step_size(facts, spec.benchmark)) else {}
     if loader := batches.training_loader(draws, facts):
         section.environment["loader"] = {
             key: loader[key] for key in ("workers", "pin_memory", "persistent_workers")
         }
         section.model["places"]["loader"] = place_of(loader["line"])
+        if (rows := batches.input_rows(facts)) and loader["batch_size"]:
+            section.model["rows_per_sample"] = rows / loader["batch_size"]
+        accumulated = round(min(batches.batches_per_step(draws) or 0, facts["backward_passes"]))
+        section.environment |= {"accumulate": accumulated} if accumulated > 1 else {}
         section.model["is_stream"] = loader["is_iterable"]
     return section
 
@@ -131,7 +135,6 @@ def _scope(facts: dict[str, Any]) -> str:
 def figures(timed: TimedSteps) -> Section:
     script, counted_steps = timed.script, timed.counted
     seconds = [timed.seconds[step] for step in counted_steps]
-    draws = [timed.draws[step] for step in counted_steps]
     samples = Samples(seconds, [1] * len(seconds), [], sum(timed.seconds))
     section = described(script, timed.draws)
     section.add(timed.machine)
@@ -144,7 +147,7 @@ def figures(timed: TimedSteps) -> Section:
         "script/startup_seconds": script.startup_s,
         "script/warmup_iterations": len(script.warmup),
     }
-    if size := batches.samples_per_step(draws, script.facts, script.job.spec.benchmark):
+    if size := batches.samples_per_step(timed.draws, script.facts, script.job.spec.benchmark):
         section.metrics |= {name: size * value for name, value in summary.rate(SAMPLE_RATE, samples).items()}
         section.metrics["script/samples_per_step"] = size
     else:

@@ -45,7 +45,7 @@ class WarmScript:
     startup_s: float = 0.0
     warmup: list[float] = field(default_factory=list)
     """The seconds of each step after the first that has been left untimed."""
-    warmup_draws: list[dict[str, int]] = field(default_factory=list)
+    warmup_draws: list[dict[str, list[float]]] = field(default_factory=list)
     warmup_results: list[list[float]] = field(default_factory=list)
     macs_by_type: dict[str, int] | None = None
     has_ended: bool = False
@@ -102,7 +102,7 @@ class WarmScript:
         queued = [
             min(each["prefetch"], each["batches"] or math.inf)
             for each in self.facts["loaders"]
-            if each["sources"]
+            if each["is_used"]
         ]
         steps = math.ceil(max(queued, default=0) / max(self.facts["backward_passes"], 1))
         if steps or seconds > sum(self.warmup[-left:]):
