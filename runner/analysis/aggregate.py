@@ -11,6 +11,8 @@ from runner.result.warning_codes import SYMPTOMS
 
 UNSTEADY_VARIATION = 0.10
 """The coefficient of variation between processes above which a metric gets the warning `unsteady`."""
+OF_FIRST_PROCESS = ("average_precision", "hotspots", "findings", "host_waits")
+"""Tables that are not combined. The mAP is the first process's too, and a script's rows differ in order."""
 
 
 def merge(processes: list[Section]) -> Section:
@@ -32,8 +34,7 @@ def merge(processes: list[Section]) -> Section:
         _merge_metric(name, processes, merged)
     for name in dict.fromkeys(name for process in processes for name in process.tables):
         versions = [process.tables[name] for process in processes if name in process.tables]
-        # Like the mAP that it adds up to, each class's AP is the first process's.
-        merged.tables[name] = versions[0] if name == "average_precision" else _merge_table(versions)
+        merged.tables[name] = versions[0] if name in OF_FIRST_PROCESS else _merge_table(versions)
     merged.warnings = _without_symptoms(merged.warnings)
     return merged
 

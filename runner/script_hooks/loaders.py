@@ -151,17 +151,18 @@ def _describe(loader: Any) -> dict[str, Any]:
         "pin_memory": loader.pin_memory,
         "persistent_workers": loader.persistent_workers,
         "is_iterable": is_iterable,
-        "batches": None if is_iterable else _length(loader),
+        "batches": None if is_iterable else _length(loader, loader._index_sampler),
+        "samples": None if is_iterable else _length(loader, loader.sampler),
         "replicas": replicas or getattr(loader.batch_sampler, "num_processes", None),
     }
 
 
-def _length(loader: Any) -> int | None:
+def _length(loader: Any, sampler: Any) -> int | None:
     """Only PyTorch's own samplers are asked, since another may take long or draw random numbers."""
     samplers = (loader.sampler, loader.batch_sampler, getattr(loader.batch_sampler, "sampler", None))
     if not all(type(each).__module__.startswith(("torch.", "accelerate.", "builtins")) for each in samplers):
         return None
     try:
-        return len(loader._index_sampler)
+        return len(sampler)
     except TypeError:
         return None

@@ -93,7 +93,7 @@ class Models:
         weights = _weights(module)
         first = next(itertools.chain(weights, tensors((args, kwargs))), None)
         entry = {
-            "name": type(_unwrapped(_owner(module))).__name__,
+            "name": _name(_unwrapped(_owner(module))),
             "weights": sum(map(_count, weights)) if not _is_loss_or_transform(module) else 0,
             "device": str(first.device) if first is not None else "cpu",
             "returns_fp32": all(each.dtype != self._half for each in weights),
@@ -165,12 +165,16 @@ def _owner(module: nn.Module) -> nn.Module:
     """If the script calls `model.forward` or another method, only the model's parts are seen."""
     owner, frame = module, inspect.currentframe()
     while frame:
-        is_method = frame.f_code.co_varnames[:1] == ("self",) and frame.f_code.co_argcount
-        caller = frame.f_locals.get("self") if is_method else None
+        code = frame.f_code
+        caller = frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
         if isinstance(caller, nn.Module) and any(each is owner for each in caller.modules()):
             owner = caller
         frame = frame.f_back
     return owner
+
+
+def _name(model: nn.Module) -> str:
+    return model.original_name if isinstance(model, torch.jit.RecursiveScriptModule) else type(model).__name__
 
 
 def _unwrapped(module: Any) -> nn.Module:

@@ -3,6 +3,7 @@
 import functools
 import inspect
 import random
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -33,6 +34,8 @@ class Settings:
             _replace_autocast(HALF_TYPES.get(self.wanted["precision"]))
         if "fused_optimizer" in self.wanted:
             _choose_fused(self.wanted["fused_optimizer"])
+        if self.wanted.get("compile") is False and "torch._dynamo" in sys.modules:
+            sys.modules["torch._dynamo"].config.disable = True  # It has read TORCH_COMPILE_DISABLE already.
         if "seed" in self.wanted:
             _shift_seeds(self.wanted["seed"])
 

@@ -6,10 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from runner import cli
+from runner.analysis import aggregate
 from runner.config import compose
 from runner.config.script_command import expanded
 from runner.errors import InputError
 from runner.masking import masked_override
+from runner.result import Section
+from runner.workflows.resuming import fingerprint
+from tests.scripts.support import write
 from tests.support import run_spec
 
 
@@ -85,3 +89,21 @@ def test_bad_input_is_refused(arguments, message):
 def test_tune_refuses_a_limit_that_it_cannot_measure_for_a_script(capsys):
     assert cli.main(["tune", "--max-memory-mb", "100", "--", "python", "train.py"]) == 2
     assert "--max-memory-mb cannot be applied" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["train.py", "src/pack/model.py", "settings.json"])
+def test_a_change_in_a_scripts_code_starts_its_sweep_anew(tmp_path, name):
+    for each in ("train.py", "src/pack/model.py", "settings.json"):
+        write(tmp_path, "", name=each)
+    plan = compose.plan(expanded(["-m", "threads=1,2", "--", "python", "train.py", "--config=settings.json"]))
+    before = fingerprint.conditions(plan)
+    write(tmp_path, "", name="outputs/run/config.yaml")
+    assert fingerprint.changed(before, fingerprint.conditions(plan)) == []
+    write(tmp_path, "changed", name=name)
+    assert fingerprint.changed(before, fingerprint.conditions(plan))
+
+
+def test_repeats_do_not_mix_the_shares_of_different_lines():
+    rows = [{"line": 1, "share": 0.6}, {"line": 2, "share": 0.4}]
+    processes = [Section(tables={"hotspots": each}) for each in (rows, [rows[1] | {"share": 0.9}, rows[0]])]
+    assert aggregate.merge(processes).tables["hotspots"] == rows

@@ -72,7 +72,8 @@ def test_steps_of_other_sizes_are_not_the_same_work(tmp_path):
 def test_items_that_are_batches_of_other_sizes_are_not_the_same_samples(tmp_path):
     works = []
     for size in (4, 8):
-        write(tmp_path, MODEL, f"for x, y in DataLoader([data[:{size}]] * 6): train_step(x[0], y[0])")
+        loop = f"for x, y in DataLoader([data[:{size}]] * 12, 2): train_step(x.flatten(0, 1), y.flatten())"
+        write(tmp_path, MODEL, loop)
         works.append(describe_work("script/samples_per_s", make_result(model=timed(tmp_path).model)).scope)
     assert "inputs in a sample differs" in mismatch(*works)
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.benchmarks.script import gpu_use, parts, source_lines, spans
+from runner.benchmarks.script import gpu_use, parts, profile, source_lines, spans
 from runner.benchmarks.script.sampling import Stay
 from runner.kinds.script import PARTS
 from runner.script_hooks.frames import Frame
@@ -113,7 +113,12 @@ def test_an_evaluation_that_never_came_is_named(tmp_path):
     found = timed(tmp_path, "benchmark.profile=true", "budget_s=0.001")
     assert found.metrics["script/epoch_share"] == 3 / 1000
     (note,) = [each for each in found.notes if "No evaluation and no checkpoint came" in each]
-    assert f"loader at train.py:{line_of(tmp_path, 'held_out')} has 100 batches that were not reached" in note
+    assert f"loader at train.py:{line_of(tmp_path, 'held_out')}, with 500 samples, was not reached" in note
+
+
+def test_a_few_milliseconds_are_too_few_to_divide_the_time_between_calls():
+    assert "too few samples" in profile._why_not_divided(recorded([(STUDENT, 0.01), (None, 0.02)]), 1, 1)
+    assert profile._why_not_divided(recorded([(STUDENT, 1.0), (None, 2.0)]), 1, 1) is None
 
 
 def recorded(*steps):

@@ -153,6 +153,11 @@ def test_graph_breaks_and_recompilations_have_their_lines_and_compiling_is_not_t
     assert found.model["name"] == "Net" and found.environment["precision"] == "fp32"
 
 
+def test_compile_false_turns_the_scripts_own_compiling_off(tmp_path):
+    write(tmp_path, COMPILED)
+    assert timed(tmp_path, "compile=false").environment["compile"] is False
+
+
 def test_a_whole_step_that_the_script_compiles_is_still_a_step(tmp_path):
     write(tmp_path, MODEL, "step = torch.compile(train_step, backend='eager')\nfor _ in range(9): step(x, y)")
     assert timed(tmp_path).metrics["script/steps"] == 6

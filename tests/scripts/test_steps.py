@@ -171,6 +171,11 @@ for phase in [*loaders] * 2:
         9,
         None,
     ),
+    "items that are batches": (
+        MODEL + "for x, y in DataLoader([data[:4]] * 9): train_step(x[0], y[0])",
+        9,
+        None,
+    ),
     "an error in a closure, which the script catches": (
         MODEL
         + """

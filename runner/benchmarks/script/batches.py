@@ -51,12 +51,24 @@ def batches_per_step(draws: Draws) -> float | None:
     return len(sizes) / len(draws) if (sizes := _batches(draws)) else None
 
 
+def steps_per_epoch(draws: Draws, facts: dict[str, Any]) -> int | None:
+    """A library that reads a batch ahead blurs the batches in a step, so they are rounded."""
+    loader, per_step = training_loader(draws, facts), batches_per_step(draws)
+    if not (loader and loader["batches"] and per_step):
+        return None
+    if per_step < 1:
+        return loader["batches"] * round(1 / per_step)
+    return math.ceil(loader["batches"] / round(per_step))
+
+
 def samples_per_step(draws: Draws, facts: dict[str, Any], settings: ScriptSpec) -> float | None:
     """Return the mean over all ranks, or None if the loaders do not say it."""
     if settings.samples_per_step:
         return settings.samples_per_step
     sizes, loader = _batches(draws), training_loader(draws, facts)
     if not (sizes and loader) or math.isnan(sum(sizes)):
+        return None
+    if max(sizes) == 1 and (input_rows(facts) or 1) > 1:  # Each item may be a whole batch.
         return None
     replicas = loader["replicas"] if facts["world_size"] > 1 else 1
     return replicas and replicas * sum(sizes) / len(draws)

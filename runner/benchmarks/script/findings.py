@@ -90,7 +90,7 @@ def _loader(profile: Profile) -> Iterator[ScriptFinding]:
     if workers and not loader["persistent_workers"]:
         starts = [index for index, each in enumerate(waits) if each.call and each.call.begins_epoch]
         restarts = [each for start in starts for each in waits[max(start - 1, 0) : start + 1]]
-        waits = [each for each in waits if each not in set(restarts)]
+        waits = list(set(waits) - set(restarts))
         share = profile.share_of(restarts)
         text = f"Starting and stopping the loader's workers for each epoch takes {share:.0%} of the time."
         yield ScriptFinding(share, text, f"Pass persistent_workers=True{where}.", loader["line"])
@@ -99,7 +99,12 @@ def _loader(profile: Profile) -> Iterator[ScriptFinding]:
         each for each in profile.hotspots if each.part == "data" and (each.in_worker or each.is_plain_call)
     )
     line = next((each.frame for each in in_loader), None)
-    text = f"Waiting for data from the loader takes {share:.0%} of the time, most of all for {_named(line)}."
+    loop = {
+        (frame.file, frame.line) for call in {each.call for each in waits} if call for frame in call.stack
+    }
+    is_library = not line or (line.file, line.line) in loop
+    cause = "in the dataset's library code" if is_library else f"for {_named(line)}"
+    text = f"Waiting for data from the loader takes {share:.0%} of the time, most of all {cause}."
     more = max(min(usable_cores(), 8), 2 * workers, 2)
     change = f"Make that cheaper, or pass num_workers={more}{where}. It has {workers}."
     yield ScriptFinding(share, text, "Make that cheaper." if loader["is_iterable"] else change, line)

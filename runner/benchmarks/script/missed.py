@@ -1,8 +1,6 @@
 """Say how much of a full run the timed steps cover, and what they may have missed."""
 
-import statistics
 from collections.abc import Iterator
-from typing import Any
 
 from runner.benchmarks.script import batches, spans
 from runner.benchmarks.script.places import at
@@ -19,22 +17,16 @@ REMEDY = "raise budget_s or benchmark.min_steps"
 def describe(timed: TimedSteps, profiled: list[TimeSpan] | None, period: int | None) -> Section:
     """`timed` and `profiled` are whole, and the figures are of as many whole periods as they have."""
     section, steps = Section(), len(timed.seconds)
-    loader = batches.training_loader(timed.draws, timed.script.facts)
-    epoch = _epoch_steps(timed, loader)
+    epoch = batches.steps_per_epoch(timed.draws, timed.script.facts)
     if epoch:
         section.metrics["script/epoch_share"] = steps / epoch
     if period:
         section.metrics["script/period_steps"] = period
     sentences = [_extent(timed, epoch, period)]
     if timed.script.facts["step"] != "forward":
-        sentences += _events(timed, profiled, epoch) if profiled else []
+        sentences += _events(timed, profiled, bool(period)) if profiled else []
     section.notes.append(" ".join(sentences))
     return section
-
-
-def _epoch_steps(timed: TimedSteps, loader: dict[str, Any] | None) -> float | None:
-    per_step = batches.batches_per_step(timed.draws)
-    return loader["batches"] / per_step if loader and loader["batches"] and per_step else None
 
 
 def _extent(timed: TimedSteps, epoch: float | None, period: int | None) -> str:
@@ -58,7 +50,7 @@ def _extent(timed: TimedSteps, epoch: float | None, period: int | None) -> str:
     return text
 
 
-def _events(timed: TimedSteps, profiled: list[TimeSpan], epoch: float | None) -> Iterator[str]:
+def _events(timed: TimedSteps, profiled: list[TimeSpan], is_whole: bool) -> Iterator[str]:
     if timed.tail_seconds is not None:
         return
     absent = [part for part in NOUNS if not spans.steps_with(profiled, part)]
@@ -66,9 +58,11 @@ def _events(timed: TimedSteps, profiled: list[TimeSpan], epoch: float | None) ->
         which = " and no ".join(NOUNS[part] for part in absent)
         yield f"No {which} came, so the figures lack any that a full run has: {REMEDY} to reach one."
     if "evaluation" in absent:
-        yield from _unused_loaders(timed, profiled, epoch)
+        yield from _unused_loaders(timed, profiled)
     for part, noun in NOUNS.items():
-        if len(steps := spans.steps_with(profiled, part)) == 1:
+        if len(steps := spans.steps_with(profiled, part)) == 1 and not (
+            is_whole and steps == spans.epoch_starts(profiled)
+        ):
             seconds = sum(each.seconds for each in profiled if each.part == part)
             yield (
                 f"Only one {noun} came, of {seconds:.3g} s, after {counted(steps[0], 'timed step')}. "
@@ -76,17 +70,15 @@ def _events(timed: TimedSteps, profiled: list[TimeSpan], epoch: float | None) ->
             )
 
 
-def _unused_loaders(timed: TimedSteps, profiled: list[TimeSpan], epoch: float | None) -> Iterator[str]:
+def _unused_loaders(timed: TimedSteps, profiled: list[TimeSpan]) -> Iterator[str]:
     drawn = {each.call.source for each in profiled if each.call}
     drawn |= {int(number) for draw in timed.draws for number in draw}
-    batch_s = statistics.fmean(timed.seconds) * sum(
-        e.seconds for e in profiled if e.part in ("data", "forward")
-    )
-    batch_s /= sum(each.seconds for each in profiled)
+    inference = sum(each.seconds for each in profiled if each.part in ("data", "forward"))
+    inference_share = inference / sum(each.seconds for each in profiled)
+    own = (batches.training_loader(timed.draws, timed.script.facts) or {}).get("samples")
     for number, loader in enumerate(timed.script.facts["loaders"]):
-        if loader["batches"] and number not in drawn:
-            text = f"The loader{at(loader['line'])} has {loader['batches']:,} batches that were not reached."
-            if epoch:
-                share = loader["batches"] * batch_s / (epoch * statistics.fmean(timed.seconds))
-                text += f" If they run once an epoch, they add about {share:.0%} to its time."
-            yield text
+        if loader["samples"] and number not in drawn:
+            size = counted(loader["samples"], "sample")
+            text = f"The loader{at(loader['line'])}, with {size}, was not reached."
+            share = own and inference_share * loader["samples"] / own
+            yield f"{text} An evaluation on it would add about {share:.0%} to an epoch." if share else text

@@ -1,5 +1,6 @@
 """Run the timed steps again, in a process of their own, to find where their time goes."""
 
+import math
 from collections import Counter
 from dataclasses import dataclass
 from typing import Any
@@ -23,6 +24,8 @@ from runner.script_hooks.frames import Frame
 from runner.script_hooks.protocol import Window
 
 NOT_DIVIDED = "The time is not divided into parts, because {}."
+LARGEST_ERROR = 0.15
+"""No shares are given if one that rests on the samples could have a larger standard error."""
 CACHED_SHARE = 0.1
 """If the loaders' share is halved in the second run, and falls by this much, a cache has changed the work."""
 SLOWEST = 2.0
@@ -56,7 +59,7 @@ def explain(timed: TimedSteps) -> Explained:
         timed.wait_share - CACHED_SHARE, timed.wait_share / 2
     ):
         return Explained(_of_cached_data(timed.wait_share, again))
-    period = spans.whole_period(every, steps)
+    period = spans.whole_period(every, steps, batches.steps_per_epoch(timed.draws, timed.script.facts))
     counted = set(timed.first(steps - steps % (period or 1)).counted)
     kept = [each for each in every if each.step in counted]
     gpu = gpu_use.trace(timed) if "gpu" in script.facts else gpu_use.GpuUse()
@@ -90,7 +93,13 @@ def _of_cached_data(timed_share: float, profiled_share: float) -> Section:
 def _why_not_divided(found: list[TimeSpan], profiled: int, timed: int) -> str | None:
     if profiled < timed:
         return f"under the profiler the script got through only {profiled:,} of its {timed:,} timed steps"
-    return None if any(each.call for each in found) else "the steps are not on the script's main thread"
+    if not any(each.call for each in found):
+        return "the steps are not on the script's main thread"
+    between = [each for each in found if not each.call]
+    share = sum(each.seconds for each in between) / sum(each.seconds for each in found)
+    samples = max(sampling.RATE_HZ * sum(each.end - each.start for each in between), 1)
+    is_too_short = share * 0.5 / math.sqrt(samples) > LARGEST_ERROR
+    return f"{found[-1].end:.2g} s of steps gave the profiler too few samples" if is_too_short else None
 
 
 def compiler_tables(facts: dict[str, Any]) -> Section:

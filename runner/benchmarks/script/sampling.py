@@ -77,6 +77,9 @@ def _read(events: list[dict[str, Any]], pid: int, found: Sampled) -> None:
         return
     began = next(stay.end for stay in stays[main] if _is_held(stay))
     loaders = [key for key, own in stays.items() if key != main and any(map(_is_loader, own))]
+    root = next(stay.stack[0].file for stay in stays[main] if _is_held(stay))
+    # The script runs on as its stack is read, so now and then a sample lacks the outer frames.
+    stays[main] = [stay for stay in stays[main] if stay.stack[0].file == root]
     for key in (main, *loaders):
         shifted = (Stay(stay.stack, stay.start - began, stay.end - began) for stay in stays[key])
         (found.main if key == main else found.loaders).extend(each for each in shifted if not _is_held(each))

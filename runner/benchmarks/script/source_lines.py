@@ -107,7 +107,8 @@ def _parsed(file: str) -> ast.Module | None:
 def _statements(parent: ast.AST) -> Iterator[Statement]:
     for node in ast.iter_child_nodes(parent):
         if isinstance(node, ast.For):
-            yield _statement(range(node.lineno, (node.iter.end_lineno or 0) + 1), node.target, node.iter)
+            head = _statement(range(node.lineno, (node.iter.end_lineno or 0) + 1), node.target, node.iter)
+            yield head._replace(innermost_calls=_called(ast.walk(node.iter)))
         if isinstance(node, ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr | ast.Return):
             yield _statement(range(node.lineno, (node.end_lineno or 0) + 1), node)
         elif not isinstance(node, (*_NEW_SCOPES, ast.expr)):
@@ -129,5 +130,9 @@ def _statement(lines: range, *parts: ast.AST) -> Statement:
         writes={each.id for each in names if isinstance(each.ctx, ast.Store) or each in items},
         reads={each.id for each in names if isinstance(each.ctx, ast.Load)},
         arguments={each.id for each in passed if isinstance(each, ast.Name)},
-        innermost_calls={ast.unparse(each.func).rpartition(".")[2] for each in leaves},
+        innermost_calls=_called(leaves),
     )
+
+
+def _called(nodes: Iterable[ast.AST]) -> set[str]:
+    return {ast.unparse(each.func).rpartition(".")[2] for each in nodes if isinstance(each, ast.Call)}

@@ -121,10 +121,11 @@ def period(steps: list[int]) -> int | None:
     return distances.pop() if len(distances) == 1 else None
 
 
-def whole_period(spans: list[TimeSpan], steps: int) -> int | None:
+def whole_period(spans: list[TimeSpan], steps: int, epoch: int | None) -> int | None:
     """Return the number of steps after which evaluations, checkpoints and epochs all repeat, if any do."""
     events = steps_with(spans, "evaluation"), steps_with(spans, "saving"), epoch_starts(spans)
     periods = list(filter(None, map(period, events)))
+    periods += [epoch] if epoch and epoch <= steps and len(events[2]) == 1 else []
     if not periods:
         return None
     return math.lcm(*periods) if math.lcm(*periods) <= steps else max(periods)

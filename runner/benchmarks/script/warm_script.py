@@ -19,7 +19,9 @@ NO_UPDATE = (
     "The script has built an optimizer, but has run {0} passes for {1:g} s without an update. "
     "To time those passes, pass benchmark.step={0}. To wait for training, pass benchmark.step=optimizer."
 )
-READ_ON_IMPORT = (*host.VARIABLES, "TORCH_", "NUMEXPR_", "TOKENIZERS_")
+READ_ON_IMPORT = (*host.VARIABLES, "TORCH_")
+READ_LATER = (*host.SET_BY_TORCH, "CUDA_", "KMP_DUPLICATE_LIB_OK", "KMP_INIT_AT_FORK")
+"""Those of them that a reused import still obeys, or that libraries set themselves."""
 
 
 class StepsChanged(Exception):
@@ -171,4 +173,5 @@ def _reach_first_step(script: WarmScript) -> None:
 
 def _speed_variables(environ: dict[str, str]) -> dict[str, str]:
     """A script may set these before it imports torch, which then has to be imported anew."""
-    return {k: v for k, v in environ.items() if k.startswith(READ_ON_IMPORT) and k not in host.SET_BY_TORCH}
+    names = (name for name in environ if name.startswith(READ_ON_IMPORT) and not name.startswith(READ_LATER))
+    return {name: environ[name] for name in names}

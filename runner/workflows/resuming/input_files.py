@@ -14,8 +14,10 @@ from runner.data.sources import folder_layout, list_file, splits
 from runner.errors import InputError
 from runner.result import flattened
 from runner.spec.run import RunSpec
+from runner.spec.script import ScriptRunSpec
 
 Stamp = tuple[str, int, int]
+CODE_SUFFIXES, CODE_DEPTH, MOST_WITHOUT_CODE = (".py", ".yaml", ".yml", ".sh"), 6, 20
 
 
 def describe(jobs: list[Job]) -> dict[str, object]:
@@ -36,7 +38,34 @@ def describe(jobs: list[Job]) -> dict[str, object]:
         for root, listing in _lists(spec):
             if (name := f"the images in {listing}, from {root}") not in found:
                 found[name] = _digest(_listed_stamps(root, listing))
+    for words in dict.fromkeys(
+        tuple(j.spec.benchmark.words) for j in jobs if isinstance(j.spec, ScriptRunSpec)
+    ):
+        found |= _of_script(words, skipped)
     return found
+
+
+def _of_script(words: tuple[str, ...], skipped: Collection[str]) -> dict[str, object]:
+    """Describe the files that the command names, and the code beside them and in the working directory."""
+    files = [Path(each) for word in words[1:] if os.path.isfile(each := word.rpartition("=")[2])]  # noqa: PTH113
+    found: dict[str, object] = {str(file): _digest(_stamps(file, skipped)) for file in files}
+    for folder in {Path(), *(file.parent for file in files if file.suffix == ".py")}:
+        found[f"the code in {folder.absolute()}"] = _digest(_code_stamps(folder, skipped, CODE_DEPTH))
+    return found
+
+
+def _code_stamps(folder: Path, skipped: Collection[str], depth: int) -> Iterator[list[Stamp]]:
+    """A folder with many files and no code holds data, and is not searched further."""
+    files, subfolders = _listing(str(folder))
+    yield (code := [each for each in files if each[0].endswith(CODE_SUFFIXES)])
+    is_environment = any(name == "pyvenv.cfg" for name, _, _ in files)
+    if depth and not is_environment and (code or len(files) + len(subfolders) < MOST_WITHOUT_CODE):
+        for each in (folder / name for name in subfolders):
+            yield from (
+                ()
+                if os.path.realpath(each) in skipped
+                else filter(None, _code_stamps(each, skipped, depth - 1))
+            )
 
 
 def made_before(jobs: list[Job], names: Collection[str], moment: float) -> set[str]:
