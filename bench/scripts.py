@@ -5,6 +5,7 @@ The peer is train-doctor, if it is on the PATH. TraceML reads a plain loop only 
 
 import json
 import linecache
+import re
 import shutil
 import subprocess
 import sys
@@ -16,11 +17,12 @@ from runner.kinds.script import PARTS
 
 SCRIPT = ROOT / "bench/planted_script.py"
 STEPS, UNCOUNTED = 180, 20
+LOADING = "dataloader|preprocessing"
 PLANTED = {
-    "slow_reads": ("time.sleep(1e-4)", "dataloader_bound"),
-    "decoding_in_workers": ("each * each", "dataloader_bound"),
-    "restarting_workers": ("DataLoader(", "workers"),
-    "augmenting_in_the_loop": ("torch.rand(", "preprocess"),
+    "slow_reads": ("time.sleep(1e-4)", LOADING),
+    "decoding_in_workers": ("each * each", LOADING),
+    "restarting_workers": ("DataLoader(", LOADING),
+    "augmenting_in_the_loop": ("torch.rand(", LOADING),
     "loop_in_forward": ("x.detach().repeat", "python"),
     "gradient_hook": ("gradient.repeat", "python"),
     "frequent_evaluation": ("    model(x)", "eval"),
@@ -53,7 +55,7 @@ def doctor_names_it(planted: str, text: str) -> bool:
     done = subprocess.run(["train-doctor", "profile", "--", *words(planted)], capture_output=True, text=True)
     first = next((line for line in done.stdout.splitlines() if line.strip().startswith("1. [")), "")
     print(f"    train-doctor: {first.strip()}", flush=True)
-    return text in first.partition("]")[0]
+    return bool(re.search(text, first.partition("]")[0]))
 
 
 def planted_bottlenecks() -> list[bool]:

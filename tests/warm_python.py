@@ -26,7 +26,10 @@ TEMPLATES = {
         *("mlflow.store.tracking.sqlalchemy_store", "alembic.script", "alembic.runtime.migration"),
         *("matplotlib.figure", "matplotlib.backends.backend_agg", "matplotlib.backends.backend_svg"),
     ),
-    "fork server": ("runner.workers.child.main", "runner.benchmarks.standard", "scipy.special"),
+    "fork server": (
+        *("runner.workers.child.main", "runner.workers.child.scripts"),
+        *("runner.benchmarks.standard", "scipy.special"),
+    ),
 }
 READ_ON_IMPORT = ("ATEN_", "LD_PRELOAD", "SIMULATED_GPU", "HOME", "TMPDIR", "HF_HUB_OFFLINE")
 READ_ON_IMPORT += ("LC_", "LANG", "PYTHONUTF8", "PYTHONIO", "PYTHONCOERCE")

@@ -100,7 +100,9 @@ def _lines(title: str, **columns: str) -> Any:
 
 
 def _finding(result: Result) -> str:
-    return " ".join(findings(result)[:3])
+    if "script/step_ms" not in result.metrics:
+        return ""
+    return " ".join([f"A step takes {number(result.metrics['script/step_ms'])} ms.", *findings(result)])
 
 
 def findings(result: Result) -> list[str]:

@@ -91,7 +91,8 @@ def test_ab_times_the_same_steps_of_both_scripts(project, capsys):
     write(project, WAITING)
     sides = ["+benchmark.args.wait=0.001", "+benchmark.args.wait=0.05"]
     assert cli.main(["ab", *sides, "--budget", "1", "--json", *SHORT, "{wait}"]) == 0
-    (comparison,) = json.loads(capsys.readouterr().out)["comparisons"]
+    (comparison,) = json.loads(printed := capsys.readouterr().out)["comparisons"]
+    assert "holds for the scripts' first" in printed
     assert comparison["metric"] == "script/samples_per_s" and comparison["b"] < min(comparison["a"], 4 / 0.05)
     (log,) = project.glob("outputs/2*/*/worker.log")
     steps = Counter(log.read_text().split())

@@ -28,9 +28,8 @@ def can_run(words: list[str]) -> bool:
     found, arguments = shutil.which(words[0]), _arguments(words)
     if not (found and arguments and Path(found).samefile(sys.executable)):
         return False
-    if (
-        Path(found).absolute().parent != Path(sys.executable).parent
-    ):  # A virtual environment links to its base.
+    # A virtual environment's interpreter is the same file as its base's.
+    if Path(found).absolute().parent != Path(sys.executable).parent:
         return False
     if not (len(arguments) > 1 if arguments[0] == "-m" else Path(arguments[0]).is_file()):
         return False
@@ -53,11 +52,7 @@ def run(words: list[str], environ: dict[str, str]) -> NoReturn:
     arguments = _arguments(words)
     os.environ.clear()
     os.environ.update(environ)
-    own = [str(Path(each).absolute()) for each in environ["PYTHONPATH"].split(os.pathsep)[1:]]
-    inherited = [
-        each for each in sys.path if each not in ("", str(Path.cwd()), str(Path(frames.HOOKS).parents[1]))
-    ]
-    sys.path[:] = dict.fromkeys([str(_first_on_path(arguments)), *own, *inherited, *_if_installed()])
+    sys.path[:] = _search_path(arguments, environ)
     sys.stdout, sys.stderr = (open(n, "w", closefd=False, errors="backslashreplace") for n in (1, 2))  # noqa: SIM115
     gc.unfreeze()
     torch.seed()
@@ -76,9 +71,11 @@ def run(words: list[str], environ: dict[str, str]) -> NoReturn:
     os._exit(status)
 
 
-def _if_installed() -> list[str]:
-    """Runner's checkout comes last, where an editable install puts it."""
-    return [each for each in sys.path if each == str(Path(frames.HOOKS).parents[1])]
+def _search_path(arguments: list[str], environ: dict[str, str]) -> list[str]:
+    """The worker's own path has the working directory, which a script's has not."""
+    given = [str(Path(each).absolute()) for each in environ["PYTHONPATH"].split(os.pathsep)[1:]]
+    installed = [each for each in sys.path if each not in ("", str(Path.cwd()))]
+    return list(dict.fromkeys([str(_first_on_path(arguments)), *given, *installed]))
 
 
 def _run_main(arguments: list[str]) -> int:

@@ -60,9 +60,9 @@ def _events(timed: TimedSteps, profiled: list[TimeSpan], is_whole: bool) -> Iter
     if "evaluation" in absent:
         yield from _unused_loaders(timed, profiled)
     for part, noun in NOUNS.items():
-        if len(steps := spans.steps_with(profiled, part)) == 1 and not (
-            is_whole and steps == spans.epoch_starts(profiled)
-        ):
+        steps = spans.steps_with(profiled, part)
+        ends_epochs = is_whole and steps == spans.epoch_starts(profiled)
+        if len(steps) == 1 and not ends_epochs:
             seconds = sum(each.seconds for each in profiled if each.part == part)
             yield (
                 f"Only one {noun} came, of {seconds:.3g} s, after {counted(steps[0], 'timed step')}. "

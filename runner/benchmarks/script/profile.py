@@ -55,10 +55,9 @@ def explain(timed: TimedSteps) -> Explained:
     every = spans.read(report.calls, is_training=script.facts["step"] != "forward")
     if reason := sampled.problem or _why_not_divided(every, len(report.seconds), steps):
         return Explained(Section(notes=[NOT_DIVIDED.format(reason)]))
-    if (again := report.wait_seconds / sum(report.seconds)) < min(
-        timed.wait_share - CACHED_SHARE, timed.wait_share / 2
-    ):
-        return Explained(_of_cached_data(timed.wait_share, again))
+    wait_share = report.wait_seconds / sum(report.seconds)
+    if wait_share < min(timed.wait_share - CACHED_SHARE, timed.wait_share / 2):
+        return Explained(_of_cached_data(timed.wait_share, wait_share))
     period = spans.whole_period(every, steps, batches.steps_per_epoch(timed.draws, timed.script.facts))
     counted = set(timed.first(steps - steps % (period or 1)).counted)
     kept = [each for each in every if each.step in counted]

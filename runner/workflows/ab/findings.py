@@ -8,6 +8,7 @@ from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import batch_remark, describe_work, mismatch
 from runner.analysis.compare.verdicts import ALPHA
 from runner.kinds.common.catalogue import declared, names
+from runner.kinds.script import STEP_RATE
 from runner.result import Result, RunWarning, accuracy
 from runner.result.comparison import Comparison
 from runner.result.metric import Use
@@ -50,6 +51,7 @@ def of_series(
     found.contributions = explain.contributions(
         sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in judged)
     )
+    caveats += _script_notes(series) if sides[0].kind == "script" else []
     caveats += _conversion_notes(sides) + watched.int8_notes(sides[0], sides[1])
     found.caveats = list(dict.fromkeys(caveats))
     found.notes += found.caveats
@@ -67,6 +69,16 @@ def warnings_of(sides: list[Result]) -> list[RunWarning]:
     a, b = ([each for each in side.warnings if each.code not in NOISE_WARNINGS] for side in sides)
     named = (("A and B" if each in a and each in b else "A" if each in a else "B", each) for each in a + b)
     return [replace(each, message=f"{name}: {each.message}") for name, each in dict.fromkeys(named)]
+
+
+def _script_notes(series: Series) -> list[str]:
+    blocks = [pair.blocks[STEP_RATE][0] for pair in series.counted if STEP_RATE in pair.blocks]
+    if (steps := min((sum(each.steps) for each in blocks), default=1)) == 1:  # Whole runs alternated.
+        return []
+    return [
+        f"This holds for the scripts' first {steps:,} steps after the warm-up. "
+        "To include an evaluation or a checkpoint that comes later, raise benchmark.min_steps."
+    ]
 
 
 def _conversion_notes(sides: list[Result]) -> list[str]:

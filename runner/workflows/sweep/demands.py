@@ -41,11 +41,17 @@ def of(result: Result, metric: str) -> Demands:
     is_uneven = (drifts or stalls) and not paired_figure.was_contended(result, phase)
     return Demands(
         step_s=statistics.median(full),
-        min_steps=len(samples.seconds) if is_uneven else 0,
+        min_steps=max(len(samples.seconds) if is_uneven else 0, _least_steps(result)),
         drifts=drifts,
         least_block_s=WAITING_BLOCK_S if not is_median and _waits(samples) else 0.0,
         partial_batch=steps * samples.items[0] / samples.total_items,
     )
+
+
+def _least_steps(result: Result) -> int:
+    """A script's evaluations and checkpoints are a part of its time, however short they are."""
+    asked = result.config.get("benchmark", {}).get("min_steps", 0)
+    return max(int(result.metrics.get("script/period_steps", 0)), asked)
 
 
 def reference(jobs: list[Demands]) -> int:
