@@ -21,7 +21,7 @@ from bench.common import alternating, exit_status, median_and_margin, parser, ro
 from runner.benchmarks.script.interpreter import STARTUP
 from runner.script_hooks import protocol
 
-ROUNDS, BLOCK_STEPS = 600, 4
+ROUNDS, BLOCK_STEPS = 400, 2
 HOOKED: list[tuple[Any, str]] = [
     (nn.Module, "__call__"),
     (torch.autograd, "backward"),
@@ -86,7 +86,7 @@ def main() -> int:
     states = {"plain": [{} if name.endswith("hooks") else getattr(owner, name) for owner, name in HOOKED]}
     with scratch() as folder:
         install_hooks(folder)
-        steps = [training_step(width) for width in (64, 256)]
+        steps = [training_step(width) for width in (64, 256, 512)]
         steps[0]()
         states["marked"] = [getattr(owner, name) for owner, name in HOOKED]
         found = [overhead(step, states) for step in steps]

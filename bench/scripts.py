@@ -16,7 +16,7 @@ from bench.common import ROOT, command, exit_status, parser, row, scratch
 from runner.kinds.script import PARTS
 
 SCRIPT = ROOT / "bench/planted_script.py"
-STEPS, UNCOUNTED = 180, 20
+STEPS, UNCOUNTED = 300, 20
 LOADING = "dataloader|preprocessing"
 PLANTED = {
     "slow_reads": ("time.sleep(1e-4)", LOADING),

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+from torch import Tensor
 from torch.utils.data import IterableDataset
 
 from runner.inputs.trees import tensors
@@ -29,8 +30,9 @@ class BatchSizes:
     def of(self, batch: Any) -> float:
         """Batches arrive in the order in which they were asked for."""
         asked = self._asked.popleft() if self._asked else UNKNOWN
-        first = next(tensors(batch), None)
-        size = first.size(0) if first is not None and first.ndim else UNKNOWN
+        first = batch[0] if type(batch) is list and batch else batch  # The usual batch needs no search.
+        first = first if type(first) is Tensor else next(tensors(batch), None)
+        size = first.shape[0] if first is not None and first.ndim and not first.is_nested else UNKNOWN
         self._is_batch_first |= size == asked
         if self._is_batch_first and size <= asked:  # A stream has ended, or collating has dropped some.
             return size

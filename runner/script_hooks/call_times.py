@@ -8,7 +8,7 @@ import torch
 from runner.script_hooks import frames
 from runner.script_hooks.stamps import Stamp, is_capturing, seconds_between, stamp
 
-BETWEEN_CALLS = -1
+BETWEEN_CALLS, IN_HOOKS = -1, -2
 
 
 class CallTimes:
@@ -28,6 +28,8 @@ class CallTimes:
 
     def enter(self, part: str | None, **about: Any) -> None:
         """A `part` of None is the script's own code, called back from inside such a call."""
+        if self._is_running and not self._device:  # Reading the stack is no time of the script's.
+            self._changes.append((stamp(None), IN_HOOKS, self._step))
         key = part, frames.stack(), *about.items()
         self._open.append(self._calls.setdefault(key, len(self._calls)) if part else BETWEEN_CALLS)
         self._mark()
@@ -51,7 +53,7 @@ class CallTimes:
         spans = [
             [call, step, start[0] - began, end[0] - began, seconds_between(start, end)]
             for (start, call, step), (end, _, _) in itertools.pairwise(self._changes)
-            if step < self._step
+            if step < self._step and call != IN_HOOKS
         ]
         calls = [{"part": part, "stack": stack, **dict(about)} for part, stack, *about in self._calls]
         return {"calls": calls, "spans": spans}

@@ -14,8 +14,8 @@ from runner.script_hooks import frames
 
 def compilations() -> int:
     """Return the number of graphs so far."""
-    counters = getattr(sys.modules.get("torch._dynamo.utils"), "counters", None)
-    return counters["stats"]["unique_graphs"] if counters else 0
+    state = sys.modules.get("torch._dynamo.utils")
+    return state.counters["stats"].get("unique_graphs", 0) if state else 0
 
 
 def describe() -> dict[str, Any]:

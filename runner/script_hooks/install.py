@@ -27,7 +27,7 @@ def install() -> None:
     steps, settings = StepFinder(setup.step), Settings(setup.settings)
     calls = OuterCalls(CallTimes() if setup.times_calls else None)
     models, training = Models(calls, steps, settings), TrainingCalls(calls, steps)
-    loaders = Loaders(calls, setup.settings, lambda: steps.count + training.backward_passes)
+    loaders = Loaders(calls, setup.settings, steps)
     windows = Windows(folder, steps, calls, settings, (loaders, models, training))
     steps.end_step, steps.give_up = windows.end_step, windows.give_up
     if setup.keeps_results:

@@ -2,9 +2,9 @@
 
 import functools
 import inspect
-import time
-from collections.abc import Callable
 from dataclasses import dataclass
+from threading import get_ident
+from time import perf_counter
 from typing import Any
 
 from torch.utils.data import DataLoader, IterableDataset, dataloader
@@ -12,6 +12,7 @@ from torch.utils.data import DataLoader, IterableDataset, dataloader
 from runner.script_hooks import frames
 from runner.script_hooks.batch_sizes import BatchSizes
 from runner.script_hooks.outer_calls import OuterCalls
+from runner.script_hooks.steps import StepFinder
 
 ARGUMENTS = {
     "benchmark.workers": "num_workers",
@@ -41,9 +42,8 @@ Draw = tuple[LoaderPass, float]
 class Loaders:
     """Loaders are numbered in the order in which they were built."""
 
-    def __init__(self, calls: OuterCalls, settings: dict[str, Any], progress: Callable[[], int]) -> None:
-        """`progress` returns a number that rises with each backward pass and each step."""
-        self._calls, self._progress = calls, progress
+    def __init__(self, calls: OuterCalls, settings: dict[str, Any], steps: StepFinder) -> None:
+        self._calls, self._steps = calls, steps
         self._wanted = {name: settings[key] for key, name in ARGUMENTS.items() if key in settings}
         self.described: list[dict[str, Any]] = []
         self._unused: dict[tuple[int, Any], int] = {}
@@ -57,6 +57,7 @@ class Loaders:
         base: Any = dataloader._BaseDataLoaderIter
         loader: Any = DataLoader
         build, begin, signature = loader.__init__, loader.__iter__, inspect.signature(loader.__init__)
+        calls = self._calls
         start, reset, take = base.__init__, base._reset, base.__next__
 
         @functools.wraps(build)
@@ -80,15 +81,19 @@ class Loaders:
             batches._runner_pass = LoaderPass(self._number(loader), BatchSizes(batches))
 
         def next_batch(batches: Any) -> Any:
-            own, began = batches._runner_pass, time.perf_counter()
-            if self._calls.is_inside and self._calls.on_main_thread():
+            own, began, on_main_thread = batches._runner_pass, perf_counter(), get_ident() == calls.thread
+            if calls.is_inside and on_main_thread:
                 return take(batches)
-            before, own.progress, own.has_ended = own.progress, self._progress(), True
+            before, own.progress, own.has_ended = own.progress, self._steps.events, True
             own.feeds_steps |= before not in (None, own.progress)
-            batch = self._calls.run("data", lambda: take(batches), source=own.loader)
+            batch = (
+                calls.run("data", lambda: take(batches), source=own.loader)
+                if calls.are_watched
+                else take(batches)
+            )
             own.has_ended = False
             self.draws.append((own, own.sizes.of(batch)))
-            self.wait_seconds += time.perf_counter() - began if self._calls.on_main_thread() else 0.0
+            self.wait_seconds += perf_counter() - began if on_main_thread else 0.0
             return batch
 
         loader.__init__, loader.__iter__ = build_loader, begin_epoch

@@ -47,7 +47,8 @@ class Models:
         if was_warm or self._calls.times or self._settings.reach_models:
             return
         nn.Module.__call__ = self._original  # type: ignore[method-assign]
-        if self._steps.kind == "forward":
+        self._calls.are_watched = self._steps.kind == "forward"
+        if self._calls.are_watched:
             for kind in {type(model) for model, _ in self._models()}:
                 kind.__call__ = self._watched(kind.__call__)
 

@@ -13,16 +13,18 @@ class OuterCalls:
     def __init__(self, times: CallTimes | None) -> None:
         self.times = times
         self.is_inside = False
-        self._thread = threading.get_ident()
+        self.are_watched = True
+        """Whether anything asks. Once the hook on modules has gone, nothing does."""
+        self.thread = threading.get_ident()
 
     def on_main_thread(self) -> bool:
-        return threading.get_ident() == self._thread
+        return threading.get_ident() == self.thread
 
     def after_fork(self) -> None:
-        self._thread = threading.get_ident()
+        self.thread = threading.get_ident()
 
     def run(self, part: str, work: Callable[[], Any], **about: Any) -> Any:
-        if self.is_inside or threading.get_ident() != self._thread:
+        if self.is_inside or threading.get_ident() != self.thread:
             return work()
         self.is_inside = True
         if self.times:

@@ -24,7 +24,8 @@ class StepFinder:
         """The optimizer or the model that did so."""
         self.unused_kind: str | None = None
         """The highest kind of event that has been passed over."""
-        self.count = 0
+        self.events = 0
+        """The steps and backward passes so far."""
         self._asked = asked
         self._newest: int | None = None
         """The optimizer that has been built since the latest step, if any."""
@@ -42,6 +43,10 @@ class StepFinder:
 
     def updated(self, optimizer: Any) -> None:
         """Of several optimizers, the one that updates most often ends the steps, or one that is new."""
+        if optimizer is self.lead and self._newest is None and not self._since_lead:  # The usual case.
+            self.events += 1
+            self.end_step(False)
+            return
         if not self._counts("optimizer"):
             return
         takes_over = (
@@ -55,7 +60,8 @@ class StepFinder:
         self._end("optimizer", optimizer, False)
 
     def went_backward(self) -> None:
-        if self._counts("backward"):
+        self.events += 1
+        if self.kind != "optimizer" and self._counts("backward"):
             self._end("backward", None, False)
 
     def went_forward(self, model: Any, size: int) -> None:
@@ -94,6 +100,6 @@ class StepFinder:
             self.give_up()
 
     def _end(self, kind: str, lead: Any, is_new_model: bool) -> None:
-        self.count += 1
+        self.events += 1
         is_first, self.kind, self.lead = is_new_model or kind != self.kind, kind, lead
         self.end_step(is_first)

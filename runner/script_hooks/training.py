@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.compiler import is_dynamo_compiling
 from torch.optim.optimizer import register_optimizer_step_post_hook, register_optimizer_step_pre_hook
 
@@ -25,7 +25,7 @@ class TrainingCalls:
         self._lines: weakref.WeakKeyDictionary[Any, frames.Frame | None] = weakref.WeakKeyDictionary()
         self._used: weakref.WeakSet[Any] = weakref.WeakSet()
         self._depth = self._updates = 0
-        self._is_timed = False
+        self._is_timed = self._has_nested_updates = self.is_narrow = False
         self._unscaled: Tensor | None = None
         self.backward_passes = self.skipped_updates = 0
         self.scales_loss = False
@@ -37,7 +37,18 @@ class TrainingCalls:
         self._watch_optimizers()
         self._watch_scaler()
         if self._calls.times:
-            self._watch_saving()
+            self._time_saving()
+            self._time_gradient_work()
+
+    def narrow(self) -> None:
+        """Leave only the hook that marks an update, unless calls are timed or losses kept."""
+        if self._steps.kind != "optimizer" or self._calls.times or self.keep_loss or self.is_narrow:
+            return
+        self.is_narrow = True
+        if torch.autograd.backward is self._backward[1]:
+            torch.autograd.backward = self._backward[0]
+        if not self._has_nested_updates:
+            self._before_hook.remove()
 
     def _watch_backward(self) -> None:
         original = torch.autograd.backward
@@ -50,6 +61,7 @@ class TrainingCalls:
             return self._after_backward(tensors)
 
         torch.autograd.backward = backward
+        self._backward = original, backward
 
     def _after_backward(self, outputs: Any) -> None:
         self.backward_passes += 1
@@ -60,7 +72,7 @@ class TrainingCalls:
             if self.keep_loss and loss is not None and loss.numel() == 1:
                 self.keep_loss(loss.detach().clone())
         self._unscaled = None
-        if self._steps.kind != "optimizer" and not is_capturing():
+        if not (self.gpu and is_capturing()):
             self._steps.went_backward()
 
     def _watch_optimizers(self) -> None:
@@ -72,6 +84,8 @@ class TrainingCalls:
             build(optimizer, *args, **kwargs)
             self._lines[optimizer] = frames.own_frame(frames.stack())
             self._steps.optimizer_built(optimizer)
+            self._before_hook.remove()  # If it has gone, this optimizer may need it again.
+            self._before_hook = register_optimizer_step_pre_hook(before_update)
 
         def before_update(optimizer: Any, args: Any, kwargs: Any) -> Any:
             if is_dynamo_compiling():
@@ -88,7 +102,7 @@ class TrainingCalls:
             return self._before_update(args, kwargs) if is_before else self._after_update(optimizer)
 
         base.__init__ = build_optimizer
-        register_optimizer_step_pre_hook(before_update)
+        self._before_hook = register_optimizer_step_pre_hook(before_update)
         register_optimizer_step_post_hook(after_update)
 
     def _before_update(self, args: Any, kwargs: Any) -> Any:
@@ -98,6 +112,7 @@ class TrainingCalls:
             self._depth = 0
             self._stop_timing()
         self._depth += 1
+        self._has_nested_updates |= self._depth > 1
         if self._depth > 1 or not times or self._calls.is_inside or not self._calls.on_main_thread():
             return None
         self._is_timed = True
@@ -120,10 +135,11 @@ class TrainingCalls:
         return None
 
     def _after_update(self, optimizer: Any) -> None:
-        self._depth -= 1
         if self._depth:
-            return
-        self._stop_timing()
+            self._depth -= 1
+            if self._depth:
+                return
+            self._stop_timing()
         self._updates += 1
         if optimizer is not self._steps.lead:
             self._used.add(optimizer)
@@ -157,7 +173,7 @@ class TrainingCalls:
 
         scaler.scale, scaler.step = scale_loss, step_unless_overflowed
 
-    def _watch_saving(self) -> None:
+    def _time_saving(self) -> None:
         original = torch.save
 
         @functools.wraps(original)
@@ -165,6 +181,20 @@ class TrainingCalls:
             self._calls.run("saving", lambda: original(*args, **kwargs))
 
         torch.save = save
+
+    def _time_gradient_work(self) -> None:
+        def timed(original: Callable[..., Any]) -> Callable[..., Any]:
+            @functools.wraps(original)
+            def work_on_gradients(*args: Any, **kwargs: Any) -> Any:
+                if is_dynamo_compiling():
+                    return original(*args, **kwargs)
+                return self._calls.run("optimizer", lambda: original(*args, **kwargs))
+
+            return work_on_gradients
+
+        places = (torch.optim.Optimizer, "zero_grad"), (nn.Module, "zero_grad"), (nn.utils, "clip_grad_norm_")
+        for owner, name in places:
+            setattr(owner, name, timed(getattr(owner, name)))
 
     def describe(self) -> list[dict[str, Any]]:
         return [

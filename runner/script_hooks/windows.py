@@ -53,6 +53,7 @@ class Windows:
         self._watch = contextlib.ExitStack()
         self._watched: dict[str, Any] = {}
         self._steps_so_far = self._backward_passes_before = 0
+        """The steps in which backward passes were counted, and the passes before those."""
 
     def keep_result(self, result: Tensor) -> None:
         self._results[-1].append(result)
@@ -60,17 +61,16 @@ class Windows:
     def end_step(self, is_first: bool) -> None:
         if is_first:
             self._first_step()
-        elif not self._is_free:
-            self._mark_step()
-        else:
+            return
+        if self._is_free:
             self._loaders.draws.clear()
-
-    def _mark_step(self) -> None:
-        self._stamps.append(moment := stamp(self._gpu))
+            return
+        self._stamps.append(moment := stamp(self._gpu) if self._gpu else (time.perf_counter(), None))
         self._compilations.append(compiler.compilations())
         self._draws.append(self._loaders.draws)
         self._loaders.draws = []
-        self._results.append([])
+        if self._training.keep_loss:
+            self._results.append([])
         if self._times:
             self._times.end_step(moment)
         has_enough = len(self._draws) >= self._window.steps and moment[0] >= self._earliest_end
@@ -98,6 +98,7 @@ class Windows:
         self._window = window = Window(**json.loads(line))
         if window.is_warm:
             self._models.narrow()
+            self._training.narrow()
         self._watched = {}
         if window.watch == "types":
             self._watch.enter_context(watches.arithmetic_types(self._watched, self._gpu))
@@ -112,7 +113,7 @@ class Windows:
 
     def _report(self) -> StepReport:
         self._watch.close()
-        self._steps_so_far += len(self._draws)
+        self._steps_so_far += 0 if self._training.is_narrow else len(self._draws)
         return StepReport(
             os.getpid(),
             seconds=list(itertools.starmap(seconds_between, itertools.pairwise(self._stamps))),

@@ -89,7 +89,8 @@ def _loader(profile: Profile) -> Iterator[ScriptFinding]:
     where, workers = at(loader["line"]), loader["workers"]
     if workers and not loader["persistent_workers"]:
         starts = [index for index, each in enumerate(waits) if each.call and each.call.begins_epoch]
-        restarts = [each for start in starts for each in waits[max(start - 1, 0) : start + 1]]
+        # An epoch's turn is the call that ends the last one, the start itself, and the first batch.
+        restarts = [each for start in starts for each in waits[max(start - 1, 0) : start + 2]]
         waits = list(set(waits) - set(restarts))
         share = profile.share_of(restarts)
         text = f"Starting and stopping the loader's workers for each epoch takes {share:.0%} of the time."

@@ -21,6 +21,7 @@ TIMED_BY = {
     "next_batch": "data",
     "begin_epoch": "data",
     "save": "saving",
+    "work_on_gradients": "optimizer",
 }
 """The hooks that time a call, by their functions' names."""
 SAVING = ("save_file", "save_pretrained", "save_checkpoint", "_save_checkpoint", "save_state")
