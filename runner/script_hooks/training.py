@@ -67,7 +67,7 @@ class TrainingCalls:
         self.backward_passes += 1
         if self.keep_loss or self._steps.kind is None:
             loss = next(tensors(outputs), None) if self._unscaled is None else self._unscaled
-            if loss is not None and loss.is_cuda:
+            if loss is not None and loss.device.type == "cuda":
                 self.gpu = loss.device
             if self.keep_loss and loss is not None and loss.numel() == 1:
                 self.keep_loss(loss.detach().clone())

@@ -79,10 +79,11 @@ def test_a_setting_reaches_a_model_that_is_built_later_and_an_output_of_any_clas
 
 
 def test_a_second_loader_over_the_same_dataset_does_not_take_the_firsts_label(tmp_path):
-    loaders = "train, held_out = DataLoader(data, 4, num_workers=1), DataLoader(data, 4, sampler=[0])\n"
+    loaders = "train = DataLoader(data, 4, num_workers=1, pin_memory=True)\n"
+    loaders += "held_out = DataLoader(data, 4, sampler=[0])\n"
     write(tmp_path, MODEL, loaders, "for x, y in train: train_step(x, y)\nlist(held_out)")
     found = timed(tmp_path)
-    assert found.environment["loader"]["workers"] == 1
+    assert found.environment["loader"] == {"workers": 1, "pin_memory": False, "persistent_workers": False}
     assert found.metrics["script/epoch_share"] == found.metrics["script/steps"] / 10
 
 

@@ -54,7 +54,9 @@ def run(words: list[str], environ: dict[str, str]) -> NoReturn:
     os.environ.update(environ)
     sys.path[:] = _search_path(arguments, environ)
     sys.stdout, sys.stderr = (open(n, "w", closefd=False, errors="backslashreplace") for n in (1, 2))  # noqa: SIM115
-    gc.unfreeze()
+    if gc.get_freeze_count():  # A collection must cost what it does in a new interpreter.
+        gc.unfreeze()
+        gc.collect()  # The first one copies every inherited page, so it must not fall on a step.
     torch.seed()
     np.random.seed()
     atexit._clear()

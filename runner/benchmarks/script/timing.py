@@ -111,6 +111,7 @@ def described(script: WarmScript, draws: batches.Draws) -> Section:
         section.environment["loader"] = {
             key: loader[key] for key in ("workers", "pin_memory", "persistent_workers")
         }
+        section.environment["loader"]["pin_memory"] &= "gpu" in facts  # PyTorch ignores it without one.
         section.model["places"]["loader"] = place_of(loader["line"])
         if (rows := batches.input_rows(facts)) and loader["batch_size"]:
             section.model["rows_per_sample"] = rows / loader["batch_size"]

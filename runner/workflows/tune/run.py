@@ -34,7 +34,7 @@ from runner.workflows.tune import experiment, model_files, script_lines, script_
 from runner.workflows.tune.evaluator import Evaluator
 from runner.workflows.tune.outcome import SearchOutcome, int8_notes, why_no_recommendation
 from runner.workflows.tune.script_results import ResultCheck
-from runner.workflows.tune.search import Search
+from runner.workflows.tune.search import MIN_GAIN, Search
 from runner.workflows.tune.space import Space, space
 from runner.workflows.tune.trial import Limits, as_overrides
 from runner.workflows.tune.trial_runner import WRAP_UP_S, SavedTrial, TrialRunner, with_changes
@@ -217,7 +217,13 @@ def _confirm_with_ab(
             section.notes.append(
                 f"By `ab`, a step of {best.name} takes {best.step_ms:.3g} ms, which is over the limit."
             )
-    if found and found.verdict in ("same", "slower") and first.limit_ratio(limits) == 1:
+    # A script's owner has to edit it, which is not worth doing for a gain that `ab` does not even estimate.
+    is_not_worth_an_edit = isinstance(base.spec, ScriptRunSpec) and (best.speedup or 0) < MIN_GAIN
+    if (
+        found
+        and (found.verdict in ("same", "slower") or is_not_worth_an_edit)
+        and first.limit_ratio(limits) == 1
+    ):
         section.notes.append(f"`ab` found {best.name} no faster than {first.name}, so it is not kept.")
         best.verdict = "no faster, by `ab`"
         return replace(outcome, best=first)

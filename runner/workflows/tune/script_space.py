@@ -66,16 +66,21 @@ def _loader_moves(survey: Section, on_gpu: bool) -> list[Changes]:
     if not (loader := survey.environment.get("loader")):
         return []
     moves: list[Changes] = [{"benchmark.pin_memory": True}] if on_gpu and not loader["pin_memory"] else []
-    cores = usable_cores()
-    # Workers also cost: they take cores from the model, and each batch has to be passed on.
-    counts = {0} if loader["workers"] and not on_gpu else set()
-    if survey.metrics.get("script/data_share", math.inf) > WAITING_SHARE:
-        counts |= {min(cores, 8), min(2 * cores, 16), *([1] if cores < 4 else [])}
-    for count in sorted(counts - {loader["workers"]}) if not survey.model["is_stream"] else []:
-        moves.append({"benchmark.workers": count, "benchmark.persistent_workers": count > 0})
     if loader["workers"] and not loader["persistent_workers"]:
         moves.append({"benchmark.persistent_workers": True})
-    return moves
+    if survey.model["is_stream"]:
+        return moves
+    cores = usable_cores()
+    if survey.metrics.get("script/data_share", math.inf) > WAITING_SHARE:
+        # On a CPU a worker gains nothing until the model's threads leave it a core.
+        shares = [] if on_gpu or cores == 1 else sorted({max(cores // 4, 1), cores // 2})
+        moves += [_with_workers(count) | {"threads": cores - count} for count in shares]
+        moves += map(_with_workers, sorted({min(cores, 8), min(2 * cores, 16)} - {loader["workers"]}))
+    return moves + ([_with_workers(0)] if loader["workers"] and not on_gpu else [])
+
+
+def _with_workers(count: int) -> Changes:
+    return {"benchmark.workers": count, "benchmark.persistent_workers": count > 0}
 
 
 def _precisions(survey: Section, on_gpu: bool) -> list[Changes]:

@@ -19,6 +19,8 @@ def timed(monkeypatch):
         machine = SimpleNamespace(now=0.0, alive=0, most_alive=0)
 
         class Worker:
+            script = None
+
             def __init__(self, job, *_, only):
                 self.job, self.running, self.step_seconds = job, False, job.cost
 
