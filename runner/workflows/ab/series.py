@@ -59,6 +59,15 @@ class Series:
             found.append(CHANGES_WITH_TIME)
         return found
 
+    @property
+    def needs_long_pair(self) -> bool:
+        """Short pairs all repeat the same early steps, so the first is long, to see what follows.
+
+        Noise can look like a change with time, so pairs stay long only while each quiet one shows it.
+        """
+        later = (pair for pair in self.pairs[1:] if not pair.is_contended)
+        return all(pair.changes_with_time for pair in (*self.pairs[:1], *later))
+
     def judged(self, asked: Sequence[str]) -> list[str]:
         """Return the metrics that get a verdict: those asked for, or else the times."""
         measured = dict.fromkeys(metric for pair in self.pairs for metric in pair.blocks)
@@ -128,10 +137,8 @@ def run(
             if why_whole:
                 series.pairs.append(pair_runner.run_whole(number, stopping))
             else:
-                # Short pairs all repeat the same early steps, so the first is long, to see what follows.
-                is_long = not series.pairs or series.pairs[0].changes_with_time
                 series.pairs.append(
-                    pair_runner.run_blocks(number, stopping, patience, why_not_shared, is_long)
+                    pair_runner.run_blocks(number, stopping, patience, why_not_shared, series.needs_long_pair)
                 )
         except SideEnded as stop:
             if stop.ending.status == "oom" and not why_whole:  # A whole run can lower an automatic batch.

@@ -62,6 +62,22 @@ def test_it_stops_early_on_a_quiet_machine_and_at_the_budget_on_a_noisy_one():
     assert noisy.verdict == "inconclusive" and 50 < machine.time() < 62 and "budget" in ran.notes[-1]
 
 
+def test_pairs_are_short_again_once_a_long_one_shows_no_change_with_time():
+    machine, lengths = Machine(0, 0.001, 0.03), []
+
+    def run_blocks(number, rule, patience, why_not_shared, is_long):
+        machine.time.spend(1)
+        lengths.append(is_long)
+        pair = Pair(changes_with_time=number == 0)
+        pair.add_turns(alternate(machine.pair(0.02, 0.02), METRIC, rule.pair_seconds(1, is_long), patience))
+        return pair
+
+    job = SimpleNamespace(spec=SimpleNamespace(ranks=1, benchmark=SimpleNamespace(kind="test")))
+    pair_runner = SimpleNamespace(asked=(), jobs=[job, job], run_blocks=run_blocks)
+    series.run(pair_runner, Stopping(60, 0.01), lambda number: None, machine.time)
+    assert lengths[:4] == [True, True, False, False]
+
+
 def test_blocks_that_other_work_disturbed_are_set_aside():
     found, ran = compared(Machine(0, 0.01, busy=lambda now: now % 7 < 4), 2.0)
     assert found.ratio == pytest.approx(2, rel=0.03) and not ran.caveats
