@@ -1,18 +1,15 @@
-"""Small scripts, and a way to measure them in this process."""
+"""Small scripts, and a way to measure them."""
 
 import contextlib
 import sys
 import textwrap
-from dataclasses import replace
-from unittest import mock
 
-from runner.benchmarks.script import interpreter, process
 from runner.config.script_command import expanded
 from runner.kinds.common import catalogue
-from runner.result import Section, environment, flattened
+from runner.result import environment, flattened
 from runner.spec.attempt import Attempt
-from runner.workers.child import scripts
 from runner.workers.messages import Measure
+from tests.scripts import clean_process
 from tests.support import HANG_S, run_spec
 
 HEAD = """\
@@ -57,25 +54,12 @@ def spec_of(*overrides, words=PYTHON):
     return run_spec(*expanded([*TO_ITS_END, "benchmark.profile=false", *overrides, "--", *words]))
 
 
-@contextlib.contextmanager
-def reusing_imports():
-    """A new interpreter takes seconds for torch's import."""
-    start = process.ScriptProcess.__init__
-
-    def start_here(self, job, launch):
-        start(self, job, replace(launch, reuses_imports=interpreter.can_run(job.spec.benchmark.words)))
-
-    with mock.patch.object(process.ScriptProcess, "__init__", start_here):
-        yield
-
-
-def timed(folder, *overrides, words=PYTHON, fresh=False, attempt=Attempt()):  # noqa: B008
+def timed(folder, *overrides, words=PYTHON, fresh=False, attempt=Attempt(), isolation_error=None):  # noqa: B008
     """All that Runner finds of the script in `folder`."""
-    found, run = Section(), folder / "outputs/run"
-    run.mkdir(parents=True, exist_ok=True)
-    with contextlib.chdir(folder), contextlib.nullcontext() if fresh else reusing_imports():
+    (run := folder / "outputs/run").mkdir(parents=True, exist_ok=True)
+    with contextlib.chdir(folder):
         task = Measure(spec_of(*overrides, words=words), run, attempt=attempt)
-        scripts.measure(task, lambda event: isinstance(event, Section) and found.add(event))
+    found = clean_process.measure(task, folder, fresh, isolation_error, HANG_S)
     assert [name for name in found.metrics if not catalogue.find(name)] == [], "undeclared metrics"
     assert [name for name in flattened(found.environment) if not environment.find(name)] == [], "undeclared"
     return found

@@ -95,16 +95,15 @@ def test_a_script_reaches_no_server_unless_it_is_allowed_to(tmp_path, monkeypatc
     assert printed(tmp_path).count("offline None") == 2
 
 
-def test_where_it_cannot_be_isolated_a_script_runs_only_if_the_user_says_so(tmp_path, monkeypatch):
-    def refuse(walls):
-        raise OSError(1, "creating a user namespace: Operation not permitted")
-
-    monkeypatch.setattr(isolation, "enter", refuse)
+def test_where_it_cannot_be_isolated_a_script_runs_only_if_the_user_says_so(tmp_path):
+    refusal = OSError(1, "creating a user namespace: Operation not permitted")
     write(tmp_path, "open('ran.txt', 'w')\n", LOOP)
     with pytest.raises(InputError, match=r"Operation not permitted.*benchmark\.isolate=false"):
-        timed(tmp_path)
+        timed(tmp_path, isolation_error=refusal)
     assert not (tmp_path / "ran.txt").exists()
-    assert timed(tmp_path, "benchmark.isolate=false").environment["isolated"] is False
+    assert (
+        timed(tmp_path, "benchmark.isolate=false", isolation_error=refusal).environment["isolated"] is False
+    )
     assert (tmp_path / "ran.txt").exists()
 
 
