@@ -165,6 +165,21 @@ def test_a_wait_for_the_gpu_takes_no_share_of_the_time_between_calls():
     assert (shares["saving"], shares["other"]) == (0.4, 0)
 
 
+def test_a_stack_that_lasts_over_several_steps_counts_for_its_time_in_those_that_are_kept():
+    first, _, last = recorded([(None, 1.0)], [(None, 1.0)], [(None, 1.0)])
+    stays = [Stay((Frame("/work.py", "save_file", 7),), -0.5, 3.5)]
+    sampled = parts.samples(stays, [first, last])
+    assert sum(each.seconds for each in sampled) == 2
+    assert parts.shares([first, last], sampled, [])["saving"] == 1
+
+
+def test_a_stack_that_lasts_beyond_an_evaluation_is_divided_at_its_ends():
+    found = recorded([(None, 1.0), (None, 2.0), (None, 1.0)])
+    found[1] = found[1]._replace(part="evaluation")
+    sampled = parts.samples([Stay((Frame("/work.py", "log", 8),), 0, 4)], found)
+    assert [(each.part, each.seconds) for each in sampled] == [("other", 1), ("evaluation", 2), ("other", 1)]
+
+
 @given(
     st.lists(
         st.lists(

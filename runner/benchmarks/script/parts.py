@@ -4,6 +4,7 @@ The calls have been timed. The time between them is divided in proportion to the
 """
 
 import bisect
+import functools
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
@@ -47,8 +48,8 @@ class StackSample(NamedTuple):
 
 
 def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[StackSample]:
-    """Return the samples that fell in these spans."""
-    starts = [each.start for each in spans]
+    """Return the time that each stack spent in each of these spans."""
+    starts, ends = [each.start for each in spans], [each.end for each in spans]
     training = [call for call in {each.call for each in spans if each.part != "evaluation"} if call]
     stacks = {part: [call.stack for call in training if call.part == part] for part in PARTS}
     by_line = source_lines.classify(stacks["forward"], stacks["backward"])
@@ -59,19 +60,17 @@ def samples(stays: list[Stay], spans: list[TimeSpan]) -> list[StackSample]:
     saving_steps = {each.step for each in spans if each.part == "saving"}
     found = []
     for stay in stays:
-        middle = (max(stay.start, 0.0) + min(stay.end, spans[-1].end)) / 2
-        span = spans[max(bisect.bisect_right(starts, middle) - 1, 0)]
-        if not span.start <= middle <= span.end:
-            continue
-        seconds = min(stay.end, spans[-1].end) - max(stay.start, 0.0)
-        timed, lines = _timed_part(stay.stack), _lines(stay.stack)
-        part = timed or _untimed_part(stay.stack, by_line, span.step in saving_steps)
-        is_entered = span.step in evaluating_steps and not evaluations.isdisjoint(_with_callers(lines))
-        if part != "saving" and (span.part == "evaluation" or is_entered):
-            part = "evaluation"
-        found.append(
-            StackSample(stay.stack, max(seconds, 0.0), part, bool(timed) or span.part == "evaluation")
-        )
+        timed = _timed_part(stay.stack)
+        untimed = functools.cache(functools.partial(_untimed_part, stay.stack, by_line))
+        has_entry = not evaluations.isdisjoint(_with_callers(_lines(stay.stack)))
+        # py-spy joins equal samples, so one stay can last over many spans and the gaps between them.
+        for span in spans[bisect.bisect_right(ends, stay.start) : bisect.bisect_left(starts, stay.end)]:
+            part = timed or untimed(span.step in saving_steps)
+            is_entered = has_entry and span.step in evaluating_steps
+            if part != "saving" and (span.part == "evaluation" or is_entered):
+                part = "evaluation"
+            seconds = min(stay.end, span.end) - max(stay.start, span.start)
+            found.append(StackSample(stay.stack, seconds, part, bool(timed) or span.part == "evaluation"))
     return found
 
 
