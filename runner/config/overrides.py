@@ -68,6 +68,11 @@ def quoted(text: str) -> str:
     return QuotedString(text, Quote.single).with_quotes()
 
 
+def without_interpolation(text: str) -> str:
+    """Escape `${`, so that OmegaConf does not read it as an interpolation."""
+    return re.sub(r"(\\*)\$\{", r"\1\1\\${", text)
+
+
 def _parses(override: str) -> bool:
     if re.fullmatch(r"[\w+~./]+=[\w.,/-]+", override, re.ASCII):
         return True

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from runner.config.overrides import quoted
+from runner.config.overrides import quoted, without_interpolation
 from runner.errors import InputError
 
 
@@ -28,4 +28,4 @@ def _as_text(word: str) -> str:
     """Quote a word that Hydra could take for anything but plain text."""
     if re.fullmatch(r"-{0,2}(?!(?:true|false|null|inf|nan)$)[a-z][\w./-]*", word, re.ASCII | re.IGNORECASE):
         return word
-    return quoted(re.sub(r"(\\*)\$\{", r"\1\1\\${", word))
+    return quoted(without_interpolation(word))

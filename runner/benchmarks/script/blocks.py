@@ -6,6 +6,7 @@ import time
 from dataclasses import dataclass, replace
 from typing import Self
 
+from runner.benchmarks.harness.block_timer import GPU_BLOCK_S
 from runner.benchmarks.script import batches, in_force, interpreter, timing, warm_script
 from runner.benchmarks.script.process import Launch, ScriptJob
 from runner.benchmarks.script.warm_script import StepsChanged
@@ -15,8 +16,6 @@ from runner.result import Section
 from runner.runtime.hardware.contention import MIN_LOST_S, ProcessTreeMeter
 from runner.script_hooks.protocol import Window
 
-GPU_BLOCK_S = 0.2
-"""So that filling the launch queue is a small part of a block."""
 LOADER_BLOCK_S = 0.5
 """A read in a loader's worker goes on while it is suspended, which matters less in a long block."""
 MOST_COMPILING_BLOCKS = 16

@@ -7,7 +7,7 @@ from runner.benchmarks.script.places import place_of
 from runner.errors import Unsupported
 from runner.result import Section, arithmetic
 from runner.runtime.hardware import host
-from runner.spec.script import ScriptRunSpec
+from runner.spec.script import LOADER_SETTINGS, ScriptRunSpec
 
 Facts = dict[str, Any]
 """What the hooks have read in the script's process."""
@@ -64,7 +64,7 @@ def _not_applied(spec: ScriptRunSpec, facts: Facts, macs: dict[str, int] | None)
 def _not_applied_to_loaders(
     spec: ScriptRunSpec, loaders: list[Facts], on_gpu: bool
 ) -> Iterator[tuple[str, str]]:
-    for name in ("workers", "pin_memory", "persistent_workers"):
+    for name in LOADER_SETTINGS:
         if not loaders:
             yield f"benchmark.{name}", "its steps take no batches from a DataLoader"
         elif any(each[name] != getattr(spec.benchmark, name) for each in loaders):

@@ -38,9 +38,9 @@ class Keeper:
     def processes(self) -> list[psutil.Process]:
         return psutil.Process(self._pid).children(recursive=True)
 
-    def find_groups(self, processes: list[psutil.Process]) -> None:
+    def find_groups(self) -> None:
         """torchrun gives each rank a process group of its own."""
-        for each in processes:
+        for each in self.processes():
             with contextlib.suppress(ProcessLookupError):
                 self._groups |= {os.getpgid(each.pid)} - {self._pid}
 

@@ -173,7 +173,7 @@ class ScriptProcess:
         if report.refusal:
             raise Unsupported(report.refusal)
         if report.is_first:
-            self.keeper.find_groups(self.keeper.processes())
+            self.keeper.find_groups()
             self.keeper.signal(signal.SIGSTOP)
         return report
 

@@ -16,6 +16,7 @@ from runner.runtime.hardware.contention import ProcessTreeMeter
 from runner.runtime.hardware.gpu import Card
 from runner.runtime.hardware.monitor import NVML_REMEDY, Monitor
 from runner.script_hooks.protocol import Window
+from runner.spec.script import LOADER_SETTINGS
 
 NO_SAMPLES = "No single DataLoader counts the samples. For samples/s, pass benchmark.samples_per_step."
 MOST_WINDOWS = 4
@@ -108,9 +109,7 @@ def described(script: WarmScript, draws: batches.Draws) -> Section:
     section.scopes["script"] = _scope(facts)
     section.model |= {"step_size": size} if (size := batches.step_size(facts, spec.benchmark)) else {}
     if loader := batches.training_loader(draws, facts):
-        section.environment["loader"] = {
-            key: loader[key] for key in ("workers", "pin_memory", "persistent_workers")
-        }
+        section.environment["loader"] = {key: loader[key] for key in LOADER_SETTINGS}
         section.environment["loader"]["pin_memory"] &= "gpu" in facts  # PyTorch ignores it without one.
         section.model["places"]["loader"] = place_of(loader["line"])
         if (rows := batches.input_rows(facts)) and loader["batch_size"]:

@@ -56,12 +56,30 @@ class Contention:
         return RunWarning("contended", message + consequence, REMEDY, during)
 
 
+class _SchedulerCounts:
+    """The threads' waits and the CPUs' times at the start of a period."""
+
+    def __init__(self, waits: dict[str, float]) -> None:
+        self._cpus = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+        self._waits, self._busy_and_stolen = waits, _busy_and_stolen(self._cpus)
+
+    def contention_since(self, waits: dict[str, float], own: float, children: float) -> Contention:
+        """`own` is the CPU time of the threads in `waits`, and `children` that of the run's other work."""
+        busy, stolen = (
+            now - then for now, then in zip(_busy_and_stolen(self._cpus), self._busy_and_stolen, strict=True)
+        )
+        waited = sum(wait - self._waits.get(thread, 0.0) for thread, wait in waits.items())
+        # The worker's own threads and loaders also wait for each other, which is part of what is measured.
+        waited = max(min(waited, busy - own - children), 0.0)
+        stolen *= own / max(busy, own, 1e-9)
+        return Contention(max(own + waited + stolen, 1e-9), waited, stolen)
+
+
 class ContentionMeter:
     """Starts counting when it is made. It reads no loss where the kernel keeps no such statistics."""
 
     def __init__(self) -> None:
-        self._cpus = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
-        self._waits, self._busy_and_stolen = _thread_waits(), _busy_and_stolen(self._cpus)
+        self._start = _SchedulerCounts(_thread_waits())
         self._children, self._own = _children_seconds(), time.process_time()
 
     def used_seconds(self) -> float:
@@ -72,23 +90,16 @@ class ContentionMeter:
         """`other_ranks_s` is the CPU time of the run's other ranks on this host, which is not other work."""
         own = time.process_time() - self._own
         children = _children_seconds() - self._children + other_ranks_s
-        busy, stolen = (
-            now - then for now, then in zip(_busy_and_stolen(self._cpus), self._busy_and_stolen, strict=True)
-        )
-        waited = sum(wait - self._waits.get(thread, 0.0) for thread, wait in _thread_waits().items())
-        # The worker's own threads and loaders also wait for each other, which is part of what is measured.
-        waited = max(min(waited, busy - own - children), 0.0)
-        stolen *= own / max(busy, own, 1e-9)
-        return Contention(max(own + waited + stolen, 1e-9), waited, stolen)
+        return self._start.contention_since(_thread_waits(), own, children)
 
 
 class ProcessTreeMeter:
     """The same for other processes than this one, which `processes` lists."""
 
     def __init__(self, processes: Callable[[], list[psutil.Process]]) -> None:
-        self._processes, self._cpus = processes, sorted(os.sched_getaffinity(0))
-        self._waits, self._own = self._waits_and_seconds()
-        self._busy_and_stolen = _busy_and_stolen(self._cpus)
+        self._processes = processes
+        waits, self._own = self._waits_and_seconds()
+        self._start = _SchedulerCounts(waits)
 
     def _waits_and_seconds(self) -> tuple[dict[str, float], float]:
         waits, seconds = dict[str, float](), time.process_time()
@@ -100,13 +111,7 @@ class ProcessTreeMeter:
 
     def read(self) -> Contention:
         waits, seconds = self._waits_and_seconds()
-        busy, stolen = (
-            now - then for now, then in zip(_busy_and_stolen(self._cpus), self._busy_and_stolen, strict=True)
-        )
-        own = max(seconds - self._own, 0.0)
-        waited = sum(wait - self._waits.get(thread, 0.0) for thread, wait in waits.items())
-        waited, stolen = max(min(waited, busy - own), 0.0), stolen * own / max(busy, own, 1e-9)
-        return Contention(max(own + waited + stolen, 1e-9), waited, stolen)
+        return self._start.contention_since(waits, max(seconds - self._own, 0.0), children=0.0)
 
 
 def _thread_waits(process: str = "self") -> dict[str, float]:

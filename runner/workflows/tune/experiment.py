@@ -1,6 +1,5 @@
 """Write a job's settings as an experiment file, so that `experiment=NAME` alone runs it again."""
 
-import re
 from typing import Any
 
 import yaml
@@ -10,6 +9,7 @@ from omegaconf import OmegaConf
 from runner import masking
 from runner.config import hydra_state
 from runner.config.locations import CONF
+from runner.config.overrides import without_interpolation
 from runner.config.plan import Job
 from runner.masking.trees import value_at, with_values
 from runner.spec.run import measured_settings
@@ -58,9 +58,9 @@ def _difference(wanted: dict[str, Any], base: Any) -> dict[str, Any]:
 
 
 def _escaped(value: Any) -> Any:
-    """Escape `${` in every string, so that OmegaConf does not read it as an interpolation."""
+    """Escape the interpolations in every string."""
     if isinstance(value, dict):
         return {key: _escaped(part) for key, part in value.items()}
     if isinstance(value, list):
         return list(map(_escaped, value))
-    return re.sub(r"(\\*)\$\{", r"\1\1\\${", value) if isinstance(value, str) else value
+    return without_interpolation(value) if isinstance(value, str) else value
