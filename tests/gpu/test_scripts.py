@@ -38,7 +38,10 @@ def run(workers, tmp_path, *overrides, arguments=()):
     (packages := tmp_path / "site-packages").mkdir()  # So that the simulated card is no code of the user's.
     (packages / "tests").symlink_to(ROOT / "tests")
     write(tmp_path, f"import sys\nsys.path.insert(0, '{packages}')\n", SCRIPT)
-    return workers.result(*expanded([*TO_ITS_END, *overrides, "--", sys.executable, "train.py", *arguments]))
+    script = str(tmp_path / "train.py")  # The shared fork servers stay in the folder of their first test.
+    found = workers.result(*expanded([*TO_ITS_END, *overrides, "--", sys.executable, script, *arguments]))
+    assert found.status == "ok", found.error
+    return found
 
 
 def test_marking_steps_never_waits_for_the_gpu(workers, tmp_path):
