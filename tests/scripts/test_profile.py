@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.benchmarks.script import gpu_use, parts, profile, source_lines, spans
+from runner.benchmarks.script import gpu_use, hotspots, parts, profile, source_lines, spans
 from runner.benchmarks.script.sampling import Stay
 from runner.kinds.script import PARTS
 from runner.script_hooks.frames import Frame
@@ -226,3 +226,16 @@ def test_the_idle_share_counts_overlapping_kernels_once_and_is_absent_without_an
     kernels = [{"cat": "kernel", "ts": start, "dur": 2000, "args": {}} for start in (0, 1000, 8000)]
     assert gpu_use.idle_share(kernels, [0.01, 0.01]).metrics == {"script/gpu_idle_share": pytest.approx(0.75)}
     assert gpu_use.idle_share([{"cat": "cpu_op", "ts": 0, "dur": 9}], [0.01]).metrics == {}
+
+
+@pytest.mark.parametrize("name", ["_get_data", "_MultiProcessingDataLoaderIter._get_data"])
+def test_the_wait_for_a_worker_goes_to_its_line_also_where_python_names_no_class(name):
+    """Python 3.10's code objects have no qualified name."""
+    loader, own = "/site-packages/torch/utils/data", Frame("/work.py", "decode", 3)
+    waiting = Frame("/work.py", "<module>", 9), Frame(f"{loader}/dataloader.py", name, 1)
+    busy = (
+        Frame(f"{loader}/_utils/worker.py", "_worker_loop", 1),
+        Frame(f"{loader}/_utils/fetch.py", "fetch", 1),
+    )
+    (found,) = hotspots.find([parts.StackSample(waiting, 1.0, "data", True)], [Stay((*busy, own), 0, 1)])
+    assert (found.frame, found.in_worker, found.share) == (own, True, 1)

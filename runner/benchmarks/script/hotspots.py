@@ -36,7 +36,7 @@ def find(sampled: list[StackSample], loaders: list[Stay]) -> list[Hotspot]:
     waited_s, waiting_line = 0.0, None
     for each in sampled:
         line = _innermost(each.stack)
-        if busy_s and each.part == "data" and any(f.function.endswith("._get_data") for f in each.stack):
+        if busy_s and each.part == "data" and _is_waiting(each.stack):
             waited_s, waiting_line = waited_s + each.seconds, line
         else:
             seconds[line, each.part, False, _is_plain_call(each.stack, line)] += each.seconds
@@ -46,6 +46,10 @@ def find(sampled: list[StackSample], loaders: list[Stay]) -> list[Hotspot]:
         seconds[own_frame(stack[start:]) or waiting_line, "data", True, False] += waited_s * own_s / busy_s
     found = [Hotspot(*key, share=value / total) for key, value in seconds.items() if value]
     return sorted(found, key=lambda each: -each.share)
+
+
+def _is_waiting(stack: tuple[Frame, ...]) -> bool:
+    return any(each.function.endswith("_get_data") and "/utils/data/" in each.file for each in stack)
 
 
 def _is_fetching(stack: tuple[Frame, ...]) -> bool:
