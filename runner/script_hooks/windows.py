@@ -52,6 +52,7 @@ class Windows:
         self._results: list[list[Tensor]] = [[]]
         self._watch = contextlib.ExitStack()
         self._watched: dict[str, Any] = {}
+        self._loaders_reported = 0
         self._steps_so_far = self._backward_passes_before = 0
         """The steps in which backward passes were counted, and the passes before those."""
 
@@ -114,6 +115,7 @@ class Windows:
     def _report(self) -> StepReport:
         self._watch.close()
         self._steps_so_far += 0 if self._training.is_narrow else len(self._draws)
+        has_new_loaders = len(self._loaders.described) > self._loaders_reported
         return StepReport(
             os.getpid(),
             seconds=list(itertools.starmap(seconds_between, itertools.pairwise(self._stamps))),
@@ -123,11 +125,11 @@ class Windows:
             results=[[x for each in step for x in each.flatten().tolist()] for step in self._results[:-1]],
             calls=self._times.read() if self._times else None,
             watched=self._watched,
-            facts=self._facts() if self._window.describes else {},
+            facts=self._facts() if self._window.describes or has_new_loaders else {},
         )
 
     def _facts(self) -> dict[str, Any]:
-        training = self._training
+        training, self._loaders_reported = self._training, len(self._loaders.described)
         passes = training.backward_passes - self._backward_passes_before
         return facts.of_process(self._gpu) | {
             "variables": dict(os.environ),

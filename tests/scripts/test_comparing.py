@@ -1,6 +1,7 @@
 """Two live scripts take turns, in `ab`, a sweep and `tune`."""
 
 import contextlib
+import gc
 import json
 import sys
 from collections import Counter
@@ -56,6 +57,34 @@ def test_a_script_that_sets_a_variable_before_importing_torch_gets_a_new_interpr
     write(tmp_path, head, "model = nn.Linear(2, 2)\nwhile True: model(torch.ones(2))")
     with warm(tmp_path) as blocks:
         assert blocks.describe().environment["threads"] == 1 and not blocks._script.launch.reuses_imports
+
+
+@pytest.mark.slow
+def test_a_loader_that_is_built_after_the_warm_up_is_not_taken_for_another(tmp_path):
+    source = """
+        for x, y in DataLoader(TensorDataset(*data[:4]), 4): train_step(x, y)
+        list(DataLoader(data, 20, num_workers=1))
+        for _ in range(3): train_step(x, y)
+        for x, y in DataLoader(data, 2): train_step(x, y)
+    """
+    write(tmp_path, MODEL, source)
+    with warm(tmp_path) as blocks:
+        blocks.block(12, first_step=2)
+        found = blocks.describe()
+    assert found.environment["loader"]["workers"] == 0
+    assert found.model["places"]["loader"] == f"train.py:{line_of(tmp_path, 'DataLoader(data, 2)')}"
+
+
+@pytest.mark.slow
+def test_a_script_that_reuses_imports_pays_for_its_collections_as_in_a_new_interpreter(tmp_path):
+    write(tmp_path, MODEL, "import gc\nprint(gc.get_freeze_count())\nwhile True: train_step(x, y)")
+    gc.freeze()  # As the fork server does.
+    try:
+        with warm(tmp_path) as blocks:
+            assert blocks._script.launch.reuses_imports
+    finally:
+        gc.unfreeze()
+    assert (tmp_path / "log").read_text().split() == ["0"]
 
 
 @pytest.mark.slow

@@ -31,8 +31,7 @@ def _steps_by_loader(draws: Draws) -> dict[str, list[int]]:
 def training_loader(draws: Draws, facts: dict[str, Any]) -> dict[str, Any] | None:
     """Return the loader that feeds most steps."""
     steps = _steps_by_loader(draws)
-    number = int(max(steps, key=lambda loader: len(steps[loader]), default=len(facts["loaders"])))
-    return facts["loaders"][min(number, len(facts["loaders"]) - 1)] if steps else None
+    return facts["loaders"][int(max(steps, key=lambda loader: len(steps[loader])))] if steps else None
 
 
 def _batches(draws: Draws) -> list[float] | None:

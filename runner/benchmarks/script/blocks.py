@@ -96,6 +96,7 @@ class ScriptBlocks:
             self._stack.close()
             job, launch = self._script.job, self._script.launch
             self._script = self._stack.enter_context(warm_script.started(job, launch, observes=False))
+            self._draws = list(self._script.warmup_draws)
         script = self._script
         script.skip_to(first_step)
         meter, began = ProcessTreeMeter(script.process.keeper.processes), time.perf_counter()
