@@ -82,6 +82,8 @@ def test_a_planted_cost_gets_its_part_its_line_and_the_first_finding(tmp_path, c
         "traceEvents"
     ]
     assert {"step 1", "backward", "slow"} <= {each["name"] for each in events}
+    ends = {each["name"]: each["ts"] + each.get("dur", 0) for each in events if each["ph"] != "M"}
+    assert max(ends.values()) == ends[[name for name in ends if name.startswith("step ")][-1]]
 
 
 @pytest.mark.slow

@@ -73,7 +73,7 @@ def explain(timed: TimedSteps) -> Explained:
     section = Section({f"script/{part}_share": share for part, share in shares.items()})
     section.tables = {"hotspots": hotspots.rows(lines), "findings": findings.rows(profile)}
     section.add(gpu.section)
-    timeline.save(timeline.events(every, sampled.events, script.pid), section, job.folder, timeline.FILE)
+    timeline.save(timeline.events(every, sampled, script.pid), section, job.folder, timeline.FILE)
     if gpu.events:
         timeline.save(gpu.events, section, job.folder, timeline.GPU_FILE)
     return Explained(section, every, period)

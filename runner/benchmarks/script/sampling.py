@@ -33,10 +33,13 @@ class Sampled:
     """What py-spy has seen, or why it saw nothing."""
 
     main: list[Stay] = field(default_factory=list)
-    loaders: list[Stay] = field(default_factory=list)
-    events: list[dict[str, Any]] = field(default_factory=list)
-    """The same as Chrome's trace events, on the same clock."""
+    by_worker: dict[int, list[Stay]] = field(default_factory=dict)
+    """Of the loaders' workers, by process id."""
     problem: str | None = None
+
+    @property
+    def loaders(self) -> list[Stay]:
+        return [stay for stays in self.by_worker.values() for stay in stays]
 
 
 @contextlib.contextmanager
@@ -82,9 +85,8 @@ def _read(events: list[dict[str, Any]], pid: int, found: Sampled) -> None:
     stays[main] = [stay for stay in stays[main] if stay.stack[0].file == root]
     for key in (main, *loaders):
         shifted = (Stay(stay.stack, stay.start - began, stay.end - began) for stay in stays[key])
-        (found.main if key == main else found.loaders).extend(each for each in shifted if not _is_held(each))
-        shown = (each for each in by_thread[key] if not each["args"]["filename"].startswith(HOOKS))
-        found.events += [each | {"ts": max(round(each["ts"] - 1e6 * began), 0)} for each in shown]
+        own = found.main if key == main else found.by_worker.setdefault(key[0], [])
+        own += (each for each in shifted if not _is_held(each))
 
 
 def _stays(events: list[dict[str, Any]]) -> Iterator[Stay]:
