@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from runner.benchmarks.script import gpu_use, hotspots, parts, profile, source_lines, spans
+from runner.benchmarks.script import gpu_use, hotspots, parts, profile, sampling, source_lines, spans
 from runner.benchmarks.script.sampling import Stay
 from runner.kinds.script import PARTS
 from runner.script_hooks.frames import Frame
@@ -72,18 +72,40 @@ def test_a_planted_cost_gets_its_part_its_line_and_the_first_finding(tmp_path, c
     part, source = PLANTED[case]
     write(tmp_path, SLOW, source)
     found = timed(tmp_path, "benchmark.profile=true")
+    assert "hotspots" in found.tables, found.notes
     shares, top = {name: found.metrics[f"script/{name}_share"] for name in PARTS}, found.tables["hotspots"][0]
     assert sum(shares.values()) == pytest.approx(1) and max(shares, key=shares.get) == part.partition(",")[0]
     assert (top["function"], top["file"], top["line"]) == ("slow", "train.py", line_of(tmp_path, "planted"))
     assert top["part"] == part
     first = found.tables["findings"][0]["finding"].lower()
     assert (part if part in ("evaluation", "saving") else "slow at train.py") in first
-    events = json.loads(gzip.decompress((tmp_path / "outputs/run/timeline.json.gz").read_bytes()))[
-        "traceEvents"
-    ]
+    events = timeline_of(tmp_path)
     assert {"step 1", "backward", "slow"} <= {each["name"] for each in events}
+    names = [each["name"] for each in events]
+    assert names.count("_run_main") < 3 * names.count("process_name"), "a process has one root, unless torn"
     ends = {each["name"]: each["ts"] + each.get("dur", 0) for each in events if each["ph"] != "M"}
     assert max(ends.values()) == ends[[name for name in ends if name.startswith("step ")][-1]]
+
+
+def test_the_stacks_of_a_script_and_of_its_forked_worker_are_kept_apart():
+    """The events are as py-spy 0.4.4 writes them: both processes have one thread id."""
+    to_worker, to_script = "E:parent E:7 B:process B:8 B:child", "E:child E:8 E:process B:7 B:parent"
+    samples = [(1, "B:process B:7 B:parent"), *[(2, to_worker), (1, to_script)] * 3]
+    events = [
+        {"ph": change[0], "name": change[2:], "pid": pid, "tid": 9, "ts": 10**6 * second}
+        | {"args": {"filename": "" if change[2:] == "process" else "/work.py", "line": 1}}
+        for second, (pid, changes) in enumerate(samples)
+        for change in changes.split()
+    ]
+    found = {
+        pid: [([frame.function for frame in stack], start, end) for stack, start, end in stays]
+        for (pid, _), stays in sampling._stays(events).items()
+    }
+    assert found == {1: [(["7", "parent"], 0, 6)], 2: [(["8", "child"], 1, 5)]}
+
+
+def timeline_of(folder):
+    return json.loads(gzip.decompress((folder / "outputs/run/timeline.json.gz").read_bytes()))["traceEvents"]
 
 
 @pytest.mark.slow

@@ -1,7 +1,9 @@
 """Sample the stacks of the script and of its loaders' workers, with py-spy."""
 
 import contextlib
+import itertools
 import json
+import operator
 import shutil
 import signal
 import subprocess
@@ -18,6 +20,8 @@ from runner.script_hooks.frames import HOOKS, Frame
 RATE_HZ = 97
 """A prime, so that the samples do not keep step with a script's own period."""
 WRITING_S = 120
+Thread = tuple[int, int]
+"""A process's id, and that of a thread in it."""
 
 
 class Stay(NamedTuple):
@@ -70,11 +74,7 @@ def sampling(pid: int, folder: Path) -> Iterator[Sampled]:
 
 
 def _read(events: list[dict[str, Any]], pid: int, found: Sampled) -> None:
-    by_thread: dict[tuple[int, int], list[dict[str, Any]]] = defaultdict(list)
-    for event in events:
-        if event["args"]["filename"]:  # The others name processes, by their whole command line.
-            by_thread[event["pid"], event["tid"]].append(event)
-    stays = {thread: list(_stays(own)) for thread, own in by_thread.items()}
+    stays = _stays(events)
     main = next((key for key, own in stays.items() if key[0] == pid and any(map(_is_held, own))), None)
     if main is None:
         return
@@ -89,17 +89,32 @@ def _read(events: list[dict[str, Any]], pid: int, found: Sampled) -> None:
         own += (each for each in shifted if not _is_held(each))
 
 
-def _stays(events: list[dict[str, Any]]) -> Iterator[Stay]:
-    stack: list[Frame] = []
-    since = 0
-    for event in events:
-        if stack and event["ts"] > since:
-            yield Stay(tuple(stack), since / 1e6, event["ts"] / 1e6)
-        since = event["ts"]
-        if event["ph"] == "B":
-            stack.append(Frame(event["args"]["filename"], event["name"], event["args"]["line"]))
-        elif stack:
-            stack.pop()
+def _stays(events: list[dict[str, Any]]) -> dict[Thread, list[Stay]]:
+    """A stack lasts until its thread's next sample."""
+    found: dict[Thread, list[Stay]] = defaultdict(list)
+    for thread, now, stack in _samples(events):
+        own = found[thread]
+        if own:
+            own[-1] = own[-1]._replace(end=now)
+        if not own or own[-1].stack != stack:
+            own.append(Stay(stack, now, now))
+    return {thread: [each for each in own if each.stack] for thread, own in found.items()}
+
+
+def _samples(events: list[dict[str, Any]]) -> Iterator[tuple[Thread, float, tuple[Frame, ...]]]:
+    """py-spy writes how a stack differs from the last one with its thread id, in whichever process.
+
+    A forked process has its parent's thread id, so the events of both change one stack.
+    """
+    stacks: dict[int, list[Frame]] = defaultdict(list)
+    for (pid, tid, moment), changes in itertools.groupby(events, operator.itemgetter("pid", "tid", "ts")):
+        for event in changes:
+            if event["ph"] == "B":
+                stacks[tid].append(Frame(event["args"]["filename"], event["name"], event["args"]["line"]))
+            elif event["ph"] == "E":
+                stacks[tid].pop()
+        # A frame without a file names a process.
+        yield (pid, tid), moment / 1e6, tuple(each for each in stacks[tid] if each.file)
 
 
 def _is_held(stay: Stay) -> bool:
