@@ -53,6 +53,7 @@ def space(job: Job, survey: Section, fixed: Collection[str]) -> Space:
     cores = usable_cores() // environment.get("world_size", 1)
     counts = {cores, cores // 2, cores // 4} - {0, environment.get("threads")}
     moves += [{"threads": count} for count in sorted(counts, reverse=True) if not on_gpu]
+    moves.sort(key=lambda move: -_share_at_stake(move, survey))
     modes = [True, "reduce-overhead"] if on_gpu else [True]
     compiling: list[Changes] = [{"compile": mode} for mode in modes if not environment.get("compile")]
     start = flattened(job.spec.model_dump(mode="json")) | {"batch_size": 1}
@@ -60,6 +61,16 @@ def space(job: Job, survey: Section, fixed: Collection[str]) -> Space:
         [move for move in each if move.keys().isdisjoint(fixed)] for each in (moves, compiling)
     )
     return Space(start, quick, compiling, batch_is_free=False)
+
+
+def _share_at_stake(move: Changes, survey: Section) -> float:
+    """Return the share of the time that a move acts on, so that a short budget goes where most can be won."""
+    parts = ["forward", "backward", "evaluation"]
+    if any(key.startswith("benchmark.") for key in move):
+        parts = ["data"]
+    elif "fused_optimizer" in move:
+        parts = ["optimizer"]
+    return sum(survey.metrics.get(f"script/{part}_share", 0.0) for part in parts)
 
 
 def _loader_moves(survey: Section, on_gpu: bool) -> list[Changes]:
