@@ -21,7 +21,7 @@ class Machine:
 
 
 class SimulatedPair:
-    min_turns = 4
+    min_turns, turns_are_alike = 4, True
     slower_after = math.inf
     """After so many steps, the second side takes twice as long."""
 

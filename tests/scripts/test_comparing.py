@@ -16,11 +16,17 @@ from runner.analysis.compare.timings import describe_work, mismatch
 from runner.benchmarks.script.blocks import ScriptBlocks
 from runner.benchmarks.script.process import ScriptJob
 from runner.config import compose
+from runner.config.script_command import expanded
+from runner.kinds.script import PARTS
+from runner.result import Section
+from runner.workers.messages import Reply
+from runner.workflows.paired.alternation import Patience, alternate
 from runner.workflows.paired.turns import Turn
 from runner.workflows.sweep import paired_timing
 from runner.workflows.tune import evaluator, script_results, script_space
 from runner.workflows.tune import run as tune_run
 from runner.workflows.tune.script_results import why_loss_differs, why_outputs_differ
+from tests.fakes import Time
 from tests.scripts.support import HEAD, MODEL, line_of, spec_of, timed, write
 from tests.support import make_result, results_in
 
@@ -183,6 +189,19 @@ def test_tune_keeps_only_what_leaves_the_loss_alone_and_prints_its_lines(project
     assert job.spec.settings == {"fused_optimizer": True} and job.spec.benchmark.words[1] == "train.py"
 
 
+@pytest.mark.parametrize(
+    ("largest", "first"),
+    [("data", "benchmark.workers"), ("optimizer", "fused_optimizer"), ("forward", "channels_last")],
+)
+def test_tune_first_tries_what_acts_on_most_of_the_time(largest, first):
+    shares = {f"script/{part}_share": 0.7 if part == largest else 0.05 for part in PARTS}
+    loader = {"workers": 0, "persistent_workers": False, "pin_memory": False}
+    survey = Section(shares, model={"has_convolutions": True, "can_fuse": True, "is_stream": False})
+    survey.environment = {"loader": loader, "channels_last": False, "fused_optimizer": False}
+    (job,) = compose.plan(expanded(["--", "python", "train.py"])).jobs
+    assert first in script_space.space(job, survey, ()).quick[0]
+
+
 def curve(level, slope=0.0):
     return [[level - slope * step] for step in range(20)]
 
@@ -204,3 +223,24 @@ def test_outputs_are_kept_only_within_the_tolerance():
     assert why_outputs_differ([[3.0, 4.0]], [[3.0, 4.05]], 0.02) is None
     assert "10.00% from" in why_outputs_differ([[3.0, 4.0]], [[3.0, 4.5]], 0.02)
     assert why_outputs_differ([[]], [[]], 0.02) and why_outputs_differ([[1.0]], [[float("nan")]], 0.02)
+
+
+class EvaluatingPair:
+    """Every fourth step evaluates, which B does faster. Other work only shows in so long a turn."""
+
+    min_turns, step_seconds, turns_are_alike = 4, 0.01, False
+
+    def __init__(self):
+        self.time, self.steps = Time(), 0
+
+    def time_turn(self, block):
+        self.steps += 1
+        seconds, lost = ((0.21, 0.05), 0.12) if self.steps % 4 == 0 else ((0.01, 0.01), 0.0)
+        self.time.spend(sum(seconds))
+        return tuple(Reply(each, contended_share=lost, step_seconds=each, steps=1) for each in seconds)
+
+
+def test_the_turns_with_an_evaluation_count_though_other_work_shows_in_them():
+    pair = EvaluatingPair()
+    turns = alternate(pair, "script/steps_per_s", 3.15, Patience(clock=pair.time))
+    assert (turns.cost(0), turns.cost(1)) == pytest.approx((0.06, 0.02)) and turns.is_contended

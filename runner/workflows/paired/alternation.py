@@ -17,6 +17,8 @@ LONG_BLOCK_S = 0.1
 """Blocks are this long where there is time, because each one starts with cold caches."""
 MAX_WAIT_S = 10.0
 """If other work keeps the CPU busy for this long without a break, pairs stop waiting for it to end."""
+MOST_DISTURBED = 0.25
+"""Where all turns count, the pair is called disturbed if such turns took more than this share of its time."""
 
 StoppingRule = Callable[[Turns], bool]
 """Says whether these turns are enough. It is asked after every second turn, so that A B B A is whole."""
@@ -31,6 +33,10 @@ class Sides(Protocol):
     @property
     def step_seconds(self) -> float:
         """The time of the slower side's step."""
+
+    @property
+    def turns_are_alike(self) -> bool:
+        """Whether all turns do the same work. A script evaluates or saves in only some."""
 
     def time_turn(self, block: Block) -> tuple[Reply, Reply]:
         """Time a block on each side, starting with the side that went last."""
@@ -66,7 +72,8 @@ def alternate(
 ) -> Turns:
     """Alternate blocks for `planned_s` of quiet turns, or until `is_enough` says so before that.
 
-    Either way, each side runs at least its `min_steps`.
+    Either way, each side runs at least its `min_steps`. Turns that are not alike all count: other work shows
+    most in the long ones, so the quiet ones would be no fair sample.
     """
 
     def are_enough(turns: list[Turn]) -> bool:
@@ -81,14 +88,15 @@ def alternate(
     block_s = min(planned_s / (2 * TARGET_TURNS), LONG_BLOCK_S)
     block = Block(metric, max(block_s, sides.step_seconds, least_block_s))
     every: list[Turn] = []
-    quiet: list[Turn] = []
-    while not are_enough(quiet):
+    kept: list[Turn] = []
+    while not are_enough(kept):
         began = patience.clock()
         turn = Turn(sides.time_turn(block), patience.clock() - began)
         patience.observe(turn.is_quiet, turn.seconds)
         every.append(turn)
-        if turn.is_quiet:
-            quiet.append(turn)
+        if turn.is_quiet or not sides.turns_are_alike:
+            kept.append(turn)
         if not patience.can_wait and are_enough(every):
-            return Turns(metric, quiet if len(quiet) >= sides.min_turns else every)
-    return Turns(metric, quiet)
+            kept = kept if len(kept) >= sides.min_turns else every
+            break
+    return Turns(metric, kept, 0.0 if sides.turns_are_alike else MOST_DISTURBED)

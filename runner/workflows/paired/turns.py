@@ -33,6 +33,7 @@ class Turns:
 
     metric: str
     turns: list[Turn]
+    allowed_disturbed_share: float = 0.0
 
     def __len__(self) -> int:
         return len(self.turns)
@@ -44,7 +45,8 @@ class Turns:
     @property
     def is_contended(self) -> bool:
         """Whether the machine stayed busy for so long that disturbed turns had to count."""
-        return not all(turn.is_quiet for turn in self.turns)
+        disturbed = [turn.seconds for turn in self.turns if not turn.is_quiet]
+        return bool(disturbed) and sum(disturbed) >= self.allowed_disturbed_share * self.seconds
 
     def replies(self, side: int) -> list[Reply]:
         return [turn.replies[side] for turn in self.turns]

@@ -60,6 +60,10 @@ class WorkerPair:
     def step_seconds(self) -> float:
         return max(worker.step_seconds for worker in self.workers)
 
+    @property
+    def turns_are_alike(self) -> bool:
+        return not any(worker.script for worker in self.workers)
+
     def time_turn(self, block: Block) -> tuple[Reply, Reply]:
         first, block = self._next_side, self._in_same_steps(block)
         try:
@@ -104,6 +108,10 @@ class LoneWorker:
     @property
     def step_seconds(self) -> float:
         return self.worker.step_seconds
+
+    @property
+    def turns_are_alike(self) -> bool:
+        return not self.worker.script
 
     def time_turn(self, block: Block) -> tuple[Reply, Reply]:
         reply = self.worker.time(block)

@@ -23,7 +23,7 @@ from tests.support import TINY
 class Requests:
     """Each takes 0.2 s, but for every `period`th, which takes 1 s."""
 
-    min_turns, step_seconds = 4, 0.2
+    min_turns, step_seconds, turns_are_alike = 4, 0.2, True
 
     def __init__(self, period):
         self.time, self.numbers, self.period = Time(), itertools.count(1), period
