@@ -9,6 +9,10 @@ from runner.result.accuracy import DROP
 from runner.spec.model import TensorSpec
 
 DEFAULT_RANGES = ((0, 1), (0, 2))
+SHAPES_VARY = (
+    "the inputs' shapes vary, and are not the same in the first steps. "
+    "If only the order of the data differs, pass seed=0"
+)
 
 
 def why_it_cannot_win(result: Result, phase: str) -> str | None:
@@ -34,6 +38,8 @@ def given_input(result: Result) -> Any:
     """
     if "new_tokens" in result.model:
         return None
+    if "sample_shapes" in result.model:
+        return result.model["sample_shapes"]
     described = (result.config.get("model") or {}).get("inputs") or {}
     specs = {name: TensorSpec(**each) for name, each in sorted(described.items())}
     ranges = {name: (float(each.low), float(each.limit)) for name, each in specs.items()}
@@ -51,4 +57,23 @@ def has_other_inputs(results: Sequence[Result]) -> bool:
     for result in results:
         if "input_size" in result.model:
             by_model[result.model.get("name", "")].add(repr(given_input(result)))
-    return any(len(inputs) > 1 for inputs in by_model.values())
+    return any(len(inputs) > 1 for inputs in by_model.values()) or bool(why_scripts_differ(results))
+
+
+def why_scripts_differ(results: Sequence[Result]) -> str:
+    """Two commands may feed other lengths. Runner's own settings do not, in whatever order the data comes."""
+    scripts = [each for each in results if "sample_shapes" in each.model]
+    shapes = [each.model["sample_shapes"] for each in scripts]
+    commands = {
+        repr(
+            [
+                each.config["benchmark"]["command"],
+                each.config["benchmark"]["args"],
+                each.environment.get("env_set"),
+            ]
+        )
+        for each in scripts
+    }
+    if len(commands) < 2 or all(each == shapes[0] for each in shapes):
+        return ""
+    return SHAPES_VARY if any(len(each) > 1 for each in shapes) else "the shape of a sample differs"

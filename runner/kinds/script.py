@@ -52,7 +52,8 @@ def _conflict(run: RunSpec, settings: ScriptSpec) -> str | None:
 def _work(metric: Metric, result: Result) -> TimedWork:
     """A step is the same work only at the same batch size. A sample is at any."""
     model = result.model
-    scope = {"kind of step": model.get("step"), "shape of a sample": model.get("sample_shape")}
+    shapes = model.get("sample_shapes", [])  # `unranked` judges those that vary.
+    scope = {"kind of step": model.get("step"), "shape of a sample": shapes[0] if len(shapes) == 1 else None}
     if metric.name == SAMPLE_RATE:  # A dataset's item may be a whole batch.
         scope["number of inputs in a sample"] = model.get("rows_per_sample")
     else:

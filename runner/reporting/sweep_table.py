@@ -157,6 +157,8 @@ def lengths_note(results: Sequence[Result]) -> str:
             return (
                 f"Jobs that differ in their {what} do different work, and are not ranked against each other."
             )
+    if reason := unranked.why_scripts_differ(results):
+        return f"Some jobs are not ranked against each other, because {reason}."
     if unranked.has_other_inputs(results):
         return "Jobs that differ in their input do different work, and are not ranked against each other."
     return ""

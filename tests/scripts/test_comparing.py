@@ -12,12 +12,13 @@ import psutil
 import pytest
 
 from runner import cli
-from runner.analysis.compare.timings import describe_work, mismatch
+from runner.analysis.compare.timings import describe_work, grouped_by_scope, mismatch
 from runner.benchmarks.script.blocks import ScriptBlocks
 from runner.benchmarks.script.process import ScriptJob
 from runner.config import compose
 from runner.config.script_command import expanded
 from runner.kinds.script import PARTS
+from runner.reporting.sweep_table import lengths_note
 from runner.result import Section
 from runner.workers.messages import Reply
 from runner.workflows.paired.alternation import Patience, alternate
@@ -27,7 +28,7 @@ from runner.workflows.tune import evaluator, script_results, script_space
 from runner.workflows.tune import run as tune_run
 from runner.workflows.tune.script_results import why_loss_differs, why_outputs_differ
 from tests.fakes import Time
-from tests.scripts.support import HEAD, MODEL, line_of, spec_of, timed, write
+from tests.scripts.support import HEAD, MODEL, PYTHON, line_of, spec_of, timed, write
 from tests.support import make_result, results_in
 
 WAITING = MODEL + "while True:\n    for x, y in DataLoader(data, 4):\n        train_step(x, y)\n"
@@ -111,6 +112,23 @@ def test_items_that_are_batches_of_other_sizes_are_not_the_same_samples(tmp_path
         write(tmp_path, MODEL, loop)
         works.append(describe_work("script/samples_per_s", make_result(model=timed(tmp_path).model)).scope)
     assert "inputs in a sample differs" in mismatch(*works)
+
+
+@pytest.mark.slow
+def test_two_commands_whose_lengths_vary_are_ranked_only_if_they_feed_the_same(tmp_path):
+    loop = "for step in range(8): train_step(x.expand(int(sys.argv[1]) + step, 4, 8).transpose(0, 1), y)"
+    write(tmp_path, MODEL.replace("model(x), y", "model(x).mean(1), y"), loop)
+
+    def result(*arguments):
+        words = [*PYTHON, *arguments]
+        found, config = timed(tmp_path, words=words), {"benchmark": {"command": words, "args": {}}}
+        return make_result(model=found.model, metrics=found.metrics, config=config, kind="script")
+
+    short, also_short, long = result("2"), result("2", "--quiet"), result("20")
+    assert grouped_by_scope("script/steps_per_s", [short, long, also_short]) == [[short, also_short]]
+    assert "shapes vary" in lengths_note([short, long])
+    shuffled = replace(long, config=short.config)
+    assert grouped_by_scope("script/steps_per_s", [short, shuffled]) == [[short, shuffled]]
 
 
 @pytest.fixture

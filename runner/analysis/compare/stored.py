@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from runner.analysis import unranked
 from runner.analysis.compare import accuracies, caffe_log, explain, percentiles, watched
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import Timing, batch_remark, mismatch, timings
@@ -236,7 +237,7 @@ def _why_incomparable(a: Runs, b: Runs, in_b: bool) -> str:
         shared = explain.name_overlap(a[0], b[0])
         if shared is not None and shared < MIN_LAYER_OVERLAP:
             return f"the networks differ: only {shared:.0%} of the layer names match"
-    return ""
+    return unranked.why_scripts_differ([a[-1], b[-1]])
 
 
 def _compare_timing(

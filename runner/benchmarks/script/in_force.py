@@ -11,6 +11,7 @@ from runner.spec.script import LOADER_SETTINGS, ScriptRunSpec
 
 Facts = dict[str, Any]
 """What the hooks have read in the script's process."""
+SHAPES_COMPARED = 3
 
 
 def require(spec: ScriptRunSpec, facts: Facts, macs_by_type: dict[str, int] | None) -> None:
@@ -137,8 +138,8 @@ def _model(facts: Facts, models: list[Facts]) -> Facts:
         found |= {key: sum(each[key] for each in models) for key in ("parameters", "total_parameters")}
         found |= {"has_convolutions": any(each["has_convolutions"] for each in models)}
         found["places"]["forward"] = place_of(largest["line"])
-        if shapes := {tuple(shape[1:]) for shape in largest["shapes"]}:
-            found |= {"sample_shape": list(shapes.pop())} if len(shapes) == 1 else {}
+        if shapes := dict.fromkeys(tuple(shape[1:]) for shape in largest["shapes"]):
+            found["sample_shapes"] = [list(shape) for shape in shapes][:SHAPES_COMPARED]
     if optimizer := next((each for each in facts["optimizers"] if each["is_lead"]), None):
         found |= {
             "optimizer": optimizer["name"],

@@ -33,7 +33,8 @@ def of_series(
     for metric in judged:
         comparison = _compare(metric, series, sides, REPORTED_ALPHA / len(judged))
         first, second = (describe_work(metric, side) for side in sides)
-        if reason := code.why_not_compared(pair_runner.jobs, sides) or mismatch(first.scope, second.scope):
+        other_work = mismatch(first.scope, second.scope) or unranked.why_scripts_differ(sides)
+        if reason := code.why_not_compared(pair_runner.jobs, sides) or other_work:
             comparison = replace(comparison, verdict="incomparable", reason=reason)
         elif unranked.has_other_inputs(sides):
             reason = mismatch(first.subject, second.subject) or "the values of an input differ"
