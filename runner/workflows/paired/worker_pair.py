@@ -9,6 +9,7 @@ from runner.workflows.paired.alternation import MIN_TURNS
 WHOLE_PROCESS_TURNS = 2
 WHOLE_PROCESS_BLOCKS = 3
 """Each turn of whole processes starts one anew, so there are fewer turns, and blocks are this much longer."""
+FIRST_BLOCK_STEPS, BLOCK_GROWTH = 8, 4
 
 
 def whole_processes_note(reason: str) -> str:
@@ -24,8 +25,8 @@ class WorkerPair:
         self.workers = a, b
         self.why_not_shared = why_not_shared
         self._next_side = 0
-        self._step_s = 0.0
-        """For scripts: the time of the slower one's usual step."""
+        self._steps_timed, self._seconds_timed = 0, 0.0
+        """In all turns so far, on the slower side of each."""
 
     def start(self, first: int = 0) -> None:
         """Start the `first` side unless it is running, and then the other beside it if that is possible."""
@@ -74,16 +75,21 @@ class WorkerPair:
             self.why_not_shared = BOTH_DO_NOT_FIT
             return self.time_turn(block)
         self._next_side = 1 - first
+        self._steps_timed += block.steps or 0
+        self._seconds_timed += max(each.steps * each.step_seconds for each in replies.values())
         return replies[0], replies[1]
 
     def _in_same_steps(self, block: Block) -> Block:
-        """An evaluation or a checkpoint falls on some of a script's steps, so both sides run the same."""
+        """An evaluation or a checkpoint falls on some of a script's steps, so both sides run the same.
+
+        Its later steps may take far longer than the warm-up's, so the blocks start short and grow.
+        """
         if not (scripts := [worker.script for worker in self.workers if worker.script]):
             return block
-        self._step_s = self._step_s or self.step_seconds
+        step_s = self._seconds_timed / self._steps_timed if self._steps_timed else self.step_seconds
         seconds = max(block.at_least_s, *(each.least_block_s for each in scripts))
-        first_step = max(each.steps_done for each in scripts)
-        return replace(block, steps=max(round(seconds / self._step_s), 1), first_step=first_step)
+        steps = min(max(round(seconds / step_s), 1), FIRST_BLOCK_STEPS + BLOCK_GROWTH * self._steps_timed)
+        return replace(block, steps=steps, first_step=max(each.steps_done for each in scripts))
 
     def _time(self, side: int, block: Block) -> Reply:
         worker = self.ready(side)
