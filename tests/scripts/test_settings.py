@@ -172,3 +172,24 @@ def test_a_seed_moves_the_scripts_own_and_the_losses_are_its_own(tmp_path):
     runs = [timed(tmp_path, f"seed={seed}", attempt=Attempt(only_first_results=4)) for seed in (0, 0, 1)]
     first, again, other = ([row["values"][0] for row in each.tables["results"]] for each in runs)
     assert first == again == list(map(float, printed(tmp_path).split()[1:5])) and other != first
+
+
+@pytest.mark.slow
+def test_what_the_compiler_writes_is_not_taken_for_the_scripts(tmp_path):
+    source = """
+        import runpy
+        from pathlib import Path
+        from torch._inductor.runtime.cache_dir_utils import cache_dir, default_cache_dir
+        Path(default_cache_dir()).mkdir(exist_ok=True)
+        Path(default_cache_dir(), "headers.lock").touch()
+        Path(cache_dir(), "kernel.py").write_text("import time\\ndef call(): time.sleep(0.05)")
+        call = runpy.run_path(f"{cache_dir()}/kernel.py")["call"]
+        for _ in range(7):
+            train_step(x, y)
+            call()  # the user's line
+    """
+    write(tmp_path, MODEL, source)
+    found = timed(tmp_path, "benchmark.profile=true")
+    top = found.tables["hotspots"][0]
+    assert (top["file"], top["line"]) == ("train.py", line_of(tmp_path, "the user's line"))
+    assert not any("The script wrote" in note for note in found.notes)

@@ -34,7 +34,8 @@ def variables(spec: ScriptRunSpec, exchange: Path) -> dict[str, str]:
     if not benchmark.isolate:  # MLflow's default is a store in the working directory.
         found["MLFLOW_TRACKING_URI"] = f"sqlite:///{exchange / 'mlflow.db'}"
     if benchmark.isolate:  # Each start would otherwise compile anew.
-        found["TORCHINDUCTOR_CACHE_DIR"] = str(benchmark.compiler_cache)
+        # The folder is named as PyTorch's own is, which keeps its files from being taken for the user's.
+        found["TORCHINDUCTOR_CACHE_DIR"] = str(benchmark.compiler_cache / "torchinductor_cache")
         found["TRITON_CACHE_DIR"] = str(benchmark.compiler_cache / "triton")
     if benchmark.isolate and not benchmark.network:
         found |= WITHOUT_NETWORK

@@ -12,7 +12,7 @@ from runner.benchmarks.script.isolation import LOWER_PATH, UPPER
 FOLDER = "script_files"
 ELSEWHERE = "_elsewhere"
 """In that folder: what was written outside the working directory, by its whole path."""
-NOT_THE_SCRIPTS = ("__pycache__", "pymp-", "torchelastic_")
+NOT_THE_SCRIPTS = ("__pycache__", "pymp-", "torchelastic_", "torchinductor_")
 
 
 def collect(writes: Path, destination: Path | None) -> None:
