@@ -28,6 +28,7 @@ METRICS = (
     Metric("script/steps", "steps", ""),
     Metric("script/samples_per_step", "samples in a step", ""),
     Metric("script/skipped_steps", "skipped updates", "", "lower"),
+    Metric("script/epoch_steps", "steps in an epoch", ""),
     Metric("script/epoch_share", "share of an epoch that was timed", ""),
     Metric("script/period_steps", "steps between evaluations or checkpoints", ""),
     *(Metric(f"script/{part}_share", f"share of {part}", "") for part in PARTS),

@@ -2,6 +2,7 @@
 
 import functools
 import inspect
+from collections.abc import Callable
 from dataclasses import dataclass
 from threading import get_ident
 from time import perf_counter
@@ -12,14 +13,8 @@ from torch.utils.data import DataLoader, IterableDataset, dataloader
 from runner.script_hooks import frames
 from runner.script_hooks.batch_sizes import BatchSizes
 from runner.script_hooks.outer_calls import OuterCalls
+from runner.script_hooks.protocol import LOADER_ARGUMENTS, NEED_WORKERS
 from runner.script_hooks.steps import StepFinder
-
-ARGUMENTS = {
-    "benchmark.workers": "num_workers",
-    "benchmark.pin_memory": "pin_memory",
-    "benchmark.persistent_workers": "persistent_workers",
-}
-NEED_WORKERS = ("prefetch_factor", "persistent_workers", "multiprocessing_context", "timeout")
 
 
 @dataclass(eq=False)
@@ -44,7 +39,7 @@ class Loaders:
 
     def __init__(self, calls: OuterCalls, settings: dict[str, Any], steps: StepFinder) -> None:
         self._calls, self._steps = calls, steps
-        self._wanted = {name: settings[key] for key, name in ARGUMENTS.items() if key in settings}
+        self._wanted = {name: settings[key] for key, name in LOADER_ARGUMENTS.items() if key in settings}
         self.described: list[dict[str, Any]] = []
         self._unused: dict[tuple[int, Any], int] = {}
         self.draws: list[Draw] = []
@@ -52,6 +47,7 @@ class Loaders:
         self.wait_seconds = 0.0
         """The host's time in all loaders, since the window began."""
         self.refusal: str | None = None
+        self.keep_batch: Callable[[Any], None] | None = None
 
     def install(self) -> None:
         base: Any = dataloader._BaseDataLoaderIter
@@ -93,6 +89,8 @@ class Loaders:
             )
             own.has_ended = False
             self.draws.append((own, own.sizes.of(batch)))
+            if self.keep_batch:
+                self.keep_batch(batch)
             self.wait_seconds += perf_counter() - began if on_main_thread else 0.0
             return batch
 

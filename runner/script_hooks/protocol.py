@@ -15,6 +15,13 @@ from typing import Any
 VARIABLE = "RUNNER_SCRIPT_FOLDER"
 """Names the folder that has the files below."""
 SETUP, SOCKET, KERNELS, LOADED = "setup.json", "socket", "kernels.json", "loaded"
+LOADER_ARGUMENTS = {
+    "benchmark.workers": "num_workers",
+    "benchmark.pin_memory": "pin_memory",
+    "benchmark.persistent_workers": "persistent_workers",
+}
+NEED_WORKERS = ("prefetch_factor", "persistent_workers", "multiprocessing_context", "timeout")
+"""A DataLoader refuses these arguments if it has no workers."""
 
 
 @dataclass
@@ -55,7 +62,8 @@ class StepReport:
     compiled: list[bool] = field(default_factory=list)
     draws: list[dict[Any, list[float]]] = field(default_factory=list)
     """By the loader's number: the samples in each batch, other than those of an evaluation."""
-    results: list[list[float]] = field(default_factory=list)
+    results: list[dict[str, Any]] = field(default_factory=list)
+    """The losses or outputs, as `values`, and the number of `values_loaded` from DataLoaders."""
     wait_seconds: float = 0.0
     """The host's time in the loaders, in all the steps."""
     calls: dict[str, Any] | None = None

@@ -38,6 +38,7 @@ UNTIMED = 3
 """The first step, the one that is observed and one more."""
 TO_ITS_END = ("budget_s=null", "warmup.iterations=1", "warmup.seconds=0", f"warmup.limit_s={HANG_S}")
 PYTHON = (sys.executable, "train.py")
+SHORT = ("warmup.iterations=1", "warmup.seconds=0", "--", *PYTHON)
 
 
 def write(folder, *parts, name="train.py"):

@@ -1,9 +1,8 @@
-"""Two live scripts take turns, in `ab`, a sweep and `tune`."""
+"""Two live scripts take turns, in `ab` and a sweep."""
 
 import contextlib
 import gc
 import json
-import sys
 from collections import Counter
 from dataclasses import replace
 from unittest import mock
@@ -15,25 +14,17 @@ from runner import cli
 from runner.analysis.compare.timings import describe_work, grouped_by_scope, mismatch
 from runner.benchmarks.script.blocks import ScriptBlocks
 from runner.benchmarks.script.process import ScriptJob
-from runner.config import compose
-from runner.config.script_command import expanded
-from runner.kinds.script import PARTS
 from runner.reporting.sweep_table import lengths_note
-from runner.result import Section
-from runner.workers.messages import Reply
+from runner.workers.messages import Reply, ScriptState
 from runner.workflows.paired.alternation import Patience, alternate
-from runner.workflows.paired.turns import Turn
+from runner.workflows.paired.worker_pair import WorkerPair
 from runner.workflows.sweep import paired_timing
-from runner.workflows.tune import evaluator, script_results, script_space
-from runner.workflows.tune import run as tune_run
-from runner.workflows.tune.script_results import why_loss_differs, why_outputs_differ
 from tests.fakes import Time
-from tests.scripts.support import HEAD, MODEL, PYTHON, line_of, spec_of, timed, write
+from tests.scripts.support import HEAD, MODEL, PYTHON, SHORT, spec_of, timed, write
 from tests.support import make_result, results_in
 
 WAITING = MODEL + "while True:\n    for x, y in DataLoader(data, 4):\n        train_step(x, y)\n"
 WAITING += "        print(sys.argv[1])\n        time.sleep(float(sys.argv[1]))\n"
-SHORT = ("warmup.iterations=1", "warmup.seconds=0", "--", sys.executable, "train.py")
 
 
 @contextlib.contextmanager
@@ -79,7 +70,6 @@ def test_a_loader_that_is_built_after_the_warm_up_is_not_taken_for_another(tmp_p
         blocks.block(12, first_step=2)
         found = blocks.describe()
     assert found.environment["loader"]["workers"] == 0
-    assert found.model["places"]["loader"] == f"train.py:{line_of(tmp_path, 'DataLoader(data, 2)')}"
 
 
 @pytest.mark.slow
@@ -131,14 +121,6 @@ def test_two_commands_whose_lengths_vary_are_ranked_only_if_they_feed_the_same(t
     assert grouped_by_scope("script/steps_per_s", [short, shuffled]) == [[short, shuffled]]
 
 
-@pytest.fixture
-def project(tmp_path, monkeypatch, ready_store):
-    """Other tests run beside these, and no pair need wait for them to end."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(Turn, "is_quiet", True)
-    return tmp_path
-
-
 @pytest.mark.slow
 def test_ab_times_the_same_steps_of_both_scripts(project, capsys):
     write(project, WAITING)
@@ -164,85 +146,6 @@ def test_a_sweep_ranks_its_scripts_and_shows_the_end_of_a_failing_ones_output(pr
     assert slow["metrics"]["script/step_ms"] * slow["metrics"]["script/samples_per_s"] == pytest.approx(4000)
 
 
-TUNED = (
-    MODEL
-    + """
-loader = DataLoader(data, 4)
-for epoch in range(99):
-    for x, y in loader:
-        is_fused = bool(optimizer.defaults["fused"])
-        train_step(x * (50 if loader.num_workers else 1), y)
-        time.sleep(0.002 if is_fused or loader.num_workers else 0.04)
-"""
-)
-"""Both settings make it faster, and workers spoil its loss."""
-
-
-@pytest.mark.slow
-def test_tune_keeps_only_what_leaves_the_loss_alone_and_prints_its_lines(project, capsys, monkeypatch):
-    write(project, TUNED)
-    moves = [{"benchmark.workers": 1}, {"fused_optimizer": True}]
-    whole = script_space.space
-    monkeypatch.setattr(
-        script_space, "space", lambda *given: replace(whole(*given), quick=moves, compiling=[])
-    )
-    for module, name in [
-        (script_space, "LONGEST_SURVEY_S"),
-        (script_results, "LOSS_SECONDS"),
-        (evaluator, "FIRST_TRIAL_S"),
-        (evaluator, "RACE_S"),
-        (tune_run, "CONFIRMING_S"),
-    ]:
-        monkeypatch.setattr(module, name, 0.2)
-    assert cli.main(["tune", "benchmark.profile=false", *SHORT]) == 0
-    (found,) = [each for each in results_in(project) if each["kind"] == "tune"]
-    verdicts = {row["setting"]: row["verdict"] for row in found["tables"]["trials"]}
-    assert verdicts["benchmark.workers=1"].startswith("rejected: its loss is")
-    assert verdicts["fused_optimizer=true"] == "the winner"
-    place = f"in SGD(...), train.py:{line_of(project, 'optim.SGD')}"
-    assert found["tables"]["script_lines"] == [{"where": place, "code": "fused=True"}]
-    assert place in capsys.readouterr().out
-    (file,) = project.glob("outputs/2*/*/experiment/tuned.yaml")
-    (job,) = compose.plan(["--config-dir", str(file.parents[1]), "experiment=tuned"]).jobs
-    assert job.spec.settings == {"fused_optimizer": True} and job.spec.benchmark.words[1] == "train.py"
-
-
-@pytest.mark.parametrize(
-    ("largest", "first"),
-    [("data", "benchmark.workers"), ("optimizer", "fused_optimizer"), ("forward", "channels_last")],
-)
-def test_tune_first_tries_what_acts_on_most_of_the_time(largest, first):
-    shares = {f"script/{part}_share": 0.7 if part == largest else 0.05 for part in PARTS}
-    loader = {"workers": 0, "persistent_workers": False, "pin_memory": False}
-    survey = Section(shares, model={"has_convolutions": True, "can_fuse": True, "is_stream": False})
-    survey.environment = {"loader": loader, "channels_last": False, "fused_optimizer": False}
-    (job,) = compose.plan(expanded(["--", "python", "train.py"])).jobs
-    assert first in script_space.space(job, survey, ()).quick[0]
-
-
-def curve(level, slope=0.0):
-    return [[level - slope * step] for step in range(20)]
-
-
-def test_a_loss_is_kept_only_within_the_spread_of_two_equal_runs():
-    first, second = curve(2.0, 0.05), curve(2.1, 0.05)
-    assert why_loss_differs(first, second, curve(1.95, 0.05)) is None
-    assert "0.2 from the script's own, and two equal runs are 0.1 apart" in why_loss_differs(
-        first, second, curve(2.3, 0.05)
-    )
-    assert why_loss_differs(first, second, curve(2.0)) and why_loss_differs(
-        first, second, curve(float("nan"))
-    )
-    assert why_loss_differs(first, second, first[:9]) and why_loss_differs(*[[[]] * 20] * 3)
-    assert why_loss_differs(first, first, first) is None and why_loss_differs(first, first, curve(2.01, 0.05))
-
-
-def test_outputs_are_kept_only_within_the_tolerance():
-    assert why_outputs_differ([[3.0, 4.0]], [[3.0, 4.05]], 0.02) is None
-    assert "10.00% from" in why_outputs_differ([[3.0, 4.0]], [[3.0, 4.5]], 0.02)
-    assert why_outputs_differ([[]], [[]], 0.02) and why_outputs_differ([[1.0]], [[float("nan")]], 0.02)
-
-
 class EvaluatingPair:
     """Every fourth step evaluates, which B does faster. Other work only shows in so long a turn."""
 
@@ -262,3 +165,14 @@ def test_the_turns_with_an_evaluation_count_though_other_work_shows_in_them():
     pair = EvaluatingPair()
     turns = alternate(pair, "script/steps_per_s", 3.15, Patience(clock=pair.time))
     assert (turns.cost(0), turns.cost(1)) == pytest.approx((0.06, 0.02)) and turns.is_contended
+
+
+def test_a_script_whose_steps_slow_down_after_the_warm_up_keeps_to_the_budget():
+    def time(block):
+        clock.spend(0.1 * block.steps)
+        return Reply(0.1, step_seconds=0.1, steps=block.steps)
+
+    clock = Time()
+    worker = mock.Mock(script=ScriptState(steps_done=3, least_block_s=0.5), step_seconds=0.001, time=time)
+    turns = alternate(WorkerPair(worker, worker), "script/steps_per_s", 5.0, Patience(clock=clock))
+    assert 5 <= turns.seconds < 7

@@ -131,13 +131,13 @@ def describe(
 
 def _model(facts: Facts, models: list[Facts]) -> Facts:
     names = list(dict.fromkeys(each["name"] for each in sorted(models, key=lambda each: -each["weights"])))
-    found: Facts = {"step": facts["step"], "places": {}}
+    places = {kind: _places(facts[kind]) for kind in ("models", "optimizers", "loaders")}
+    found: Facts = {"step": facts["step"], "places": places}
     if models:
         largest = max(models, key=lambda each: each["weights"])
         found |= {"models": names, "name": " and ".join(names[:2]) + (" and more" if names[2:] else "")}
         found |= {key: sum(each[key] for each in models) for key in ("parameters", "total_parameters")}
         found |= {"has_convolutions": any(each["has_convolutions"] for each in models)}
-        found["places"]["forward"] = place_of(largest["line"])
         if shapes := dict.fromkeys(tuple(shape[1:]) for shape in largest["shapes"]):
             found["sample_shapes"] = [list(shape) for shape in shapes][:SHAPES_COMPARED]
     if optimizer := next((each for each in facts["optimizers"] if each["is_lead"]), None):
@@ -145,5 +145,10 @@ def _model(facts: Facts, models: list[Facts]) -> Facts:
             "optimizer": optimizer["name"],
             "can_fuse": all(each["can_fuse"] for each in facts["optimizers"]),
         }
-        found["places"]["optimizer"] = place_of(optimizer["line"])
     return found
+
+
+def _places(described: list[Facts]) -> list[Facts]:
+    """Return where each model is first called, or each optimizer or loader is built. A place may be None."""
+    found = {(each.get("name", "DataLoader"), place_of(each.get("line"))) for each in described}
+    return [{"name": name, "place": place} for name, place in sorted(found, key=str)]

@@ -19,7 +19,7 @@ def describe(timed: TimedSteps, profiled: list[TimeSpan] | None, period: int | N
     section, steps = Section(), len(timed.seconds)
     epoch = batches.steps_per_epoch(timed.draws, timed.script.facts)
     if epoch:
-        section.metrics["script/epoch_share"] = steps / epoch
+        section.metrics |= {"script/epoch_steps": epoch, "script/epoch_share": steps / epoch}
     if period:
         section.metrics["script/period_steps"] = period
     sentences = [_extent(timed, epoch, period)]

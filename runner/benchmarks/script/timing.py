@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from runner.benchmarks.script import batches, in_force, warm_script
-from runner.benchmarks.script.places import at, place_of
+from runner.benchmarks.script.places import at
 from runner.benchmarks.script.process import Launch, ScriptJob
 from runner.benchmarks.script.warm_script import StepsChanged, WarmScript
 from runner.formats import counted
@@ -111,7 +111,6 @@ def described(script: WarmScript, draws: batches.Draws) -> Section:
     if loader := batches.training_loader(draws, facts):
         section.environment["loader"] = {key: loader[key] for key in LOADER_SETTINGS}
         section.environment["loader"]["pin_memory"] &= "gpu" in facts  # PyTorch ignores it without one.
-        section.model["places"]["loader"] = place_of(loader["line"])
         if (rows := batches.input_rows(facts)) and loader["batch_size"]:
             section.model["rows_per_sample"] = rows / loader["batch_size"]
         accumulated = round(min(batches.batches_per_step(draws) or 0, facts["backward_passes"]))

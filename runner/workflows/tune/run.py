@@ -123,7 +123,7 @@ def execute(
             section.notes += int8_notes(winner, limits)
             if check and outcome.best.changes:
                 section.tables["script_lines"] = script_lines.rows(outcome.best.changes, winner)
-                section.notes += [check.description]
+                section.notes += [check.description, *script_lines.notes(outcome.best.changes)]
             written, files = _write_experiment(job, outcome, winner, file, section, uploader.unsaved)
         trials.finish()
         section.warnings += trials.warnings(outcome.best if outcome else search.best)
@@ -157,11 +157,14 @@ def _search_space(
     with scratch.folder() as folder:
         task = Measure(script_space.survey_job(job, budget_s).spec, folder)
         survey = executor.launcher.run(task, job.environ, job.spec.timeout_s, progress)
-    if survey.ending.status not in ("ok", "interrupted"):
+    if survey.ending.status == "interrupted":
+        raise KeyboardInterrupt
+    if survey.ending.status != "ok":
         raise InputError(survey.ending.error)
     job, notes = script_space.settled(job, survey.section, budget_s)
-    moves = replace(script_space.space(job, survey.section, job.given_keys), notes=notes)
-    return job, moves, ResultCheck(job, survey.section, second, limits.tolerance, progress)
+    epochs = script_space.two_epochs(survey.section, budget_s)
+    moves = replace(script_space.space(job, survey.section, job.given_keys, bool(epochs)), notes=notes)
+    return job, moves, ResultCheck(job, survey.section, second, limits.tolerance, progress, epochs)
 
 
 def _earlier_searches(folder: Path, trials: list[SavedTrial]) -> tuple[str, ...]:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from runner.config.plan import Job
-from runner.result import Section
+from runner.formats import counted
+from runner.result import Row, Section
 from runner.spec.attempt import Attempt
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Measure, Progress
@@ -17,6 +18,8 @@ PIECES = 5
 """The loss is averaged over this many pieces of the steps, as single steps differ by their batch."""
 ROUNDING = 1e-4
 """Two runs that no seed changes are equal, and a setting may still differ from them by this fraction."""
+OTHER_SIZE = 0.05
+"""A setting that changes the size of the batches by this fraction has changed the work."""
 Results = list[list[float]]
 
 
@@ -29,7 +32,8 @@ class ResultCheck:
     launcher: Launcher
     tolerance: float
     progress: Callable[[Progress], object]
-    _as_written: list[Results] = field(default_factory=list)
+    least_steps: int = 0
+    _as_written: list[list[Row]] = field(default_factory=list)
 
     @property
     def _is_inference(self) -> bool:
@@ -38,29 +42,41 @@ class ResultCheck:
     @property
     def steps(self) -> int:
         fitting = round(1000 * LOSS_SECONDS / self.survey.metrics["script/step_ms"])
-        return OUTPUT_STEPS if self._is_inference else min(max(fitting, LEAST_STEPS), MOST_STEPS)
+        usual = OUTPUT_STEPS if self._is_inference else min(max(fitting, LEAST_STEPS), MOST_STEPS)
+        return max(usual, self.least_steps)
 
     @property
     def description(self) -> str:
+        first = f"Over the first {counted(min(map(len, self._as_written), default=self.steps), 'step')}"
         if self._is_inference:
-            return f"Its outputs are within {self.tolerance:.2%} of the script's own."
-        steps = min(map(len, self._as_written), default=self.steps)
-        return f"Over the first {steps} steps, its loss stays within the spread of two equal runs."
+            return f"{first}, its outputs are within {self.tolerance:.2%} of the script's own."
+        return f"{first}, its loss stays within the spread of two equal runs."
 
     def __call__(self, job: Job) -> str | None:
         """Return why the job's setting must not be kept, or None if it may."""
         if not self._as_written:
             self._as_written = [self._record(self.start, seed) for seed in range(2 - self._is_inference)]
-        results = self._record(job, 0)
+        runs = [*self._as_written, self._record(job, 0)]
+        *own, changed = ([row["values"] for row in run] for run in runs)
         if self._is_inference:
-            return why_outputs_differ(self._as_written[0], results, self.tolerance)
-        return why_loss_differs(self._as_written[0], self._as_written[1], results)
+            reason = why_outputs_differ(own[0], changed, self.tolerance)
+        else:
+            reason = why_loss_differs(own[0], own[1], changed)
+        return reason or why_batches_differ(*(sum(row["values_loaded"] for row in run) for run in runs))
 
-    def _record(self, job: Job, seed: int) -> Results:
+    def _record(self, job: Job, seed: int) -> list[Row]:
         spec = job.spec.model_copy(update={"seed": (job.spec.seed or 0) + seed})
         task = Measure(spec, job.folder, attempt=Attempt(only_first_results=self.steps))
         report = self.launcher.run(task, job.environ, spec.timeout_s, self.progress)
-        return [row["values"] for row in report.section.tables.get("results", [])]
+        return report.section.tables.get("results", [])
+
+
+def why_batches_differ(*values_loaded: int) -> str | None:
+    """The last count is the setting's, and the others are those of the script as it is written."""
+    *own, changed = values_loaded
+    if abs(changed - own[0]) > max(OTHER_SIZE * own[0], 3 * (max(own) - min(own))):
+        return f"it changes the work: its batches hold {changed:,} values, and the script's own {own[0]:,}"
+    return None
 
 
 def why_loss_differs(first: Results, second: Results, changed: Results) -> str | None:

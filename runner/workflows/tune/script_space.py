@@ -31,19 +31,30 @@ def settled(job: Job, survey: Section, budget_s: float) -> tuple[Job, list[str]]
     """Return the job with its kind of step, and with enough steps to a pair for a whole period."""
     spec, period = job.spec, int(survey.metrics.get("script/period_steps", 0))
     assert isinstance(spec, ScriptRunSpec)
-    if "step" not in survey.model:
-        return job, []
-    fits = period * survey.metrics["script/step_ms"] / 1000 <= PERIOD_SHARE * budget_s
+    fits = _fits(period, survey, budget_s)
     steps = max(spec.benchmark.min_steps, period if fits else 0)
     benchmark = spec.benchmark.model_copy(update={"step": survey.model["step"], "min_steps": steps})
     notes = [NOT_COVERED.format(period)] if steps < period else []
     return replace(job, spec=spec.model_copy(update={"benchmark": benchmark})), notes
 
 
-def space(job: Job, survey: Section, fixed: Collection[str]) -> Space:
+def two_epochs(survey: Section, budget_s: float) -> int:
+    """Return their steps, or 0 if the budget has no time to check a setting over so many.
+
+    Persistent workers miss what a script changes in its dataset between epochs, which only a second shows.
+    """
+    epoch = int(survey.metrics.get("script/epoch_steps", 0))
+    return 2 * epoch if _fits(epoch, survey, budget_s) else 0
+
+
+def _fits(steps: int, survey: Section, budget_s: float) -> bool:
+    return steps * survey.metrics["script/step_ms"] / 1000 <= PERIOD_SHARE * budget_s
+
+
+def space(job: Job, survey: Section, fixed: Collection[str], may_persist: bool) -> Space:
     environment, model = survey.environment, survey.model
     on_gpu = "gpu" in environment
-    moves = [*_loader_moves(survey, on_gpu), *_precisions(survey, on_gpu)]
+    moves = [*_loader_moves(survey, on_gpu, may_persist), *_precisions(survey, on_gpu)]
     if model.get("has_convolutions") and not environment["channels_last"]:
         moves.append({"channels_last": True})
     if model.get("can_fuse") and not environment["fused_optimizer"]:
@@ -73,25 +84,26 @@ def _share_at_stake(move: Changes, survey: Section) -> float:
     return sum(survey.metrics.get(f"script/{part}_share", 0.0) for part in parts)
 
 
-def _loader_moves(survey: Section, on_gpu: bool) -> list[Changes]:
+def _loader_moves(survey: Section, on_gpu: bool, may_persist: bool) -> list[Changes]:
     if not (loader := survey.environment.get("loader")):
         return []
     moves: list[Changes] = [{"benchmark.pin_memory": True}] if on_gpu and not loader["pin_memory"] else []
-    if loader["workers"] and not loader["persistent_workers"]:
+    if may_persist and loader["workers"] and not loader["persistent_workers"]:
         moves.append({"benchmark.persistent_workers": True})
     if survey.model["is_stream"]:
         return moves
+
+    def with_workers(count: int) -> Changes:
+        persists = {"benchmark.persistent_workers": count > 0} if may_persist or not count else {}
+        return {"benchmark.workers": count, **persists}
+
     cores = usable_cores()
     if survey.metrics.get("script/data_share", math.inf) > WAITING_SHARE:
         # On a CPU a worker gains nothing until the model's threads leave it a core.
         shares = [] if on_gpu or cores == 1 else sorted({max(cores // 4, 1), cores // 2})
-        moves += [_with_workers(count) | {"threads": cores - count} for count in shares]
-        moves += map(_with_workers, sorted({min(cores, 8), min(2 * cores, 16)} - {loader["workers"]}))
-    return moves + ([_with_workers(0)] if loader["workers"] and not on_gpu else [])
-
-
-def _with_workers(count: int) -> Changes:
-    return {"benchmark.workers": count, "benchmark.persistent_workers": count > 0}
+        moves += [with_workers(count) | {"threads": cores - count} for count in shares]
+        moves += map(with_workers, sorted({min(cores, 8), min(2 * cores, 16)} - {loader["workers"]}))
+    return moves + ([with_workers(0)] if loader["workers"] and not on_gpu else [])
 
 
 def _precisions(survey: Section, on_gpu: bool) -> list[Changes]:
