@@ -93,8 +93,10 @@ def run(arguments: list[str]) -> int:
     with tempfile.TemporaryDirectory(prefix="runner-kit-") as site:
         pip("install", "--no-index", "--no-deps", "--no-cache-dir", "--target", site, *wheels)
         search_path = os.pathsep.join(filter(None, [site, str(ROOT), os.environ.get("PYTHONPATH")]))
+        programs = os.pathsep.join([str(Path(site, "bin")), *os.get_exec_path()])  # py-spy is one.
         command = [sys.executable, "-m", "bench.gpu", *arguments]
-        return subprocess.run(command, env=os.environ | {"PYTHONPATH": search_path}).returncode
+        environ = os.environ | {"PYTHONPATH": search_path, "PATH": programs}
+        return subprocess.run(command, env=environ).returncode
 
 
 def main() -> int:

@@ -19,6 +19,7 @@ PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 def wheel(folder, name, source=""):
     with zipfile.ZipFile(folder / f"{name}-1-py3-none-any.whl", "w") as archive:
         archive.writestr(f"{name}.py", source)
+        archive.writestr(f"{name}-1.dist-info/entry_points.txt", f"[console_scripts]\n{name} = {name}:main\n")
         archive.writestr(f"{name}-1.dist-info/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: 1\n")
         archive.writestr(f"{name}-1.dist-info/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\n")
         archive.writestr(f"{name}-1.dist-info/RECORD", "")
@@ -82,6 +83,15 @@ def test_the_steps_run_with_the_kit_before_what_was_on_the_path(kit, tmp_path, m
     monkeypatch.chdir(tmp_path)
     assert gpu_kit.run(["--only=main"]) == 0
     assert "kit ['--only=main']" in capfd.readouterr().out
+
+
+def test_the_steps_find_the_kit_s_programs(kit, tmp_path, monkeypatch, capfd):
+    wheel(kit, "profiler", "def main(): print('the profiler ran')")
+    (tmp_path / "bench").mkdir()
+    (tmp_path / "bench/gpu.py").write_text("import subprocess; subprocess.run(['profiler'])")
+    (tmp_path / "bench/__init__.py").touch()
+    monkeypatch.chdir(tmp_path)
+    assert gpu_kit.run([]) == 0 and "the profiler ran" in capfd.readouterr().out
 
 
 def test_an_empty_kit_is_refused(kit):
