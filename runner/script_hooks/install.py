@@ -32,7 +32,6 @@ def install() -> None:
     steps.end_step, steps.give_up = windows.end_step, windows.give_up
     if setup.keeps_results:
         models.keep_output = training.keep_loss = windows.keep_result
-        loaders.keep_batch = windows.keep_batch
     for each in (settings, loaders, models, training):
         each.install()
     atexit.register(windows.at_exit)

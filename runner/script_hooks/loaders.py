@@ -2,7 +2,6 @@
 
 import functools
 import inspect
-from collections.abc import Callable
 from dataclasses import dataclass
 from threading import get_ident
 from time import perf_counter
@@ -10,7 +9,7 @@ from typing import Any
 
 from torch.utils.data import DataLoader, IterableDataset, dataloader
 
-from runner.script_hooks import frames
+from runner.script_hooks import frames, worker_state
 from runner.script_hooks.batch_sizes import BatchSizes
 from runner.script_hooks.outer_calls import OuterCalls
 from runner.script_hooks.protocol import LOADER_ARGUMENTS, NEED_WORKERS
@@ -47,7 +46,8 @@ class Loaders:
         self.wait_seconds = 0.0
         """The host's time in all loaders, since the window began."""
         self.refusal: str | None = None
-        self.keep_batch: Callable[[Any], None] | None = None
+        self._with_other_persistence: set[int] = set()
+        """The ids of the datasets whose workers persist, or do not, because of Runner's setting."""
 
     def install(self) -> None:
         base: Any = dataloader._BaseDataLoaderIter
@@ -66,7 +66,10 @@ class Loaders:
         def begin_epoch(loader: Any) -> Any:
             number = self._number(loader)
             self.described[number] |= _describe(loader) | {"is_used": True}
-            return self._calls.run("data", lambda: begin(loader), source=number, begins_epoch=True)
+            batches = self._calls.run("data", lambda: begin(loader), source=number, begins_epoch=True)
+            if loader.num_workers and id(loader.dataset) in self._with_other_persistence:
+                self._require_same_state(loader)
+            return batches
 
         def start_pass(batches: Any, loader: Any) -> None:
             start(batches, loader)
@@ -89,8 +92,6 @@ class Loaders:
             )
             own.has_ended = False
             self.draws.append((own, own.sizes.of(batch)))
-            if self.keep_batch:
-                self.keep_batch(batch)
             self.wait_seconds += perf_counter() - began if on_main_thread else 0.0
             return batch
 
@@ -108,9 +109,20 @@ class Loaders:
                 "a whole copy. Change the number in the script."
             )
             return
+        persists = given.get("persistent_workers", False)
+        if self._wanted.get("persistent_workers", persists) != persists:
+            self._with_other_persistence.add(id(given["dataset"]))
         given.update(self._wanted)
         for name in NEED_WORKERS if self._wanted and not given.get("num_workers") else ():
             given.pop(name, None)
+
+    def _require_same_state(self, loader: Any) -> None:
+        state = worker_state.of_loader(loader)
+        if changed := worker_state.first_change(vars(loader).setdefault("_runner_state", state), state):
+            self.refusal = (
+                f"benchmark.persistent_workers={str(loader.persistent_workers).lower()} cannot be applied: "
+                f"the script changes {changed} between epochs, which persistent workers do not see."
+            )
 
     def _number(self, loader: Any) -> int:
         """A library may build the user's loader anew before it is used, and then the two are one."""

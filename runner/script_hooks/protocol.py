@@ -62,8 +62,8 @@ class StepReport:
     compiled: list[bool] = field(default_factory=list)
     draws: list[dict[Any, list[float]]] = field(default_factory=list)
     """By the loader's number: the samples in each batch, other than those of an evaluation."""
-    results: list[dict[str, Any]] = field(default_factory=list)
-    """The losses or outputs, as `values`, and the number of `values_loaded` from DataLoaders."""
+    results: list[list[float]] = field(default_factory=list)
+    """The losses or outputs."""
     wait_seconds: float = 0.0
     """The host's time in the loaders, in all the steps."""
     calls: dict[str, Any] | None = None

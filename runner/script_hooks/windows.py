@@ -14,7 +14,6 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from runner.inputs.trees import tensors
 from runner.script_hooks import compiler, facts, protocol, watches
 from runner.script_hooks.loaders import Draw, Loaders
 from runner.script_hooks.models import Models
@@ -51,7 +50,6 @@ class Windows:
         self._compilations: list[int] = []
         self._draws: list[list[Draw]] = []
         self._results: list[list[Tensor]] = [[]]
-        self._values_loaded = [0]
         self._watch = contextlib.ExitStack()
         self._watched: dict[str, Any] = {}
         self._loaders_reported = 0
@@ -60,9 +58,6 @@ class Windows:
 
     def keep_result(self, result: Tensor) -> None:
         self._results[-1].append(result)
-
-    def keep_batch(self, batch: Any) -> None:
-        self._values_loaded[-1] += sum(each.numel() for each in tensors(batch))
 
     def end_step(self, is_first: bool) -> None:
         if is_first:
@@ -77,7 +72,6 @@ class Windows:
         self._loaders.draws = []
         if self._training.keep_loss:
             self._results.append([])
-            self._values_loaded.append(0)
         if self._times:
             self._times.end_step(moment)
         has_enough = len(self._draws) >= self._window.steps and moment[0] >= self._earliest_end
@@ -112,7 +106,7 @@ class Windows:
         elif window.watch == "gpu":
             self._watch.enter_context(watches.gpu_use(self._watched, self._folder))
         self._compilations, self._draws, self._results = [compiler.compilations()], [], [[]]
-        self._loaders.draws, self._loaders.wait_seconds, self._values_loaded = [], 0.0, [0]
+        self._loaders.draws, self._loaders.wait_seconds = [], 0.0
         self._stamps = [first := stamp(self._gpu)]
         self._earliest_end, self._latest_end = first[0] + window.seconds, first[0] + window.most_seconds
         if self._times:
@@ -128,10 +122,7 @@ class Windows:
             compiled=[after != before for before, after in itertools.pairwise(self._compilations)],
             draws=self._loaders.of_steps(self._draws),
             wait_seconds=self._loaders.wait_seconds,
-            results=[
-                {"values": [x for each in step for x in each.flatten().tolist()], "values_loaded": loaded}
-                for step, loaded in zip(self._results[:-1], self._values_loaded[:-1], strict=True)
-            ],
+            results=[[x for each in step for x in each.flatten().tolist()] for step in self._results[:-1]],
             calls=self._times.read() if self._times else None,
             watched=self._watched,
             facts=self._facts() if self._window.describes or has_new_loaders else {},

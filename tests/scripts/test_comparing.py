@@ -17,7 +17,7 @@ from runner.benchmarks.script.process import ScriptJob
 from runner.reporting.sweep_table import lengths_note
 from runner.workers.messages import Reply, ScriptState
 from runner.workflows.paired.alternation import Patience, alternate
-from runner.workflows.paired.worker_pair import WorkerPair
+from runner.workflows.paired.worker_pair import LoneWorker, WorkerPair
 from runner.workflows.sweep import paired_timing
 from tests.fakes import Time
 from tests.scripts.support import HEAD, MODEL, PYTHON, SHORT, spec_of, timed, write
@@ -144,6 +144,13 @@ def test_a_sweep_ranks_its_scripts_and_shows_the_end_of_a_failing_ones_output(pr
     slow, fast, failed = results_in(project)
     assert [each["metrics"]["sweep/rank"] for each in (slow, fast)] == [2, 1] and failed["metrics"] == {}
     assert slow["metrics"]["script/step_ms"] * slow["metrics"]["script/samples_per_s"] == pytest.approx(4000)
+
+
+@pytest.mark.parametrize("script", [None, ScriptState(0, 0.0)])
+def test_only_a_scripts_turns_are_not_alike(script):
+    worker = mock.Mock(script=script)
+    for sides in (WorkerPair(worker, worker), LoneWorker(worker)):
+        assert sides.turns_are_alike == (script is None)
 
 
 class EvaluatingPair:

@@ -103,7 +103,7 @@ for epoch in range(9999):
 def test_persistent_workers_that_miss_a_change_to_the_dataset_are_not_kept(project, monkeypatch):
     write(project, HEAD, CHANGED_BETWEEN_EPOCHS)
     found = tuned(project, monkeypatch, [{"benchmark.persistent_workers": True}], "benchmark.min_steps=8")
-    assert found["tables"]["trials"][1]["verdict"].startswith("rejected: it changes the work")
+    assert "changes dataset.size between epochs" in found["tables"]["trials"][1]["verdict"]
     assert "script_lines" not in found["tables"]
 
 

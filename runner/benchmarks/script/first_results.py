@@ -10,4 +10,4 @@ def record(job: ScriptJob, steps: int) -> Section:
     launch = Launch(keeps_results=True, reuses_imports=interpreter.can_run(job.spec.benchmark.words))
     with warm_script.started(job, launch, observes=False) as script:
         script.skip_to(steps, may_end=True)
-    return Section(tables={"results": script.warmup_results[:steps]})
+    return Section(tables={"results": [{"values": each} for each in script.warmup_results[:steps]]})

@@ -48,7 +48,7 @@ class WarmScript:
     warmup: list[float] = field(default_factory=list)
     """The seconds of each step after the first that has been left untimed."""
     warmup_draws: list[dict[str, list[float]]] = field(default_factory=list)
-    warmup_results: list[dict[str, Any]] = field(default_factory=list)
+    warmup_results: list[list[float]] = field(default_factory=list)
     macs_by_type: dict[str, int] | None = None
     has_ended: bool = False
 

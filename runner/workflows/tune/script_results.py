@@ -8,8 +8,9 @@ import numpy as np
 
 from runner.config.plan import Job
 from runner.formats import counted
-from runner.result import Row, Section
+from runner.result import Section
 from runner.spec.attempt import Attempt
+from runner.workers.handle import WorkerReport
 from runner.workers.launcher import Launcher
 from runner.workers.messages import Measure, Progress
 
@@ -18,8 +19,6 @@ PIECES = 5
 """The loss is averaged over this many pieces of the steps, as single steps differ by their batch."""
 ROUNDING = 1e-4
 """Two runs that no seed changes are equal, and a setting may still differ from them by this fraction."""
-OTHER_SIZE = 0.05
-"""A setting that changes the size of the batches by this fraction has changed the work."""
 Results = list[list[float]]
 
 
@@ -33,7 +32,7 @@ class ResultCheck:
     tolerance: float
     progress: Callable[[Progress], object]
     least_steps: int = 0
-    _as_written: list[list[Row]] = field(default_factory=list)
+    _as_written: list[Results] = field(default_factory=list)
 
     @property
     def _is_inference(self) -> bool:
@@ -55,28 +54,23 @@ class ResultCheck:
     def __call__(self, job: Job) -> str | None:
         """Return why the job's setting must not be kept, or None if it may."""
         if not self._as_written:
-            self._as_written = [self._record(self.start, seed) for seed in range(2 - self._is_inference)]
-        runs = [*self._as_written, self._record(job, 0)]
-        *own, changed = ([row["values"] for row in run] for run in runs)
+            seeds = [0] if self._is_inference else [0, 1]
+            self._as_written = [_results(self._record(self.start, seed)) for seed in seeds]
+        report = self._record(job, 0)
+        if report.ending.unsupported:
+            return report.ending.error
         if self._is_inference:
-            reason = why_outputs_differ(own[0], changed, self.tolerance)
-        else:
-            reason = why_loss_differs(own[0], own[1], changed)
-        return reason or why_batches_differ(*(sum(row["values_loaded"] for row in run) for run in runs))
+            return why_outputs_differ(self._as_written[0], _results(report), self.tolerance)
+        return why_loss_differs(self._as_written[0], self._as_written[1], _results(report))
 
-    def _record(self, job: Job, seed: int) -> list[Row]:
+    def _record(self, job: Job, seed: int) -> WorkerReport:
         spec = job.spec.model_copy(update={"seed": (job.spec.seed or 0) + seed})
         task = Measure(spec, job.folder, attempt=Attempt(only_first_results=self.steps))
-        report = self.launcher.run(task, job.environ, spec.timeout_s, self.progress)
-        return report.section.tables.get("results", [])
+        return self.launcher.run(task, job.environ, spec.timeout_s, self.progress)
 
 
-def why_batches_differ(*values_loaded: int) -> str | None:
-    """The last count is the setting's, and the others are those of the script as it is written."""
-    *own, changed = values_loaded
-    if abs(changed - own[0]) > max(OTHER_SIZE * own[0], 3 * (max(own) - min(own))):
-        return f"it changes the work: its batches hold {changed:,} values, and the script's own {own[0]:,}"
-    return None
+def _results(report: WorkerReport) -> Results:
+    return [row["values"] for row in report.section.tables.get("results", [])]
 
 
 def why_loss_differs(first: Results, second: Results, changed: Results) -> str | None:
