@@ -9,6 +9,7 @@ import contextlib
 import gc
 import importlib
 import os
+import random
 import signal
 import socket
 import sys
@@ -45,6 +46,7 @@ def serve(control: Connection) -> None:
                 os.setpgid(0, 0)
                 control.close()
                 channel.close()
+                _padding = _shuffle_heap()
                 main.main(Connection(descriptors[0]))
                 os._exit(0)
             finally:
@@ -57,6 +59,17 @@ def serve(control: Connection) -> None:
         except ConnectionError:  # The parent has been killed, and cannot do this itself.
             mask.mask_log()
             raise
+
+
+def _shuffle_heap() -> list[bytearray]:
+    """Leave gaps of random sizes in the heap, for as long as the returned blocks live.
+
+    Where tensors land decides how often malloc returns memory to the kernel, and so a step's page faults.
+    That is worth several percent. New interpreters differ in it, and one server's workers would all be alike.
+    """
+    chance = random.Random()
+    blocks = [bytearray(round(2 ** chance.uniform(9, 17))) for _ in range(64)]
+    return chance.sample(blocks, len(blocks) // 2)
 
 
 def _supervise(pid: int, control: Connection) -> int:
