@@ -34,6 +34,8 @@ fold_batch_norm: false
 flush_denormals: false
 threads: auto
 seed: 0
+ref: null
+python: null
 
 budget_s: 30
 warmup:

@@ -31,7 +31,7 @@ TEMPLATES = {
         *("runner.benchmarks.standard", "scipy.special"),
     ),
 }
-READ_ON_IMPORT = ("ATEN_", "LD_PRELOAD", "SIMULATED_GPU", "HOME", "TMPDIR", "HF_HUB_OFFLINE")
+READ_ON_IMPORT = ("ATEN_", "LD_PRELOAD", "SIMULATED_GPU", "HOME", "TMPDIR", "HF_HUB_OFFLINE", "RUNNER_PYTHON")
 READ_ON_IMPORT += ("LC_", "LANG", "PYTHONUTF8", "PYTHONIO", "PYTHONCOERCE")
 """Prefixes of the variables that must be as the template's."""
 VARIABLE = "WARM_PYTHON"

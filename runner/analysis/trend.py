@@ -71,7 +71,9 @@ def _commit(result: Result) -> str | None:
 
 def _setup(result: Result) -> str:
     machine = environment.conditions(result, with_code=False)
-    return repr([measured_settings(result.config), result.environment.get("env_set"), machine])
+    return repr(
+        [measured_settings(result.config | {"ref": None}), result.environment.get("env_set"), machine]
+    )
 
 
 def _trend(metric: str, by_commit: dict[str, list[Result]]) -> Trend:

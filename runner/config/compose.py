@@ -24,13 +24,14 @@ from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from runner import masking
-from runner.config import files, hydra_state, overrides, primary
+from runner.config import files, hydra_state, other_python, overrides, primary
 from runner.config.given_keys import given_keys
 from runner.config.job_config import JobConfig
 from runner.config.locations import CONF
 from runner.config.plan import Cluster, Job, Plan
 from runner.config.validated_job import source_folders, validated_job
 from runner.errors import InputError, Unsupported
+from runner.refs import revisions
 from runner.result import Sweep
 from runner.spec import nesting
 
@@ -99,6 +100,8 @@ def plan(
     first = composed[0]
     if must_run and all(each.job.skip for each in composed):
         raise Unsupported(first.job.skip)
+    jobs = _with_code_and_environments([each.job for each in composed], bool(capture.cluster))
+    composed = [replace(each, job=job) for each, job in zip(composed, jobs, strict=True)]
     if first.sweep_folder:
         command = masking.masked_command(arguments.argv)
         return replace(_sweep_plan(composed, first.sweep_folder, capture.cluster), command=command)
@@ -106,7 +109,20 @@ def plan(
         raise InputError(
             "gpu_pool spreads a sweep's jobs, so it needs -m. For one model on several GPUs, use gpu."
         )
-    return Plan([first.job], None, first.earlier_folders)
+    return Plan(jobs, None, first.earlier_folders)
+
+
+def _with_code_and_environments(jobs: list[Job], on_cluster: bool) -> list[Job]:
+    """Find the commit of each `ref`, and check the environment of each `python`."""
+    refs = {ref: revisions.resolve(ref, Path.cwd()) for ref in {job.spec.ref for job in jobs} if ref}
+    probes: other_python.Probes = {}
+    found = []
+    for job in jobs:
+        spec = job.spec.at(refs[job.spec.ref]) if job.spec.ref else job.spec
+        if spec.python and not (on_cluster or job.skip):
+            other_python.check(spec, probes)
+        found.append(replace(job, spec=spec, environ=job.environ | other_python.variables(spec)))
+    return found
 
 
 def _collect(

@@ -9,6 +9,11 @@ PACKAGE = Path(__file__).resolve().parents[1]
 CONF = PACKAGE / "conf" if (PACKAGE / "conf").is_dir() else PACKAGE.parent / "conf"
 """The built-in config folder. It is inside the package in a wheel, and beside the package in a checkout."""
 
+PYTHON_VARIABLE = "RUNNER_PYTHON"
+"""In a job's environment: the interpreter of its fork server, if that is not this process's."""
+VERSION_VARIABLE = "RUNNER_VERSION"
+"""Tells a worker in such an environment, which need not have Runner installed, which one it is running."""
+
 OUTPUTS = Path("outputs")
 """Relative to the working directory."""
 

@@ -42,6 +42,8 @@ def prepare(argv: list[str]) -> Arguments:
         if key.lstrip("+") == "tracking.uri" and (shown := masking.masked_value(address)) != address:
             secrets[shown] = address
             argument = f"{key}={quoted(shown)}"
+        elif key.lstrip("+") == "ref" and not value.startswith(("'", '"', "$", "choice(")):
+            argument = f"{key}={','.join(map(_as_ref, value.split(',')))}"
         elif not _parses(argument) and not value.startswith(("[", "{", "'", '"', "$", "range(", "choice(")):
             # Hydra accepts a path with accents or brackets only in quotes.
             argument = f"{key}={','.join(map(quoted, value.split(',')))}"
@@ -50,6 +52,12 @@ def prepare(argv: list[str]) -> Arguments:
         overrides.append(argument)
     # argparse does not accept an option between two positional arguments.
     return Arguments([*overrides, *options], [o for o in options if o not in ("-m", "--multirun")], secrets)
+
+
+def _as_ref(text: str) -> str:
+    """Hydra would read the hash 12e4 and the tag 1.10 as numbers, and cannot read HEAD~1."""
+    is_plain = re.fullmatch(r"(?!(?:true|false|inf|nan)$)[a-z][\w./-]*", text, re.ASCII | re.IGNORECASE)
+    return text if is_plain else quoted(text)
 
 
 def _check_list_of_choices(group: str, override: str) -> None:

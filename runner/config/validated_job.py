@@ -41,7 +41,8 @@ def validated_job(
     skip = skip or (None if on_cluster else rank_info.why_too_many(spec.ranks))
     if not (on_cluster or skip):
         require_driver(spec)
-        extras.check(spec)
+        if not spec.python:
+            extras.check(spec)
 
     task = [re.sub("=(True|False)$", lambda flag: flag[0].lower(), item) for item in source.overrides]
     job_overrides = [item for item in task if item.partition("=")[0] not in _SWEEP_KEYS]

@@ -34,7 +34,10 @@ METRICS = (
     *(Metric(f"script/{part}_share", f"share of {part}", "") for part in PARTS),
     Metric("script/gpu_idle_share", "share of the time that the GPU was idle", "", "lower"),
 )
-KEYS = ("benchmark", "gpu", "cudnn", *TORCH_SETTINGS, "budget_s", "warmup", "repeats", "timeout_s")
+KEYS = (
+    *("benchmark", "gpu", "cudnn", *TORCH_SETTINGS),
+    *("ref", "python", "budget_s", "warmup", "repeats", "timeout_s"),
+)
 
 
 def _job_name(run: RunSpec, settings: ScriptSpec) -> str:

@@ -36,6 +36,9 @@ KEYS = (
     # The code.
     *_plain("git", "model_code", "dataset_code"),
     Key("python_path_used", is_incidental=True),
+    Key("checkout", is_incidental=True),
+    Key("ref", is_incidental=True, is_setting=True, text="ref={}"),
+    Key("python", is_incidental=True, is_setting=True, text="python={}"),
     # The engine, and the types that it computes in.
     *_plain("engine", "provider", "provider_options", "engine_batch_size", "precision", "fp32_precision"),
     *_plain("quantize", "quantization", "calibration", "reduce_range"),

@@ -31,6 +31,8 @@ _RUN_KEYS: Data = {
     "accumulate": 1,
     "checkpointing": False,
     "sharding": None,
+    "ref": None,
+    "python": None,
 }
 _MODEL_KEYS: Data = {"class_names": None, "labels": None, "loss": None}
 _OWN_MODEL_KEYS: Data = {"inputs": None, "unit": "auto"}

@@ -10,6 +10,7 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from typing import Any
 
+from runner.refs import imports
 from runner.runtime.hardware.host import git_state
 from runner.spec.dataset import DatasetSpec
 from runner.spec.model import IN_MEMORY_BUILDER, IN_MEMORY_FILE, ModelFileSpec, ModelSpec
@@ -37,7 +38,7 @@ def source_files(package: str, import_path: list[str]) -> list[Path]:
 
     For an installed package, return only its own files.
     """
-    found = PathFinder.find_spec(package, import_path)
+    found = None if imports.current() else PathFinder.find_spec(package, import_path)
     places = _places(found or importlib.util.find_spec(package))  # An editable install has its own finder.
     files, seen = _python_files(places), {package, "runner"}
     beside = [str(place.parent) for place in places if not is_installed(place)]
@@ -95,6 +96,7 @@ def identity(model: ModelSpec) -> list[str]:
         describe(model).get("model_code", {}).get("hash", ""),
         version,
         repr(getattr(model, "args", None)),
+        *([checkout.commit] if (checkout := imports.current()) else []),
     ]
 
 

@@ -6,9 +6,11 @@ from typing import Any
 
 import torch
 
+from runner.refs import imports
 from runner.runtime.torch_flags import fp32_precision
 
 LIBRARIES = ("torch", "torchvision", "timm", "numpy", "transformers", "lightning", "pytorch_lightning")
+_CHECKOUT = imports.current()
 
 
 def of_process(gpu: torch.device | None) -> dict[str, Any]:
@@ -20,6 +22,8 @@ def of_process(gpu: torch.device | None) -> dict[str, Any]:
         "threads": torch.get_num_threads(),
         "world_size": torch.distributed.get_world_size() if is_distributed() else 1,
         "detects_anomalies": torch.is_anomaly_enabled(),
+        "executable": sys.executable,
+        "checkout": imports.evidence(_CHECKOUT) if _CHECKOUT else None,
     }
     if is_distributed():
         found["backend"] = str(torch.distributed.get_backend())

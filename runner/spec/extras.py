@@ -22,15 +22,20 @@ def install_command(extra: str) -> str:
     return f"pip install '.[{extra}]'"
 
 
-def check(spec: RunSpec) -> None:
-    """Raise MissingExtra unless everything that the run's engine needs is installed."""
-    needed = {
+def needed(spec: RunSpec) -> dict[str, str]:
+    """Return each setting that needs an extra, with that extra."""
+    by_setting = {
         "model=onnx": "onnxruntime" if spec.model.kind == "onnx" else None,
         f"engine={spec.engine}": spec.engine if spec.engine != "torch" else None,
         "quantize=int8 in PyTorch": "torchao" if spec.quantize and spec.engine == "torch" else None,
     }
-    for setting, extra in needed.items():
-        if extra and not is_installed(extra):
+    return {setting: extra for setting, extra in by_setting.items() if extra}
+
+
+def check(spec: RunSpec) -> None:
+    """Raise MissingExtra unless everything that the run's engine needs is installed."""
+    for setting, extra in needed(spec).items():
+        if not is_installed(extra):
             raise MissingExtra(f"{setting} needs an optional extra. Run: {install_command(extra)}")
 
 

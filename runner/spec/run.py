@@ -1,10 +1,14 @@
 """The complete config of one run."""
 
-from typing import Annotated, Any, Literal
+import os
+import shutil
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, SerializeAsAny, field_validator
+from pydantic import Field, PrivateAttr, SerializeAsAny, field_validator
 
 from runner.errors import InputError, Unsupported
+from runner.refs.revisions import Revision
 from runner.spec.base import AnyPath, Count, Natural, NonNegative, Positive, Spec
 from runner.spec.benchmark import BatchUse, BenchmarkSpec
 from runner.spec.dataset import DatasetSpec
@@ -116,6 +120,28 @@ class RunSpec(Spec):
     accumulate: Annotated[Count, Field(le=2**14)]
     checkpointing: Flag | Annotated[tuple[str, ...], Field(min_length=1)]
     sharding: Literal["fsdp"] | None
+    ref: Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")] | None
+    python: AnyPath | None
+    _revision: Revision | None = PrivateAttr(None)
+
+    @field_validator("ref", mode="before")
+    @classmethod
+    def _not_a_number(cls, value: Any) -> Any:
+        if isinstance(value, int | float):
+            raise ValueError("write it in quotes, since as a number 1.10 would be 1.1")
+        return value
+
+    @field_validator("python", mode="before")
+    @classmethod
+    def _find_interpreter(cls, value: Any) -> Any:
+        """Links are not followed, since a virtual environment's interpreter is a link to its base's."""
+        if not isinstance(value, str):
+            return value
+        path = Path(value).expanduser()
+        found = (
+            path / "bin/python" if path.is_dir() else path if "/" in value else shutil.which(value) or path
+        )
+        return os.path.abspath(found)  # noqa: PTH100
 
     @field_validator("checkpointing", mode="before")
     @classmethod
@@ -135,6 +161,16 @@ class RunSpec(Spec):
     @classmethod
     def _unwrap_single_gpu(cls, value: Any) -> Any:
         return value[0] if isinstance(value, tuple) and len(value) == 1 else value
+
+    @property
+    def revision(self) -> Revision | None:
+        """The commit that `ref` named when the job was planned."""
+        return self._revision
+
+    def at(self, revision: Revision) -> Self:
+        changed = self.model_copy(update={"ref": revision.ref})
+        changed._revision = revision
+        return changed
 
     @property
     def named_gpus(self) -> Indices:

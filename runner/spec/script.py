@@ -89,3 +89,8 @@ class ScriptRunSpec(RunSpec):
 
     def with_step(self, step: str) -> Self:
         return self.model_copy(update={"benchmark": self.benchmark.model_copy(update={"step": step})})
+
+    def with_command(self, words: tuple[str, ...]) -> Self:
+        """The words have their arguments filled in already."""
+        benchmark = self.benchmark.model_copy(update={"command": words, "args": {}})
+        return self.model_copy(update={"benchmark": benchmark})

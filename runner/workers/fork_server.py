@@ -14,12 +14,13 @@ import signal
 import socket
 import sys
 from multiprocessing.connection import Connection, wait
+from pathlib import Path
 
 POLL_S = 0.02
 
 
 def serve(control: Connection) -> None:
-    sys.path[:] = control.recv()
+    sys.path[:] = control.recv() or [str(Path.cwd()), *sys.path]  # Another environment keeps its own.
     gc.disable()  # Imports leave little garbage, so collecting during them only costs time.
     from runner.spec.extras import disable_telemetry
 

@@ -1,12 +1,14 @@
 """The messages between the parent process and its workers. Nothing here needs torch to unpickle.
 
-The parent sends a worker one task: `Measure`, `TimeBlocks`, `CheckSpecs` or `ListGpus`. The worker sends
-back any `Section`, `Progress` and `Reply` messages, and last an `Ending`.
+The parent sends a worker one task: `Measure`, `TimeBlocks`, `CheckSpecs` or `ListGpus`, with the
+checkout to run it in, if any. The worker sends back any `Section`, `Progress` and `Reply` messages, and last
+an `Ending`.
 """
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from multiprocessing.reduction import ForkingPickler
+from pathlib import Path, PosixPath
 
 from runner.masking import Secrets
 from runner.result import Status
@@ -16,6 +18,14 @@ from runner.spec.run import RunSpec
 
 LOG = "worker.log"
 RELEASE, REFILL = "release the cached memory", "refill the cache"
+
+
+def _path(text: str) -> Path:
+    return Path(text)
+
+
+# With `python=` the two ends may be different Pythons, and 3.13 pickles a path by a name that only it has.
+ForkingPickler.register(PosixPath, lambda path: (_path, (str(path),)))
 
 
 @dataclass(frozen=True)
@@ -146,12 +156,18 @@ class Ending:
 WorkerTask = Measure | TimeBlocks | CheckSpecs | ListGpus
 
 
+def specs_of(task: WorkerTask) -> list[RunSpec]:
+    """Return the task's specs. They have one `ref`."""
+    if isinstance(task, ListGpus):
+        return []
+    return task.specs if isinstance(task, CheckSpecs) else [task.spec]
+
+
 def secrets_of(task: WorkerTask, environ: Mapping[str, str]) -> Secrets:
     """Return the secrets that a worker with this task could let out."""
     if isinstance(task, ListGpus):
         return Secrets()
-    specs = task.specs if isinstance(task, CheckSpecs) else [task.spec]
     groups = {"model", "dataset", "benchmark"}
     return Secrets(
-        {"env_set": dict(environ)}, [each.model_dump(mode="json", include=groups) for each in specs]
+        {"env_set": dict(environ)}, [each.model_dump(mode="json", include=groups) for each in specs_of(task)]
     )

@@ -8,8 +8,17 @@ from collections.abc import Iterator
 from multiprocessing.connection import Connection, Pipe
 from typing import NamedTuple
 
-from runner.config.locations import PACKAGE, import_path
+from runner.config.locations import PACKAGE, PYTHON_VARIABLE, import_path
 from runner.workers import device_lock, fork_server
+
+BOOT = f"""
+import importlib.util, runpy, sys
+spec = importlib.util.spec_from_file_location("runner", sys.argv[2] + "/__init__.py")
+sys.modules["runner"] = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(sys.modules["runner"])
+runpy.run_module({fork_server.__name__!r}, run_name="__main__")
+"""
+"""It loads this very Runner, in whichever environment, and none of the packages that lie beside it."""
 
 
 class ServerProcess(NamedTuple):
@@ -35,20 +44,24 @@ def start(environ: dict[str, str]) -> ServerProcess:
         return _spares.pop()
     stop_spare()
     control, child_end = Pipe()
-    boot = (
-        "import runpy, sys; sys.path.insert(0, sys.argv[2]); "
-        f"runpy.run_module({fork_server.__name__!r}, run_name='__main__')"
-    )
     with child_end:
         process = subprocess.Popen(
-            [sys.executable, "-P", "-c", boot, str(child_end.fileno()), str(PACKAGE.parent)],
+            [
+                environ.get(PYTHON_VARIABLE, sys.executable),
+                "-P",
+                "-c",
+                BOOT,
+                str(child_end.fileno()),
+                str(PACKAGE),
+            ],
             env=environ,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,
             pass_fds=[child_end.fileno()],
             start_new_session=True,  # So that Ctrl-C reaches only the parent, which records it.
         )
-    control.send(search_path := import_path(environ))
+    search_path = import_path(environ)
+    control.send(None if PYTHON_VARIABLE in environ else search_path)
     return ServerProcess(process, control, environ, search_path)
 
 

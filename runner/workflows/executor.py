@@ -86,7 +86,8 @@ class Executor:
     def check(self, jobs: Sequence[Job]) -> None:
         """Make the input checks that need torch, in a worker. Raise InputError if a job fails them."""
         first = jobs[0]
-        specs = [job.spec for job in jobs if job.environ == first.environ and not job.skip]
+        alike = (job for job in jobs if (job.environ, job.spec.ref) == (first.environ, first.spec.ref))
+        specs = [job.spec for job in alike if not job.skip]
         ending = self.launcher.run(
             CheckSpecs(specs), first.environ, first.spec.timeout_s, lambda _: None
         ).ending

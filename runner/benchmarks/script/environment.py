@@ -1,6 +1,7 @@
 """The environment variables that a script starts with."""
 
 import os
+import re
 from pathlib import Path
 
 from runner.benchmarks.script.interpreter import STARTUP
@@ -22,6 +23,15 @@ WITHOUT_NETWORK = {
     "GLOO_SOCKET_IFNAME": "lo",
     "NCCL_SOCKET_IFNAME": "lo",
 }
+
+
+def activated(spec: ScriptRunSpec) -> ScriptRunSpec:
+    """Put the environment of `python=` first on the PATH, and its interpreter in place of the command's."""
+    assert spec.python
+    os.environ["PATH"] = os.pathsep.join([str(spec.python.parent), *os.get_exec_path()])
+    program, *arguments = spec.benchmark.words
+    is_python = re.fullmatch(r"python[\d.]*", Path(program).name)
+    return spec.with_command((str(spec.python) if is_python else program, *arguments))
 
 
 def variables(spec: ScriptRunSpec, exchange: Path) -> dict[str, str]:

@@ -1,11 +1,14 @@
 """Say what the script really ran with, and refuse a setting that could not be applied."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from runner.benchmarks.script.places import place_of
 from runner.errors import Unsupported
+from runner.refs import imports
 from runner.result import Section, arithmetic
+from runner.runtime import checked_out
 from runner.runtime.hardware import host
 from runner.spec.script import LOADER_SETTINGS, ScriptRunSpec
 
@@ -17,6 +20,7 @@ SHAPES_COMPARED = 3
 def require(spec: ScriptRunSpec, facts: Facts, macs_by_type: dict[str, int] | None) -> None:
     """`macs_by_type` is None if the types could not be observed, and empty if there is nothing to check."""
     settings = spec.settings | ({"gpu": spec.gpu} if spec.gpu != "auto" else {})
+    _code_and_environment(spec, facts)
     for key, reason in _not_applied(spec, facts, macs_by_type):
         if key in settings:
             raise Unsupported(
@@ -28,6 +32,18 @@ def require(spec: ScriptRunSpec, facts: Facts, macs_by_type: dict[str, int] | No
         != "1"
     ):
         raise Unsupported("The script's ranks are on several hosts, and Runner can follow those of one.")
+
+
+def _code_and_environment(spec: ScriptRunSpec, facts: Facts) -> dict[str, Any]:
+    """Return the entries of `environment` for `ref` and `python`. Refuse either if it did not take effect."""
+    found = checked_out.proof(spec, checkout, facts["checkout"]) if (checkout := imports.current()) else {}
+    if not spec.python:
+        return found
+    if Path(facts["executable"]).parent.resolve() != spec.python.parent.resolve():
+        raise Unsupported(
+            f"python={spec.python} cannot be applied to this script: it starts {facts['executable']}."
+        )
+    return found | {"python": str(spec.python)}
 
 
 def _not_applied(spec: ScriptRunSpec, facts: Facts, macs: dict[str, int] | None) -> Iterator[tuple[str, str]]:
@@ -119,6 +135,7 @@ def describe(
         "fused_optimizer": any(each["is_fused"] for each in facts["optimizers"]),
         "isolated": spec.benchmark.isolate,
     }
+    environment |= _code_and_environment(spec, facts)
     if macs_by_type:
         shares = _shares(macs_by_type)
         section.metrics |= {arithmetic.metric("script", name): share for name, share in shares.items()}

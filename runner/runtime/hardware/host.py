@@ -13,6 +13,7 @@ from typing import Any
 import psutil
 
 from runner import masking
+from runner.config.locations import VERSION_VARIABLE
 from runner.runtime.hardware import cgroups
 
 LIBRARIES = (
@@ -125,6 +126,8 @@ def remember_versions() -> None:
 
 def _versions() -> dict[str, str | None]:
     found = {"python": platform.python_version()} | {name: _version(name) for name in LIBRARIES}
+    if VERSION_VARIABLE in os.environ:
+        found["runner"] = os.environ[VERSION_VARIABLE] or None
     return found | {name: version for name in OPTIONAL_LIBRARIES if (version := _version(name))}
 
 

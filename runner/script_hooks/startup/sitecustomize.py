@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import sys
 from importlib.machinery import PathFinder
 from pathlib import Path
@@ -31,7 +32,7 @@ class _AfterTorch:
     def find_spec(self, name: str, path: Any, target: Any = None) -> Any:
         if name != "torch":
             return None
-        others = (each.find_spec(name, path) for each in sys.meta_path if each is not self)
+        others = (each.find_spec(name, path) for each in sys.meta_path[sys.meta_path.index(self) + 1 :])
         spec: Any = next(filter(None, others), None)
         if spec and spec.loader:
             execute = spec.loader.exec_module
@@ -44,6 +45,13 @@ class _AfterTorch:
         return spec
 
 
+def _redirect_imports() -> None:
+    """With `ref`, this must come before any of the script's imports."""
+    spec: Any = importlib.util.spec_from_file_location("_runner_refs", FOLDER.parents[1] / "refs/imports.py")
+    spec.loader.exec_module(module := importlib.util.module_from_spec(spec))
+    module.redirect()
+
+
 def _import_the_users_own() -> None:
     sys.path[:] = [entry for entry in sys.path if entry != str(FOLDER)]
     if (spec := PathFinder.find_spec("sitecustomize")) and spec.loader:
@@ -52,6 +60,8 @@ def _import_the_users_own() -> None:
 
 
 if __name__ == "sitecustomize":
+    if "RUNNER_CHECKOUT" in os.environ:
+        _redirect_imports()
     try:
         _import_the_users_own()
     finally:

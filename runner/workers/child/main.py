@@ -22,10 +22,11 @@ from runner.benchmarks.harness.block_timer import BlockTimer, block_timers, refi
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import gc_frozen
 from runner.errors import InputError, ScriptFailed, Unsupported
+from runner.refs.imports import Checkout
 from runner.result import Section
+from runner.runtime import checked_out, settings
 from runner.runtime import devices as devices
 from runner.runtime import process_group as groups
-from runner.runtime import settings
 from runner.runtime.devices import availability
 from runner.runtime.engines.pytorch import optimizers
 from runner.runtime.hardware import host
@@ -37,6 +38,7 @@ from runner.spec.script import ScriptRunSpec
 from runner.workers.child import ranks
 from runner.workers.child.failures import ending_of
 from runner.workers.child.log import WorkerLog
+from runner.workers.child.proving import ProvingConnection
 from runner.workers.messages import (
     REFILL,
     RELEASE,
@@ -64,12 +66,25 @@ def prepare_for_forking() -> None:
 
 
 def main(events: Connection) -> None:
-    task = events.recv()
+    task, checkout = events.recv()
     log = _prepare_process(task) if isinstance(task, Measure | TimeBlocks) else None
-    ending = _run_and_catch(partial(_dispatch, task, events), logged=bool(log))
+    ending = _run_and_catch(partial(_in_checkout, task, checkout, events), logged=bool(log))
     if log and (lost := log.warnings()).warnings:
         events.send(lost)
     events.send(ending)
+
+
+def _in_checkout(task: WorkerTask, checkout: Checkout | None, events: Connection) -> Ending | None:
+    if not checkout or isinstance(task, ListGpus):
+        return _dispatch(task, events)
+    checked_out.enter(checkout)
+    if isinstance(task, CheckSpecs):
+        return _dispatch(
+            CheckSpecs([checked_out.with_its_files(each, checkout) for each in task.specs]), events
+        )
+    task = replace(task, spec=checked_out.with_its_files(task.spec, checkout))
+    is_script = isinstance(task.spec, ScriptRunSpec)  # Its own process gives the proof.
+    return _dispatch(task, events if is_script else ProvingConnection(events, task.spec, checkout))
 
 
 def _dispatch(task: WorkerTask, events: Connection) -> Ending | None:
@@ -197,6 +212,8 @@ def _context(spec: RunSpec, folder: Path, send: Send, this_rank: RankInfo, store
     in_force = settings.apply(spec, device, this_rank.local_ranks)
     description, card = device.describe(spec)
     in_force.add(description)
+    if spec.python:
+        in_force.environment["python"] = sys.executable
     if spec.memory_limit_gb and not getattr(spec.benchmark, "predict", False):
         device.limit_memory(1000 * spec.memory_limit_gb / (1 if device.is_gpu else this_rank.local_ranks))
         in_force.environment["memory_limit_gb"] = spec.memory_limit_gb

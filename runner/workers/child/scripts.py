@@ -6,7 +6,7 @@ from multiprocessing.connection import Connection
 import torch
 
 from runner import benchmarks
-from runner.benchmarks.script import first_results
+from runner.benchmarks.script import environment, first_results
 from runner.benchmarks.script.blocks import ScriptBlocks
 from runner.benchmarks.script.process import ScriptJob
 from runner.result import Section
@@ -52,4 +52,5 @@ def _job(task: Measure | TimeBlocks, send: Send) -> ScriptJob:
     assert isinstance(task.spec, ScriptRunSpec)
     if task.spec.named_gpus:
         task.spec.gpus(torch.cuda.device_count(), 1)  # This asks NVML, so CUDA can still start in a fork.
-    return ScriptJob(task.spec, task.folder, task.folder / LOG, lambda label: send(Progress(label, 0, None)))
+    spec = environment.activated(task.spec) if task.spec.python else task.spec
+    return ScriptJob(spec, task.folder, task.folder / LOG, lambda label: send(Progress(label, 0, None)))

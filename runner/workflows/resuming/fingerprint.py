@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from runner import masking
+from runner.config import other_python
 from runner.config.locations import PACKAGE, import_path
 from runner.config.plan import Cluster, Job, Plan
 from runner.result import environment
@@ -88,6 +89,10 @@ def conditions(plan: Plan) -> dict[str, str]:
         for package in model_code.packages(job.spec.model, getattr(job.spec.dataset, "target", None)):
             if (key := f"the code of {package}{own_path}") not in found:
                 found[key] = model_code.digest(model_code.source_files(package, import_path(job.environ)))
+    found |= {f"the commit of {each.ref}": each.commit for job in plan.jobs if (each := job.spec.revision)}
+    for python in () if plan.cluster else {job.spec.python for job in plan.jobs if not job.skip}:
+        if python:
+            found[f"the packages of {python}"] = other_python.probe(python)
     found |= input_files.describe(plan.jobs)
     return {name: json.dumps(value) for name, value in found.items()}
 

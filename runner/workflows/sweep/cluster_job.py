@@ -12,6 +12,7 @@ from typing import Any
 from filelock import FileLock
 
 from runner import masking
+from runner.config import other_python
 from runner.config.plan import Job
 from runner.errors import InputError
 from runner.reporting.mlflow.uploader import Uploader
@@ -103,8 +104,11 @@ def run(folder: Path, secrets: Sequence[Any] = ()) -> tuple[Result, bool]:
     with FileLock(folder / ".job.lock"), signals.deferred() as interrupted:
         order = _load_order(folder, secrets)
         uri = order.job.tracking_uri and os.environ.get("MLFLOW_TRACKING_URI", order.job.tracking_uri)
+        if order.job.spec.python:
+            other_python.check(order.job.spec, {})
+        environ = os.environ | other_python.variables(order.job.spec)
         job, earlier = resume.check_finished(
-            replace(order.job, environ=dict(os.environ), tracking_uri=uri), order.sweep
+            replace(order.job, environ=environ, tracking_uri=uri), order.sweep
         )
         if earlier:
             return earlier, False

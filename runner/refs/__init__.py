@@ -1,0 +1,1 @@
+"""`ref=`: run a commit's code from a temporary checkout, and only ever read the user's repository."""
