@@ -50,6 +50,10 @@ fail_fast: false
 gpu_pool: null
 ranking: true
 
+suite:
+  tier: precommit
+  cases: {}
+
 engine_cache: outputs/engines
 engine_cache_gb: 20
 roofline:

@@ -21,7 +21,7 @@ from runner.spec import validation
 from runner.workers.child import main
 from runner.workers.messages import Measure
 from runner.workflows import run
-from runner.workflows.ab import run as ab_run
+from runner.workflows.ab import session
 from runner.workflows.tune import run as tune_run
 from tests.released.interface import warning_codes
 from tests.support import ROOT, config, measured, results_in
@@ -75,7 +75,7 @@ def test_a_documented_command_is_accepted(page, line, tmp_path, monkeypatch, cap
 
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(validation, "has_cuda_driver", lambda: True)
-    for owner, name in [(run, "execute"), (ab_run, "Executor"), (tune_run, "Executor"), (ui, "serve")]:
+    for owner, name in [(run, "execute"), (session, "Executor"), (tune_run, "Executor"), (ui, "serve")]:
         monkeypatch.setattr(owner, name, reached)
     prepare_folder(page, tmp_path)
     for name in FILES:

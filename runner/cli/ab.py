@@ -1,13 +1,14 @@
 """`python -m runner ab`."""
 
 import argparse
-import math
-import os
 import sys
+from typing import TYPE_CHECKING
 
 from runner import masking
-from runner.cli import verdict_options
-from runner.errors import InputError
+from runner.cli import paired_options, verdict_options
+
+if TYPE_CHECKING:
+    from runner.config.suite import Suite
 
 
 def main(argv: list[str]) -> int:
@@ -17,49 +18,45 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("a", metavar='"A"', help="the baseline's overrides, in quotes")
     parser.add_argument("b", metavar='"B"', help="the overrides to compare with it, in quotes")
-    parser.add_argument("shared", nargs="*", default=[], metavar="KEY=VALUE", help="overrides for both")
-    parser.add_argument(
-        "--budget",
-        type=float,
-        metavar="SECONDS",
-        help="default: budget_s if given, else 60, and up to 600 for --fail-above to decide",
-    )
-    parser.add_argument(
-        "--width",
-        type=verdict_options.percentage,
-        default=0.01,
-        metavar="PERCENT",
-        help="stop once the confidence interval is within plus or minus this (default: 1%%)",
-    )
-    parser.add_argument("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")
-    verdict_options.add(parser)
-    options = parser.parse_intermixed_args(argv)
-    if options.budget is not None and not 0 < options.budget < math.inf:
-        raise InputError(f"--budget {options.budget:g}: give a number of seconds above 0.")
+    budget = "default: budget_s if given, else 60, and up to 600 for --fail-above to decide"
+    options = paired_options.parse(parser, argv, budget)
 
-    from runner.formats import printable, printable_lines
-    from runner.reporting.terminal import Terminal
+    from runner.config.suite import IsSuite
+    from runner.formats import printable_lines
     from runner.workflows.ab import run
 
-    shared = options.shared + (["--config-dir", options.config_dir] if options.config_dir else [])
-    command = masking.masked_command(["ab", *argv])
-    ab_outcome = run.execute(
-        (options.a, options.b),
-        shared,
-        options.budget,
-        options.width,
-        command,
-        tuple(dict.fromkeys(options.metric)),
-        gate=options.fail_above,
+    texts, command = (options.a, options.b), masking.masked_command(["ab", *argv])
+    try:
+        outcome = run.execute(
+            texts,
+            options.shared,
+            options.budget,
+            options.width,
+            command,
+            options.metric,
+            gate=options.fail_above,
+        )
+    except IsSuite as found:
+        return _run_suite(found.suite, options, command)
+    status = verdict_options.print_findings(outcome.findings, options) if outcome.findings else 1
+    if outcome.result.status != "ok":
+        print(printable_lines(f"{outcome.result.status}: {outcome.result.error}"), file=sys.stderr)
+        status = 130 if outcome.result.status == "interrupted" else 1
+    paired_options.print_footer(
+        options, outcome.folder / "result.json", outcome.upload_status, outcome.unsaved
     )
-    status = verdict_options.print_findings(ab_outcome.findings, options) if ab_outcome.findings else 1
-    if ab_outcome.result.status != "ok":
-        print(printable_lines(f"{ab_outcome.result.status}: {ab_outcome.result.error}"), file=sys.stderr)
-        status = 130 if ab_outcome.result.status == "interrupted" else 1
-    plain = not (options.json or options.markdown)
-    saved = ab_outcome.unsaved or f"Saved: {os.path.relpath(ab_outcome.folder)}/result.json"
-    if plain:
-        Terminal().footer(ab_outcome.folder / "result.json", ab_outcome.upload_status, ab_outcome.unsaved)
-    else:
-        print(printable(saved), printable(ab_outcome.upload_status), sep="\n", file=sys.stderr)
-    return 1 if ab_outcome.unsaved and status != 130 else status
+    return 1 if outcome.unsaved and status != 130 else status
+
+
+def _run_suite(cases: "Suite", options: argparse.Namespace, command: str) -> int:
+    from runner.workflows.ab import suite
+
+    texts, limit = (options.a, options.b), options.fail_above
+    outcome = suite.execute(
+        cases, texts, options.shared, options.budget, options.width, command, options.metric, limit
+    )
+    status = verdict_options.print_findings(outcome.findings, options)
+    paired_options.print_footer(options, outcome.folder, outcome.upload_status, outcome.unsaved)
+    if outcome.is_interrupted:
+        return 130
+    return 1 if outcome.unsaved or outcome.has_failures else status

@@ -30,9 +30,9 @@ def main(argv: list[str]) -> int:
     from runner.reporting import sources
 
     a, b = (sources.load(source, tracking.uri) for source in tracking.rest)
-    return verdict_options.print_findings(
-        stored.compare(
-            a, b, (tracking.rest[0], tracking.rest[1]), options.drift, list(dict.fromkeys(options.metric))
-        ),
-        options,
-    )
+    names = tracking.rest[0], tracking.rest[1]
+    refs = [{result.config.get("ref") for result in side} for side in (a, b)]
+    if refs[0] != refs[1] and all(len(each) == 1 and None not in each for each in refs):
+        names = f"ref={refs[0].pop()}", f"ref={refs[1].pop()}"
+    findings = stored.compare(a, b, names, options.drift, list(dict.fromkeys(options.metric)))
+    return verdict_options.print_findings(findings, options)

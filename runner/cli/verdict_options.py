@@ -68,7 +68,6 @@ def add(parser: argparse.ArgumentParser) -> None:
 
 def print_findings(findings: "Findings", options: argparse.Namespace) -> int:
     """Print the findings, and return the exit status."""
-    from runner.analysis.compare.gate import Gate
     from runner.reporting import verdicts
     from runner.reporting.terminal import Terminal
 
@@ -78,6 +77,12 @@ def print_findings(findings: "Findings", options: argparse.Namespace) -> int:
         print(verdicts.as_markdown(findings, options.fail_above))
     else:
         Terminal().findings(findings, options.fail_above)
+    return exit_status(findings, options)
+
+
+def exit_status(findings: "Findings", options: argparse.Namespace) -> int:
+    from runner.analysis.compare.gate import Gate
+
     if options.fail_above is None:
         return 0
     statuses = {"passed": 0, "failed": 1, "undecided": UNDECIDED[options.undecided]}

@@ -29,6 +29,7 @@ from runner.config.given_keys import given_keys
 from runner.config.job_config import JobConfig
 from runner.config.locations import CONF
 from runner.config.plan import Cluster, Job, Plan
+from runner.config.suite import IsSuite
 from runner.config.validated_job import source_folders, validated_job
 from runner.errors import InputError, Unsupported
 from runner.refs import revisions
@@ -88,6 +89,8 @@ def plan(
             hydra.main(str(CONF), "config", version_base="1.3")(collect)()
     except (_InvalidJob, *_BAD_INPUT) as error:
         cause = error.args[0] if isinstance(error, _InvalidJob) else error
+        if isinstance(cause, IsSuite):
+            raise cause from None
         source = f" The settings include those in {own.file}." if own.file else ""
         secrets = masking.Secrets(dict(os.environ), dict(each.partition("=")[::2] for each in argv))
         raise InputError(secrets.masked(overrides.explain(cause)) + source) from None

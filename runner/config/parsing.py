@@ -9,6 +9,7 @@ from runner.spec.validation import parse
 
 
 def parse_run(config: dict[str, Any]) -> RunSpec:
+    config = {key: value for key, value in config.items() if key != "suite"}
     benchmark = config.get("benchmark")
     if not isinstance(benchmark, dict):
         return parse(RunSpec, config)  # It names the fault.

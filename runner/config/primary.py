@@ -21,7 +21,7 @@ from runner.spec.run import RunSpec
 BUILT_IN = "config"
 COMBINED, OWN_SETTINGS = "_combined_config", "_own_settings"
 GROUPS = ("model", "dataset", "benchmark")
-KEYS = {*RunSpec.model_fields, "experiment", "hydra"}
+KEYS = {*RunSpec.model_fields, "experiment", "suite", "hydra"}
 
 
 @dataclass(frozen=True)

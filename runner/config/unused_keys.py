@@ -42,7 +42,7 @@ def refusal(spec: RunSpec, overrides: Sequence[str]) -> str | None:
     """Return an error message if the benchmark reads only some keys, and another one is set."""
     kind = kinds.of(spec)
     for key in sorted(_typed(overrides) | _changed_from_defaults(spec)) if kind.only_keys else ():
-        if key.lstrip("~").partition(".")[0] not in (*kind.only_keys, "experiment"):
+        if key.lstrip("~").partition(".")[0] not in (*kind.only_keys, "experiment", "suite"):
             return (
                 f"{key} cannot be applied to a {kind.name}, which decides that itself. Remove it, or pass it "
                 "on as an argument: +benchmark.args.NAME=VALUE, with {NAME} in the command."

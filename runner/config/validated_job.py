@@ -9,7 +9,7 @@ from typing import Any
 from omegaconf import DictConfig, OmegaConf
 
 from runner import kinds, masking
-from runner.config import overrides, unused_keys
+from runner.config import overrides, suite, unused_keys
 from runner.config.conflicts import conflict, gpu_count_conflict
 from runner.config.job_config import JobConfig
 from runner.config.parsing import parse_run
@@ -30,6 +30,10 @@ def validated_job(
     config: DictConfig, source: JobConfig, arguments: overrides.Arguments, sweeping: bool, on_cluster: bool
 ) -> Job:
     """Resolve and validate a config. The job's environment is left for the caller to fill in."""
+    if isinstance(cases := config.get("suite"), DictConfig):  # The rest need not be complete without a case.
+        suite.require_none(OmegaConf.to_container(cases, resolve=True))
+    elif cases is not None:
+        raise InputError("suite has the keys tier and cases. To choose a suite, pass experiment=NAME.")
     data: Any = OmegaConf.to_container(config, resolve=True, throw_on_missing=True)
     data = upgrade.config(data)  # A user's own whole config may be older than some keys.
     uri = complete_tracking(data["tracking"]) if "tracking" in data else None

@@ -25,6 +25,8 @@ def _finding(result: Result) -> str:
     sides = result.config["ab"]
     opening = f"A is {sides['a']}, and B is {sides['b']}"
     opening += f", on {result.model['name']}." if "name" in result.model else "."
+    if "case" in sides:
+        opening = f"Case {sides['case']}: {opening}"
     verdict = verdict_text.headline([Comparison(**row) for row in result.tables["comparisons"]])
     return " ".join([opening, verdict, *result.caveats])
 

@@ -1,19 +1,21 @@
 """Format the findings of `compare` and `ab` for the terminal, as Markdown and as JSON."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from typing import Any
 
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.gate import Gate
-from runner.formats import cell, first_few, number
+from runner.formats import cell, counted, first_few, number
 from runner.kinds.common.tables import TextTable
 from runner.kinds.common.verdict_text import comparison_table, headline, label
 from runner.reporting import markdown
 
 CONTRIBUTIONS_SHOWN = 10
 DIFFERENCES_SHOWN = 25
+LONGEST_NAME = 80
 
 
 def as_json(findings: Findings, limit: float | None) -> str:
@@ -32,16 +34,22 @@ def as_json(findings: Findings, limit: float | None) -> str:
 
 
 def as_markdown(findings: Findings, limit: float | None) -> str:
-    parts = [
-        f"**{markdown.text(headline(findings.comparisons))}**",
-        f"- A: {markdown.text(findings.a)}\n- B: {markdown.text(findings.b)}",
-    ]
-    for table in tables_of(findings):
-        parts += [markdown.text(table.title), markdown.table(table.headings, table.rows), table.note]
-    parts.append("\n".join(f"- {markdown.text(note)}" for note in findings.notes))
-    return "\n\n".join(
-        filter(None, [*parts, *(f"**{markdown.text(line)}**" for line in gate_lines(findings, limit))])
-    )
+    """Return the verdict in one line, and the rest folded away below it."""
+    gate = list(gate_lines(findings, limit))
+    verdict = headline(findings.comparisons, *_short_names(findings.a, findings.b))
+    parts = [f"- A: {markdown.text(findings.a)}\n- B: {markdown.text(findings.b)}"]
+    parts += [markdown.titled_table(table) for table in tables_of(findings)]
+    parts.append("\n".join(f"- {markdown.text(note)}" for note in [*findings.notes, *gate[1:]]))
+    summary = f"Details, with {counted(len(findings.caveats), 'caveat')}" if findings.caveats else "Details"
+    return markdown.folded(" ".join([verdict, *gate[:1]]), summary, parts)
+
+
+def _short_names(a: str, b: str) -> tuple[str, str]:
+    """A side that is only a ref is named by it."""
+    refs = [re.fullmatch(r"ref=(\S+)", name) for name in (a, b)]
+    first, second = (ref[1].strip("'\"") if ref else name for ref, name in zip(refs, (a, b), strict=True))
+    is_clear = any(refs) and first != second and max(len(first), len(second)) <= LONGEST_NAME
+    return (first, second) if is_clear else ("A", "B")
 
 
 def gate_lines(findings: Findings, limit: float | None) -> Iterator[str]:

@@ -12,24 +12,23 @@ def label(each: Comparison) -> str:
     return f"{each.case}: {each.metric}" if each.case else each.metric
 
 
-def headline(comparisons: list[Comparison]) -> str:
+def headline(comparisons: list[Comparison], a: str = "A", b: str = "B") -> str:
     first, counts = comparisons[0], Counter(each.verdict for each in comparisons)
     tally = ", ".join(f"{count} {verdict}" for verdict, count in counts.most_common())
     if first.case:
-        return f"B against A: {tally}."
+        return f"{b} against {a}: {tally}."
     if first.verdict == "incomparable" or first.ratio is None:
-        sentence = f"A and B are incomparable on {first.metric}: {first.reason}."
+        sentence = f"{a} and {b} are incomparable on {first.metric}: {first.reason}."
     else:
         interval = f"95% confidence interval {first.low:.3f} to {first.high:.3f}" if first.low else ""
         span = "; ".join(filter(None, [interval, first.remark]))
         opening = {"same": "No change", "inconclusive": "Inconclusive"}.get(
-            first.verdict, f"B is {first.verdict}"
+            first.verdict, f"{b} is {first.verdict}"
         )
-        change = f"B takes {first.ratio:.3f}x A's time"
+        change = f"{b} takes {first.ratio:.3f}x {a}'s time"
         if not declared(first.metric).is_speed:
-            change = (
-                f"{_value(first, first.b)} against A's {_value(first, first.a)}, a ratio of {first.ratio:.3f}"
-            )
+            values = f"{_value(first, first.b)} against {a}'s {_value(first, first.a)}"
+            change = f"{values}, a ratio of {first.ratio:.3f}"
         sentence = f"{opening} on {first.metric}: {change} ({span})."
     return sentence if len(comparisons) == 1 else f"{sentence} In all: {tally}."
 

@@ -7,6 +7,7 @@ from runner.analysis.compare import accuracies, explain, watched
 from runner.analysis.compare.findings import Findings
 from runner.analysis.compare.timings import batch_remark, describe_work, mismatch
 from runner.analysis.compare.verdicts import ALPHA
+from runner.config.plan import Job
 from runner.kinds.common.catalogue import declared, names
 from runner.kinds.script import STEP_RATE
 from runner.result import Result, RunWarning, accuracy
@@ -21,7 +22,7 @@ from runner.workflows.assemble import assemble, now
 
 
 def of_series(
-    pair_runner: PairRunner, series: Series, side_names: tuple[str, str]
+    pair_runner: PairRunner, series: Series, side_names: tuple[str, str], cases: int = 1
 ) -> tuple[Findings, list[Result]]:
     """Return the findings, and each side as a result, from which the caller can read hardware and model."""
     sides = [
@@ -31,13 +32,9 @@ def of_series(
     judged, caveats = series.judged(pair_runner.asked), list(series.caveats)
     found = Findings(*side_names, [], explain.differences(*sides), notes=[*series.notes, *code.notes(sides)])
     for metric in judged:
-        comparison = _compare(metric, series, sides, REPORTED_ALPHA / len(judged))
+        comparison = _compare(metric, series, sides, REPORTED_ALPHA / (cases * len(judged)))
         first, second = (describe_work(metric, side) for side in sides)
-        other_work = mismatch(first.scope, second.scope) or unranked.why_scripts_differ(sides)
-        if reason := code.why_not_compared(pair_runner.jobs, sides) or other_work:
-            comparison = replace(comparison, verdict="incomparable", reason=reason)
-        elif unranked.has_other_inputs(sides):
-            reason = mismatch(first.subject, second.subject) or "the values of an input differ"
+        if reason := why_incomparable(metric, pair_runner.jobs, sides):
             comparison = replace(comparison, verdict="incomparable", reason=reason)
         elif reason := mismatch(first.subject, second.subject):
             caveats.append(f"A and B do different work: {reason}.")
@@ -57,6 +54,16 @@ def of_series(
     found.caveats = list(dict.fromkeys(caveats))
     found.notes += found.caveats
     return found, sides
+
+
+def why_incomparable(metric: str, jobs: tuple[Job, Job], sides: list[Result]) -> str:
+    first, second = (describe_work(metric, side) for side in sides)
+    other_work = mismatch(first.scope, second.scope) or unranked.why_scripts_differ(sides)
+    if reason := code.why_not_compared(jobs, sides) or other_work:
+        return reason
+    if unranked.has_other_inputs(sides):
+        return mismatch(first.subject, second.subject) or "the values of an input differ"
+    return ""
 
 
 def with_warnings(found: Findings, sides: list[Result]) -> Findings:

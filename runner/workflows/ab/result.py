@@ -26,6 +26,7 @@ class AbRequest:
     sweep: Sweep | None
     command: str | None
     started: str
+    case: str
 
 
 def of_series(request: AbRequest, measured: series.Series, ending: Ending) -> tuple[Result, Findings | None]:
@@ -33,7 +34,7 @@ def of_series(request: AbRequest, measured: series.Series, ending: Ending) -> tu
     jobs, names, stopping = request.pair_runner.jobs, request.names, request.stopping
     findings, section = None, Section()
     if len(measured.pairs) > 1:
-        findings, sides = ab_findings.of_series(request.pair_runner, measured, names)
+        findings, sides = ab_findings.of_series(request.pair_runner, measured, names, stopping.cases)
         section = _section(findings, measured, sides)
         section.warnings = ab_findings.warnings_of(sides)
         findings = ab_findings.with_warnings(findings, sides)
@@ -41,13 +42,15 @@ def of_series(request: AbRequest, measured: series.Series, ending: Ending) -> tu
         "ab": {"budget_s": stopping.budget_s, "width": stopping.width, "a": names[0], "b": names[1]},
         "tracking": jobs[0].spec.tracking.model_dump(),
     }
+    if request.case:
+        config["ab"]["case"] = request.case
     config |= {side.lower(): job.saved_config for side, job in zip(SIDES, jobs, strict=True)}
     command = request.command or shlex.join(
         ["python", "-m", "runner", "ab", *(job.command.removeprefix("python -m runner ") for job in jobs)]
     )
     result = replace(
         assemble(jobs[0], request.sweep, request.started, [WorkerReport(0, section, ending)]),
-        name=f"ab: {names[0]} | {names[1]}",
+        name=": ".join(filter(None, ["ab", request.case, f"{names[0]} | {names[1]}"])),
         kind="ab",
         command=command,
         overrides=[item for item in jobs[0].overrides if item in jobs[1].overrides],

@@ -1,32 +1,25 @@
 """Run `ab`: plan a job for each side, compare the two, then save and upload the result."""
 
-import contextlib
-import itertools
-import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from runner import kinds, masking
 from runner.analysis.compare.findings import Findings
-from runner.config import compose
-from runner.config.overrides import quoted
 from runner.config.plan import Job, Plan
 from runner.errors import InputError
 from runner.formats import counted
 from runner.reporting.mlflow.uploader import Uploader
 from runner.reporting.progress import ProgressLine
-from runner.result import Result, Sweep, accuracy
-from runner.workers import signals
-from runner.workers.launcher import Launcher, preload
+from runner.result import Result, Sweep
+from runner.workers.launcher import Launcher
 from runner.workers.messages import Ending
 from runner.workflows.ab import result as ab_result
-from runner.workflows.ab import series
+from runner.workflows.ab import series, session, sides
 from runner.workflows.ab.pairs import SIDES, PairRunner
 from runner.workflows.ab.stopping import Stopping
 from runner.workflows.assemble import now
-from runner.workflows.executor import Executor, prepare_folder
+from runner.workflows.executor import prepare_folder
 from runner.workflows.publish import save_and_upload
 from runner.workflows.resuming import fingerprint, journal, unfinished
 from runner.workflows.resuming.draft import Draft, earlier_attempts
@@ -49,6 +42,20 @@ class AbOutcome:
     """Whether other work kept taking the CPU from the pairs that count."""
 
 
+@dataclass(frozen=True)
+class PlannedComparison:
+    """Two validated jobs, and how to compare them."""
+
+    jobs: tuple[Job, Job]
+    names: tuple[str, str]
+    stopping: Stopping
+    asked: tuple[str, ...]
+    earlier: str | None
+    """As in a `Plan`."""
+    case: str = ""
+    """Its name in a suite."""
+
+
 def execute(
     texts: tuple[str, str],
     shared: list[str],
@@ -64,66 +71,55 @@ def execute(
 
     `gate` is the limit of `--fail-above`.
     """
-    plans = _plans(texts, shared)
+    planned = plan(texts, shared, budget_s, width, asked, gate, variables, labels)
+    with session.opened(planned.jobs) as opened:
+        return measure(planned, opened, command)
+
+
+def plan(
+    texts: tuple[str, str],
+    shared: list[str],
+    budget_s: float | None,
+    width: float,
+    asked: tuple[str, ...],
+    gate: float | None,
+    variables: Sequence[dict[str, str]] = ({}, {}),
+    labels: Sequence[str] = (),
+) -> PlannedComparison:
+    plans = sides.plans(texts, shared)
     a, b = (
-        replace(plan.jobs[0], environ=plan.jobs[0].environ | own)
-        for plan, own in zip(plans, variables, strict=True)
+        replace(each.jobs[0], environ=each.jobs[0].environ | own)
+        for each, own in zip(plans, variables, strict=True)
     )
-    jobs = a, b
-    _check_metrics(asked, jobs)
-    if budget_s is None:  # Without --budget, a budget_s override is the budget of the whole comparison.
-        given = [job.spec.budget_s for job in jobs if _overrides_budget(job) and job.spec.budget_s]
-        budget_s = max(given, default=None)
+    sides.check_metrics(asked, jobs := (a, b))
+    budget_s = budget_s or sides.given_budget(jobs)
     stopping = Stopping(budget_s, width) if budget_s else Stopping(DEFAULT_BUDGET_S, width, gate)
-    first, second = (masking.masked_override(text) or "the defaults" for text in labels or texts)
-    names = first, second
-    line = ProgressLine()
-    with contextlib.ExitStack() as stack:
-        interrupted = stack.enter_context(signals.deferred())
-        stack.callback(line.clear)
-        line.show("starting")
-        executor = stack.enter_context(Executor(jobs, interrupted, line))
-        launchers = (
-            executor.launcher,
-            stack.enter_context(Launcher(preload([job.spec for job in jobs]), interrupted)),
-        )
-        executor.lock_devices(*jobs)
-        uploader = start_servers_and_uploader(launchers, jobs)
-        both = Plan([a, b], None, plans[0].earlier)
-        folder, heading, is_resumed = unfinished.choose(subject(jobs, asked), both, line.say)
-        jobs = replace(a, folder=folder), replace(b, folder=folder)
-        return run_comparison(
-            jobs,
-            names,
-            launchers,
-            uploader,
-            stopping,
-            line,
-            None,
-            command,
-            asked,
-            heading=heading,
-            resuming=is_resumed,
-        )
+    return PlannedComparison(jobs, sides.names(labels or texts, jobs), stopping, asked, plans[0].earlier)
+
+
+def measure(planned: PlannedComparison, opened: session.Session, command: str) -> AbOutcome:
+    (a, b), asked = planned.jobs, planned.asked
+    both = Plan([a, b], None, planned.earlier)
+    folder, heading, is_resumed = unfinished.choose(subject((a, b), asked), both, opened.line.say)
+    return run_comparison(
+        (replace(a, folder=folder), replace(b, folder=folder)),
+        planned.names,
+        opened.launchers,
+        opened.uploader,
+        planned.stopping,
+        opened.line,
+        None,
+        command,
+        asked,
+        heading=heading,
+        resuming=is_resumed,
+        case=planned.case,
+    )
 
 
 def subject(jobs: tuple[Job, Job], asked: tuple[str, ...] = ()) -> list[Any]:
     """Return what must be the same for a comparison to go on from another's pairs. Its budget need not be."""
     return ["ab", *fingerprint.job_keys(list(jobs)), *asked]
-
-
-def _overrides_budget(job: Job) -> bool:
-    return any(item.startswith("budget_s=") for item in job.overrides)
-
-
-def start_servers_and_uploader(launchers: tuple[Launcher, Launcher], jobs: tuple[Job, Job]) -> Uploader:
-    """Start the fork servers, and load MLflow while they import torch. All are idle when this returns."""
-    for launcher, job in zip(launchers, jobs, strict=True):
-        launcher.start(job.environ)
-    uploader = Uploader(jobs[0].tracking_uri, jobs[0].spec.tracking.experiment)
-    for launcher in launchers:
-        launcher.wait_until_ready()
-    return uploader
 
 
 def run_comparison(
@@ -139,6 +135,7 @@ def run_comparison(
     *,
     heading: Heading,
     resuming: bool,
+    case: str = "",
 ) -> AbOutcome:
     """Compare the two jobs, then save and upload the result. The caller must hold the device locks.
 
@@ -152,7 +149,7 @@ def run_comparison(
     pair_runner = PairRunner(
         jobs, launchers, lambda state: line.show(f"{label[-1]} | {state.label}"), asked, scores=not sweep
     )
-    request = ab_result.AbRequest(pair_runner, names, stopping, sweep, command, now())
+    request = ab_result.AbRequest(pair_runner, names, stopping, sweep, command, now(), case)
 
     def save(so_far: series.Series, pair: series.SavedPair) -> None:
         saved.add(pair)
@@ -180,40 +177,3 @@ def run_comparison(
         uploader.unsaved.message(),
         measured.is_contended,
     )
-
-
-def _plans(texts: tuple[str, str], shared: list[str]) -> list[Plan]:
-    plans: list[Plan] = []
-    for side, text in zip(SIDES, texts, strict=True):
-        try:
-            arguments = [
-                *shared,
-                *shlex.split(text),
-                *(f"hydra.run.dir={quoted(str(each.jobs[0].folder))}" for each in plans),
-            ]
-            plan = compose.plan([*arguments, "hydra.output_subdir=null"])
-        except ValueError as error:
-            raise InputError(f"{side}: {error}") from None
-        if plan is None or plan.sweep:
-            raise InputError(f"{side} must be one run, not a sweep.")
-        if plan.jobs[0].spec.batch_size == "max":
-            raise InputError(f"{side}: batch_size=max leaves no memory for the other side. Give a number.")
-        plans.append(plan)
-    first, second = (plan.jobs[0].spec.benchmark.kind for plan in plans)
-    if first != second and not set(kinds.block_metrics(first)) & set(kinds.block_metrics(second)):
-        raise InputError(
-            f"A is benchmark={first} and B is benchmark={second}, so they share no timing. "
-            "Give both the same."
-        )
-    return plans
-
-
-def _check_metrics(asked: tuple[str, ...], jobs: tuple[Job, Job]) -> None:
-    for name, job in itertools.product(asked, jobs):
-        kind, phase = job.spec.benchmark.kind, name.partition("/")[0]
-        if phase not in (*kinds.named(kind).phases, "model", "engine", "roofline"):
-            raise InputError(
-                f"--metric {name}: benchmark={kind} has no phase {phase}. Change one of the two."
-            )
-        if name in accuracy.METRICS and job.spec.dataset.kind == "synthetic":
-            raise InputError(f"--metric {name}: synthetic data has no accuracy. Give a dataset with labels.")

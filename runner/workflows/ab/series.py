@@ -122,7 +122,7 @@ def run(
     save: Callable[[Series, SavedPair], object] = lambda series, pair: None,
 ) -> Series:
     """Go on from the `earlier` pairs, with the budget that they have left. `save` is given each new one."""
-    began, why_whole, series = clock(), _why_whole_runs(pair_runner), Series()
+    began, why_whole, series = clock(), why_whole_runs(pair_runner), Series()
     if earlier:
         began, why_whole = began - earlier[-1].spent_s, earlier[-1].why_whole
         series.pairs = [each.pair for each in earlier if each.why_whole == why_whole]
@@ -165,7 +165,8 @@ def _why_stop(series: Series, asked: Sequence[str], stopping: Stopping, spent_s:
     if not series.pairs:
         return None
     judged = series.judged(asked)
-    strict = list(filter(None, (series.comparison(m, STRICT_ALPHA / len(judged)) for m in judged)))
+    verdicts = stopping.cases * len(judged)
+    strict = list(filter(None, (series.comparison(m, STRICT_ALPHA / verdicts) for m in judged)))
     can_decide = stopping.gate is None or Gate(stopping.gate, strict).is_settled
     return stopping.reason(len(series.pairs), spent_s, strict, can_decide)
 
@@ -190,7 +191,7 @@ def _amount(series: Series, pair_runner: PairRunner) -> str:
     return text
 
 
-def _why_whole_runs(pair_runner: PairRunner) -> str | None:
+def why_whole_runs(pair_runner: PairRunner) -> str | None:
     """Return a note if the comparison needs more than blocks of one step can measure."""
     if any(job.spec.ranks > 1 for job in pair_runner.jobs):
         return SEVERAL_RANKS

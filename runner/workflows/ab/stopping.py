@@ -25,6 +25,8 @@ class Stopping:
     width: float
     gate: float | None = None
     """A limit of `--fail-above`, to measure on past the budget until it is passed or failed."""
+    cases: int = 1
+    """The comparisons in its suite, whose intervals must all hold together."""
 
     @property
     def most_s(self) -> float:

@@ -21,7 +21,8 @@ from runner.workers.handle import INTERRUPTED, WorkerReport
 from runner.workers.launcher import Launcher, preload
 from runner.workers.messages import Ending, Measure, Progress
 from runner.workflows import earlier_jobs
-from runner.workflows.ab.run import run_comparison, start_servers_and_uploader, subject
+from runner.workflows.ab.run import run_comparison, subject
+from runner.workflows.ab.session import start_servers_and_uploader
 from runner.workflows.ab.stopping import Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.executor import Executor, prepare_folder
