@@ -12,19 +12,20 @@ COMMANDS = {
     "ui": ("ui", "open the runs in MLflow's UI, on localhost"),
     "sync": ("sync", "upload results that MLflow has not received"),
     "ab": ("ab", "measure two configurations against each other"),
+    "bisect": ("bisect", "find the commit that made it slower"),
     "tune": ("tune", "find the fastest setting, and write it as an experiment"),
     "compare": ("compare", "compare stored results, and optionally fail on a slowdown"),
     "report": ("report", "write results as an HTML page, CSV or Markdown"),
     "pack": ("pack", "pack images into an LMDB"),
 }
-RUN_SCRIPTS = ("ab", "tune")
+RUN_SCRIPTS = ("ab", "bisect", "tune")
 
 HELP = """\
 Time a neural network from YAML, on GPU or CPU, into MLflow.
 
   python -m runner [KEY=VALUE ...]            one run
   python -m runner -m KEY=A,B [...]           a sweep over every combination
-  python -m runner [...] -- python train.py   your own script; also with -m, ab and tune
+  python -m runner [...] -- python train.py   your own script; also with -m, ab, bisect and tune
   python -m runner COMMAND [--help]
 
 Commands:
@@ -39,9 +40,10 @@ Main keys, default first:
   channels_last=false   compile=false   cuda_graphs=false   cudnn.enabled=true
   weights_dtype=fp32|bf16|fp16   model.optimizer.name=sgd|adamw|...
   accumulate=1   checkpointing=false   sharding=null|fsdp
+  ref=null|REVISION   python=null|INTERPRETER
   budget_s=30|null   repeats=1   experiment=NAME   tracking.uri=URI
 
-For sweeps, and resume also for ab and tune:
+For sweeps, and resume also for ab, bisect and tune:
   resume=false|true|retry   fail_fast=false   gpu_pool=[0,1]   hydra/launcher=slurm
 
 Options:

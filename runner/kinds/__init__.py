@@ -1,4 +1,4 @@
-"""The kinds of run: each value of `benchmark=`, and `ab`, `tune` and its trials. Nothing here needs torch.
+"""The kinds of run: each value of `benchmark=`, `ab`, `bisect`, and `tune` with its trials. No torch.
 
 Each module here is one kind, and declares it as `KIND`. A benchmark's worker code is `benchmarks/NAME`, and
 its defaults are `conf/benchmark/NAME.yaml`. `common/` has what the declarations are made of.

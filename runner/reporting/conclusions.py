@@ -63,7 +63,7 @@ def of_results(
     found = [each for sweep in ranked for each in of_sweep(sweep)]
     searches = {result.id for result in results if result.kind == "tune"}  # Each includes its own `ab`.
     for result in results:
-        if result.kind == "tune":
+        if result.kind == "tune" or (result.kind == "bisect" and result.tables):
             found.append(_of_run(result))
         elif result.kind == "ab" and result.tables and not (result.sweep and result.sweep.id in searches):
             found.append(_of_run(result)._replace(subject="ab"))

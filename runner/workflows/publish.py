@@ -13,19 +13,21 @@ from runner.result import Result, store
 from runner.workflows.resuming import journal
 
 
-def save_and_upload(result: Result, folder: Path, uploader: Uploader | None, resuming: bool = False) -> None:
+def save_and_upload(
+    result: Result, folder: Path, uploader: Uploader | None, resuming: bool = False, can_resume: bool = False
+) -> None:
     """Write the result and its pictures, then upload them, so that a failed upload loses nothing.
 
     If the folder cannot be written, save to a temporary one, or else upload the figures without the files.
     `uploader.unsaved` then says so. Pass `resuming` if the result's MLflow run may exist already.
-    With no uploader, the result is only saved.
+    With no uploader, the result is only saved. `can_resume` keeps its journal, whatever its status.
     """
     unsaved = uploader.unsaved if uploader else Unsaved()
     note_missing_files(result, unsaved)
     place: Path | None = folder
     try:
         _save(result, folder)
-        if result.status != "interrupted":
+        if result.status != "interrupted" and not can_resume:
             (folder / journal.FILE).unlink(missing_ok=True)
     except OSError as error:
         place = _save_elsewhere(result, folder, error, unsaved)

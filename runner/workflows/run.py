@@ -50,7 +50,8 @@ def _single(plan: Plan, line: ProgressLine, interrupted: Callable[[], bool]) -> 
     (job,) = plan.jobs
     if job.spec.resume:
         line.say(
-            "resume applies to sweeps, ab and tune, so this job runs. Add -m to skip it once it has finished."
+            "resume applies to sweeps, ab, bisect and tune, so this job runs. "
+            "Add -m to skip it once it has finished."
         )
     if job.spec.fail_fast:
         line.say("fail_fast applies to sweeps, so it has no effect on this job.")

@@ -57,7 +57,7 @@ def _settings(result: Result) -> dict[str, Any]:
     return found
 
 
-def _row_times(result: Result, backward: bool, unit: str = "ms") -> dict[str, float]:
+def row_times(result: Result, backward: bool, unit: str = "ms") -> dict[str, float]:
     """Return the milliseconds of each layer or operator."""
     times = {}
     for row in result.tables.get("layers", []):
@@ -75,7 +75,7 @@ def _row_times(result: Result, backward: bool, unit: str = "ms") -> dict[str, fl
 
 def name_overlap(a: Result, b: Result) -> float | None:
     """Return the share of the shorter table's row names that the other has too, or None if one has none."""
-    first, second = _row_times(a, False).keys(), _row_times(b, False).keys()
+    first, second = row_times(a, False).keys(), row_times(b, False).keys()
     return len(first & second) / min(len(first), len(second)) if first and second else None
 
 
@@ -85,7 +85,7 @@ def contributions(a: Result, b: Result, backward: bool) -> list[Row]:
     The rows are sorted by how far they moved the total in the direction that it changed, largest first.
     """
     unit = "kernel_ms" if all("layers/forward_kernel_ms" in side.metrics for side in (a, b)) else "ms"
-    first, second = _row_times(a, backward, unit), _row_times(b, backward, unit)
+    first, second = row_times(a, backward, unit), row_times(b, backward, unit)
     if not first or not second:
         return []
     changes = {name: second.get(name, 0.0) - first.get(name, 0.0) for name in first | second}

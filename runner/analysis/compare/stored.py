@@ -132,12 +132,12 @@ def _group_by_case(results: Runs, source: str) -> dict[str, Runs]:
         )
     by_name: dict[str, dict[str, Runs]] = defaultdict(lambda: defaultdict(list))
     for result in results:
-        if result.kind != "ab":
+        if result.kind not in ("ab", "bisect"):
             settings = [measured_settings(result.config), result.environment.get("env_set")]
             by_name[result.name][repr(settings)].append(result)
     if not by_name:
         raise InputError(
-            f"{source} is itself a comparison, made by `ab`. See it with `python -m runner report`."
+            f"{source} is itself a comparison, by `ab` or `bisect`. See it with `python -m runner report`."
         )
     cases: dict[str, Runs] = {}
     for name, groups in by_name.items():

@@ -1,4 +1,4 @@
-"""Draw the charts of one result: its costliest layers, its roofline, its memory, and the trials of `tune`."""
+"""Draw the charts of one result: its layers, roofline and memory, or what `tune` or `bisect` has measured."""
 
 import contextlib
 import warnings
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from runner.reporting.charts import layers, memory_timeline, roofline, trade_off
+from runner.reporting.charts import history, layers, memory_timeline, roofline, trade_off
 from runner.result import Result, Row
 
 if TYPE_CHECKING:
@@ -16,6 +16,7 @@ LAYERS = "layers.png"
 ROOFLINE = "roofline.png"
 TRADE_OFF = "trade-off.png"
 MEMORY = "memory.png"
+HISTORY = "history.png"
 STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 9}
 
 
@@ -25,6 +26,7 @@ def names(tables: dict[str, list[Row]]) -> list[str]:
         ROOFLINE: roofline.points_of(tables),
         TRADE_OFF: trade_off.timed_trials(tables)[1:],
         MEMORY: tables.get("memory_timeline"),
+        HISTORY: history.against_the_start(tables),
     }
     return [name for name, content in wanted.items() if content]
 
@@ -55,5 +57,6 @@ CHARTS = {
     LAYERS: Chart("Time by layer", layers.draw),
     ROOFLINE: Chart("Roofline", roofline.draw),
     MEMORY: Chart("Memory through the step", memory_timeline.draw),
+    HISTORY: Chart("By commit", history.draw),
     TRADE_OFF: Chart("Speed, accuracy and memory", trade_off.draw),
 }

@@ -10,6 +10,7 @@ from typing import Any
 from mlflow.entities import Metric, Param
 
 from runner.analysis import paired_figure, standings
+from runner.reporting.charts import history
 from runner.reporting.mlflow import descriptions
 from runner.result import Result, flattened
 
@@ -102,6 +103,8 @@ def metrics(result: Result) -> list[Metric]:
     # A fixed timestamp makes a second upload of the same points a no-op.
     timestamp = milliseconds(result.finished)
     found = [Metric(name, value, timestamp, 0) for name, value in _final_metrics(result).items()]
+    for row in history.against_the_start(result.tables):
+        found.append(Metric("bisect/ratio_by_commit", row["ratio"], timestamp, row["position"]))
     for phase, processes in result.samples.items():
         if "/" in phase:
             continue

@@ -49,7 +49,7 @@ def of_series(
     found.contributions = explain.contributions(
         sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in judged)
     )
-    caveats += _script_notes(series) if sides[0].kind == "script" else []
+    caveats += script_notes(series) if sides[0].kind == "script" else []
     caveats += _conversion_notes(sides) + watched.int8_notes(sides[0], sides[1])
     found.caveats = list(dict.fromkeys(caveats))
     found.notes += found.caveats
@@ -79,7 +79,7 @@ def warnings_of(sides: list[Result]) -> list[RunWarning]:
     return [replace(each, message=f"{name}: {each.message}") for name, each in dict.fromkeys(named)]
 
 
-def _script_notes(series: Series) -> list[str]:
+def script_notes(series: Series) -> list[str]:
     blocks = [pair.blocks[STEP_RATE][0] for pair in series.counted if STEP_RATE in pair.blocks]
     if (steps := min((sum(each.steps) for each in blocks), default=1)) == 1:  # Whole runs alternated.
         return []

@@ -74,6 +74,8 @@ class PairRunner:
     """The metrics named with `--metric`."""
     scores: bool = True
     """Whether to measure the accuracy too, if the data has labels."""
+    least_steps: int = 0
+    """The steps that each side must time in a pair, if that is more than its benchmark asks for."""
 
     def _launcher(self, side: int, number: int) -> Launcher:
         # Workers inherit their fork server's memory layout, so the sides swap servers every two pairs.
@@ -89,7 +91,7 @@ class PairRunner:
         workers, pair, began = WorkerPair(a, b, why_not_shared), Pair(), time.monotonic()
         metrics_a, metrics_b = (kinds.block_metrics(job.spec.benchmark.kind) for job in self.jobs)
         metrics = [metric for metric in metrics_a if metric in metrics_b]
-        least = max(job.spec.benchmark.least_steps for job in self.jobs)
+        least = max(self.least_steps, *(job.spec.benchmark.least_steps for job in self.jobs))
         try:
             workers.start(first=number % 2)
             self.progress(Progress("alternating", 0, None))

@@ -14,6 +14,15 @@ from runner.result import accuracy
 from runner.workflows.ab.pairs import SIDES
 
 
+def plan(arguments: list[str]) -> Plan:
+    found = compose.plan([*arguments, "hydra.output_subdir=null"])
+    if found is None or found.sweep:
+        raise InputError("it must be one run, not a sweep.")
+    if found.jobs[0].spec.batch_size == "max":
+        raise InputError("batch_size=max leaves no memory for the other side. Give a number.")
+    return found
+
+
 def plans(texts: tuple[str, str], shared: list[str]) -> list[Plan]:
     found: list[Plan] = []
     for side, text in zip(SIDES, texts, strict=True):
@@ -23,17 +32,12 @@ def plans(texts: tuple[str, str], shared: list[str]) -> list[Plan]:
                 *shlex.split(text),
                 *(f"hydra.run.dir={quoted(str(each.jobs[0].folder))}" for each in found),
             ]
-            plan = compose.plan([*arguments, "hydra.output_subdir=null"])
+            found.append(plan(arguments))
         except IsSuite:
             raise
         except ValueError as error:
             raise InputError(f"{side}: {error}") from None
-        if plan is None or plan.sweep:
-            raise InputError(f"{side} must be one run, not a sweep.")
-        if plan.jobs[0].spec.batch_size == "max":
-            raise InputError(f"{side}: batch_size=max leaves no memory for the other side. Give a number.")
-        found.append(plan)
-    first, second = (plan.jobs[0].spec.benchmark.kind for plan in found)
+    first, second = (each.jobs[0].spec.benchmark.kind for each in found)
     if first != second and not set(kinds.block_metrics(first)) & set(kinds.block_metrics(second)):
         raise InputError(
             f"A is benchmark={first} and B is benchmark={second}, so they share no timing. "

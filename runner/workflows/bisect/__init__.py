@@ -1,0 +1,1 @@
+"""`bisect`: find the commit at which the speed changed."""
