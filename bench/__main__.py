@@ -30,6 +30,7 @@ NAMES = (
     "scripts",
     "script_overhead",
     "script_verdicts",
+    "commits",
 )
 
 

@@ -46,12 +46,15 @@ def scratch() -> Iterator[Path]:
         yield Path(folder)
 
 
-def command(*arguments: str, status: int = 0) -> tuple[float, str]:
-    """Run `python -m runner`. Return its wall time in seconds and its standard output."""
+def command(*arguments: str, status: int | None = 0) -> tuple[float, str]:
+    """Run `python -m runner`. Return its wall time in seconds and its standard output.
+
+    Any other exit status than `status` ends the benchmark, unless that is None.
+    """
     began = time.perf_counter()
     done = subprocess.run([sys.executable, "-m", "runner", *arguments], capture_output=True, text=True)
     seconds = time.perf_counter() - began
-    if done.returncode != status:
+    if status not in (None, done.returncode):
         sys.exit(f"{' '.join(arguments)} ended with {done.returncode}:\n{done.stdout}{done.stderr}")
     return seconds, done.stdout
 
