@@ -23,6 +23,7 @@ from runner.workers.messages import Measure
 from runner.workflows import run
 from runner.workflows.ab import session
 from runner.workflows.tune import run as tune_run
+from tests.refs.repository import Repository
 from tests.released.interface import warning_codes
 from tests.support import ROOT, config, measured, results_in
 
@@ -95,6 +96,14 @@ def test_a_documented_command_is_accepted(page, line, tmp_path, monkeypatch, cap
         (tmp_path / "conf/experiment/fast.yaml").write_text(
             "# @package _global_\ndefaults: [override /benchmark: test]"
         )
+    if re.search("ref=|bisect", line):
+        (repository := Repository.new(tmp_path)).commit({}, tag="v1.0")
+        for tag in ("v1.1", "v1.2"):
+            repository.commit({}, tag=tag)
+        repository.git("switch", "-c", "feature")
+        repository.commit({})
+    for name in re.findall(r"python=(\w+)/bin/python", line):
+        (tmp_path / name).symlink_to(sys.prefix)
     try:
         assert cli.main(arguments(line)) == 0, capsys.readouterr().err
     except Reached:

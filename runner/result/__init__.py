@@ -154,7 +154,7 @@ class Result:
     id: str
     name: str
     kind: str
-    """The name of its benchmark, or `ab`, `tune` or `trial`."""
+    """The name of its benchmark, or `ab`, `bisect`, `tune` or `trial`."""
     status: Status
     error: str | None
     started: str

@@ -97,8 +97,7 @@ def _profile(job: Job, session: Session) -> Result:
 
 def _times(result: Result, phase: str) -> Times:
     if result.kind != "script":
-        unit = "kernel_ms" if "layers/forward_kernel_ms" in result.metrics else "ms"
-        return explain.row_times(result, phase in ("train", "layers"), unit)
+        return explain.row_times(result, backward=phase in ("train", "layers"))
     times: Times = defaultdict(float)
     for row in result.tables.get("hotspots", []):
         # Lines move between commits. A script's top level does many things, which its code tells apart.

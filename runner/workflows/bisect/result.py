@@ -16,7 +16,7 @@ from runner.result import Row, Section
 from runner.result.comparison import Comparison
 from runner.result.summary import with_interval
 from runner.workflows.ab.stopping import REPORTED_ALPHA
-from runner.workflows.bisect.search import Range, Search
+from runner.workflows.bisect.search import Bisection, Range
 from runner.workflows.paired.turns import BUSY_MACHINE
 
 
@@ -26,7 +26,7 @@ def comparison(metric: str, measured: Range) -> Comparison:
     return make_comparison(metric, change, REPORTED_ALPHA, a, b)
 
 
-def section(search: Search, commits: Sequence[Commit], metric: str) -> Section:
+def section(search: Bisection, commits: Sequence[Commit], metric: str) -> Section:
     found = Section({"bisect/commits": len(commits) - 1})
     if not search.confirmed or len(search.whole.readings) < MIN_PAIRS:
         return found
@@ -74,7 +74,7 @@ def section(search: Search, commits: Sequence[Commit], metric: str) -> Section:
     return found
 
 
-def _ranges(search: Search) -> list[Range]:
+def _ranges(search: Bisection) -> list[Range]:
     """Return each pair of commits once. One that has a verdict is shown with the pairs of that verdict."""
     probed = defaultdict(list)
     for first, probes in search.probes.items():

@@ -17,7 +17,7 @@ from runner.workflows.ab import session, sides
 from runner.workflows.assemble import assemble, now
 from runner.workflows.bisect import gained
 from runner.workflows.bisect import result as bisect_result
-from runner.workflows.bisect.search import DoesNotRun, Search
+from runner.workflows.bisect.search import Bisection, DoesNotRun
 from runner.workflows.bisect.timer import Interrupted, PairTimer, SavedReadings
 from runner.workflows.executor import prepare_folder
 from runner.workflows.publish import save_and_upload
@@ -83,7 +83,7 @@ def _search(
     opened: session.Session,
 ) -> tuple[Section, Ending, bool]:
     """Return what was found, how it ended, and whether more time would add nothing."""
-    search = Search(len(commits), timer, SEARCH_SHARE * budget_s, width, 0.0)
+    search = Bisection(len(commits), timer, SEARCH_SHARE * budget_s, width, 0.0)
     ending, more = Ending("ok"), Section()
     try:
         if others := timer.choose_metric():
@@ -116,7 +116,7 @@ def _search(
     return section, ending, ending.status == "ok" and not is_open
 
 
-def _explain(search: Search, timer: PairTimer, budget_s: float, opened: session.Session) -> Section:
+def _explain(search: Bisection, timer: PairTimer, budget_s: float, opened: session.Session) -> Section:
     if not ((step := search.culprit) and declared(timer.metric).is_speed):
         return Section()
     deadline = time.monotonic() + PROFILING_UNTIL * budget_s - timer.spent_s

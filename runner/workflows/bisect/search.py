@@ -80,7 +80,7 @@ class Range:
 
 
 @dataclass
-class Search:
+class Bisection:
     """Its fields hold what it has found so far, also if a measurement raises an error."""
 
     commits: int
