@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from types import CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from runner.script_hooks import frames
@@ -35,7 +36,9 @@ def of_loader(loader: Any) -> State:
             state[path] = _summary(value)
             if id(value) not in seen:
                 seen[id(value)] = value
-                waiting.extend(_parts(path, value))
+                parts = list(_parts(path, value))
+                state[path] += str(sorted(name for name, _ in parts))  # A part may come or go.
+                waiting.extend(parts)
     return state
 
 
@@ -46,13 +49,15 @@ def first_change(before: State, after: State) -> str | None:
 def _summary(value: Any) -> str:
     """An object that is replaced by an equal one has not changed."""
     numpy = sys.modules.get("numpy")
-    if value is None or isinstance(value, int | float | str | os.PathLike):
+    if value is None or isinstance(value, int | float | str | range | os.PathLike | torch.dtype):
         return str(value)
+    if isinstance(value, bytes) or (isinstance(value, set | frozenset) and len(value) <= MOST_VALUES):
+        return str(hash(value if isinstance(value, bytes) else frozenset(value)))
     if isinstance(value, Tensor):  # Workers see a write to shared memory.
         writes = 0 if value.is_inference() or value.is_shared() else value._version
         return f"{id(value)} {writes}"
     if numpy and isinstance(value, numpy.ndarray | numpy.generic):
-        return f"{value.shape} {value.flat[:MOST_ITEMS].tobytes()!r}"
+        return f"{value.shape} {hash(value.flat[:MOST_VALUES].tobytes())}"
     if isinstance(value, list | tuple | dict | set | frozenset):
         return f"{len(value)} items"
     if isinstance(value, FunctionType):
@@ -102,6 +107,8 @@ def _variables_read_by(function: FunctionType) -> Iterator[tuple[str, Any]]:
             yield name, cell.cell_contents
         except ValueError:  # It has no value yet.
             continue
+    if not {"environ", "getenv"}.isdisjoint(function.__code__.co_names):
+        yield "os.environ", frozenset(os.environ.items())
     known = function.__globals__
     yield from ((name, known[name]) for name in _global_names(function.__code__) if name in known)
 

@@ -25,7 +25,8 @@ class Items(Dataset):
     scale = 1
 
     def __init__(self):
-        self.data, self.order = torch.ones(4), np.arange(4)
+        self.data, self.order = torch.ones(4), np.arange(400)
+        self.kinds, self.dtype = {"flip"}, torch.float32
         self.graph = torch.eye(2).to_sparse()
         self.transform = transforms.Compose([transforms.Resize(8)])
         self.shared, self.counter = torch.zeros(1).share_memory_(), multiprocessing.Value("i", 0)
@@ -54,11 +55,15 @@ THIS = sys.modules[__name__]
 CHANGES = {
     "dataset.dataset.scale": lambda items, limits, put: put(Items, "scale", 2),
     "dataset.dataset.data": lambda items, limits, put: items.data.mul_(2),
-    "dataset.dataset.order": lambda items, limits, put: items.order.put(0, 3),
+    "dataset.dataset.order": lambda items, limits, put: items.order.put(300, 3),
     "dataset.dataset.transform.transforms": lambda items, limits, put: items.transform.transforms.pop(),
     "dataset.dataset.transform.transforms[0].size": lambda items, limits, put: put(
         items, "transform", transforms.Compose([transforms.Resize(16)])
     ),
+    "dataset.dataset": lambda items, limits, put: put(items, "epoch", 1, raising=False),
+    "dataset.dataset.kinds": lambda items, limits, put: put(items, "kinds", {"heavy"}),
+    "dataset.dataset.dtype": lambda items, limits, put: put(items, "dtype", torch.float64),
+    "collate_fn.keywords['limits']": lambda items, limits, put: limits.update(width=limits.pop("length")),
     "SIZE": lambda items, limits, put: put(THIS, "SIZE", 2),
     "OPTIONS.strength": lambda items, limits, put: put(OPTIONS, "strength", 0.5),
     "collate_fn.keywords['limits']['length']": lambda items, limits, put: limits.update(length=9),
