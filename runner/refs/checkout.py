@@ -9,11 +9,12 @@ from pathlib import Path
 from runner import scratch
 from runner.errors import InputError
 from runner.refs import git, untracked
-from runner.refs.imports import Checkout
+from runner.refs.imports import Checkout, distribution_key
 from runner.refs.revisions import Revision
 
 KEPT = 4
 PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg")
+PROJECT_NAME = re.compile(r"""(?:^\s*|setup\(\s*)name\s*=\s*["']?([\w.-]+)""", re.MULTILINE)
 SUBMODULE = "160000"
 LFS_POINTER = re.compile(rb"version https://git-lfs\S+\noid sha256:(\w{64})\nsize \d+\n")
 LFS_POINTER_BYTES = range(120, 150)
@@ -49,7 +50,7 @@ def _make(revision: Revision, root: Path) -> Checkout:
         (root / Path.cwd().relative_to("/")).mkdir(parents=True, exist_ok=True)
     except (InputError, OSError) as error:
         raise InputError(f"ref={revision.ref} cannot be checked out: {str(error).rstrip('.')}.") from None
-    return Checkout(str(root), str(work_tree), revision.ref, revision.commit, _packages(files))
+    return Checkout(str(root), str(work_tree), revision.ref, revision.commit, _projects(files))
 
 
 def _git_folder(work_tree: Path) -> Path:
@@ -108,11 +109,11 @@ def _fill_lfs_pointer(source: Path, folder: Path, name: str) -> None:
             shutil.copyfile(stored, file)
 
 
-def _packages(files: list[Path]) -> dict[str, str]:
-    """Return the file of each top-level package or module that pip could have installed a copy of."""
-    projects = {file.parent for file in files if file.name in PROJECT_FILES}
-    sources = {project / "src" for project in projects}
-    homes = projects | sources
-    found = {file.stem: str(file) for file in files if file.suffix == ".py" and file.parent in sources}
-    starts = (file for file in files if file.name == "__init__.py" and file.parent.parent in homes)
-    return found | {file.parent.name: str(file) for file in starts}
+def _projects(files: list[Path]) -> dict[str, str]:
+    """Return each Python project's folder, by the name that it is installed under."""
+    found = {}
+    for file in files:
+        is_project = file.name in PROJECT_FILES and file.is_file()
+        if is_project and (name := PROJECT_NAME.search(file.read_text("utf-8", errors="replace"))):
+            found[distribution_key(name[1])] = str(file.parent)
+    return found

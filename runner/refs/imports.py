@@ -3,14 +3,19 @@
 This also runs in a script's own environment, so it needs only the standard library of Python 3.10.
 """
 
+import csv
 import filecmp
+import glob
 import importlib.util
 import json
 import os
+import re
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+from types import ModuleType
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 VARIABLE = "RUNNER_CHECKOUT"
 RUNNER = Path(__file__).resolve().parents[1]
@@ -25,8 +30,12 @@ class Checkout(NamedTuple):
     work_tree: str
     ref: str
     commit: str
-    packages: dict[str, str]
-    """By name, the file of each of the project's top-level packages and modules."""
+    projects: dict[str, str]
+    """The folder of each Python project in it, by its distribution's name."""
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.root + self.work_tree)
 
     def holds(self, path: str) -> bool:
         return Path(path).resolve().is_relative_to(self.root)
@@ -41,22 +50,59 @@ class Checkout(NamedTuple):
         place = self.root + str(real)
         return path if Path(place).resolve() == real else place  # What is untracked is a link back.
 
-    def is_installed_copy(self, name: str, file: str) -> bool:
-        """Whether `pip install .` has put the project's own package there, as its modules' names show."""
-        if name == "runner" or name not in self.packages or not _is_installed(file):
-            return False
-        if Path(file).name != "__init__.py":
-            return Path(file).name == Path(self.packages[name]).name
-        installed, own = (_module_names(Path(each).parent) for each in (file, self.packages[name]))
-        return 2 * len(installed & own) >= min(len(installed), len(own))
+
+class InstalledFile(NamedTuple):
+    """A file that pip has copied or built from the user's repository."""
+
+    name: str
+    """Its path below `site-packages`."""
+    project: Path
+    """Its project's folder in the checkout."""
+    has_compiled_parts: bool
+
+
+def distribution_key(name: str) -> str:
+    return re.sub(r"[-_.]+", "_", name).lower()
+
+
+def installed_files(checkout: Checkout) -> dict[str, InstalledFile]:
+    """Return them by their paths. Of an editable install, only what has been compiled is among them."""
+    found = {}
+    for info in (each for site in sys.path if _is_installed(site) for each in Path(site).glob("*.dist-info")):
+        file = info / "direct_url.json"
+        origin = json.loads(file.read_bytes()) if file.is_file() else {}
+        source = Path(unquote(origin.get("url", "").removeprefix("file://")))
+        project = checkout.projects.get(distribution_key(info.name.partition("-")[0]))
+        if not project and source.is_absolute() and source.resolve().is_relative_to(checkout.work_tree):
+            project = checkout.root + (str(source.resolve()) if source.is_dir() else checkout.work_tree)
+        if not (project and (info / "RECORD").is_file()):
+            continue
+        names = [row[0] for row in csv.reader((info / "RECORD").read_text("utf-8").splitlines()) if row]
+        compiled = list(filter(_is_library, names))
+        for name in compiled if origin.get("dir_info", {}).get("editable") else names:
+            if not (info.parent / name).is_relative_to(RUNNER):
+                found[str(info.parent / name)] = InstalledFile(name, Path(project), bool(compiled))
+    return found
+
+
+def _is_library(path: str) -> bool:
+    return bool(re.search(r"\.so(\.[\d.]+)?$", path))
 
 
 def _is_installed(path: str) -> bool:
     return "/site-packages/" in f"{path}/" or "/dist-packages/" in f"{path}/"
 
 
-def _module_names(package: Path) -> set[str]:
-    return {each.stem for each in package.iterdir() if not each.name.startswith("__")}
+def _source_of(installed: InstalledFile) -> Path | None:
+    """Return the commit's file that would be installed under this name, if there is just one."""
+    depth = len(Path(installed.name).parts)
+    for homes in ("", "*/", "*/*/"):
+        files = installed.project.glob(homes + glob.escape(installed.name))
+        found = [each for each in files if not (each.parents[depth - 1] / "__init__.py").exists()]
+        found = [each for each in found if "build" not in each.relative_to(installed.project).parts[:-depth]]
+        if found:
+            return found[0] if len(found) == 1 else None
+    return None
 
 
 def current() -> Checkout | None:
@@ -68,17 +114,12 @@ class CheckoutFinder:
 
     def __init__(self, checkout: Checkout) -> None:
         self._checkout = checkout
-        self._asking: set[str] = set()
+        self._installed = installed_files(checkout)
         self.replaced_copies: list[str] = []
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> ModuleSpec | None:
-        if name in self._asking:
-            return None
-        self._asking.add(name)
-        try:
-            found = next(filter(None, (each.find_spec(name, path, target) for each in sys.meta_path)), None)
-        finally:
-            self._asking.discard(name)
+        later = sys.meta_path[sys.meta_path.index(self) + 1 :]
+        found = next(filter(None, (each.find_spec(name, path, target) for each in later)), None)
         return found and self._redirected(name, found)
 
     def _redirected(self, name: str, found: ModuleSpec) -> ModuleSpec | None:
@@ -88,19 +129,19 @@ class CheckoutFinder:
             if (placed := list(map(checkout.place_of, folders))) != folders:
                 found.submodule_search_locations = placed
             return found
-        if checkout.is_installed_copy(name, found.origin):
-            if found.submodule_search_locations and any(Path(found.origin).parent.rglob("*.so")):
+        if installed := self._installed.get(found.origin):
+            if installed.has_compiled_parts or not (source := _source_of(installed)):
                 return found
             self.replaced_copies.append(name)
-            return importlib.util.spec_from_file_location(name, checkout.packages[name])
+            return importlib.util.spec_from_file_location(name, source)
         if _is_installed(found.origin) or (place := checkout.place_of(found.origin)) == found.origin:
             return found
         if Path(place).is_file():
             return importlib.util.spec_from_file_location(name, place)
-        if name in checkout.packages:  # It has moved since, as into src/.
-            return importlib.util.spec_from_file_location(name, checkout.packages[name])
+        # It may have moved since, as into src/, or have become a package.
         beside = Path(place).parents[1 if found.submodule_search_locations else 0]
-        if not (other_form := PathFinder.find_spec(name, [str(beside)])):
+        homes = [beside] if "." in name else [beside, checkout.folder, checkout.folder / "src"]
+        if not (other_form := PathFinder.find_spec(name, list(map(str, homes)))):
             raise ModuleNotFoundError(f"No module named {name!r} in ref={checkout.ref}", name=name)
         return other_form
 
@@ -114,41 +155,51 @@ def redirect() -> None:
 
 
 def evidence(checkout: Checkout) -> dict[str, Any]:
-    """Say how many modules came from the checkout, and what has been imported that is not the commit's."""
-    modules, problem = 0, None
-    for name, module in list(sys.modules.items()):
-        # A lazy module would load itself for `getattr`.
-        file = (
-            object.__getattribute__(module, "__dict__").get("__file__")
-            if isinstance(module, type(sys))
-            else None
-        )
-        if not isinstance(file, str) or (_is_installed(file) and name not in checkout.packages):
-            continue
-        if Path(file).is_file():
-            modules += checkout.holds(file)
-            problem = problem or _why_foreign(checkout, name, file)
+    """Say how many modules came from the checkout, and what has been loaded that is not the commit's."""
+    installed = installed_files(checkout)
+    # A lazy module would load itself for `getattr`.
+    modules = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
+    named = [object.__getattribute__(each, "__dict__").get("__file__") for each in modules]
+    files = [
+        each for each in named if isinstance(each, str) and (each in installed or not _is_installed(each))
+    ]
+    files = [each for each in files if Path(each).is_file()]
+    problems = [_why_foreign(checkout, each, installed) for each in files if not _is_library(each)]
     copies = [name for finder in sys.meta_path for name in getattr(finder, "replaced_copies", ())]
-    return {"modules": modules, "problem": problem, "installed_copies": sorted(set(copies))}
+    return {
+        "modules": sum(map(checkout.holds, files)),
+        "problem": next(filter(None, problems), None) or _why_built_otherwise(checkout, installed),
+        "installed_copies": sorted(set(copies)),
+    }
 
 
-def _why_foreign(checkout: Checkout, name: str, file: str) -> str | None:
-    if checkout.is_installed_copy(name, file):
-        return f"{name} came from its installed copy, {Path(file).parent}. {BUILD_EACH}"
+def _why_foreign(checkout: Checkout, file: str, installed: dict[str, InstalledFile]) -> str | None:
+    if file in installed:
+        return f"{file} came from an installed copy of the project. {BUILD_EACH}"
     if checkout.place_of(file) != file:
         return f"{file} came from the work tree. Load it by a relative path, or with `import`."
-    is_built_here = file.endswith(".so") and Path(file).resolve().is_relative_to(checkout.work_tree)
-    if is_built_here and not checkout.holds(file) and (source := _changed_source(checkout)):
-        return (
-            f"{Path(file).name} was built in the work tree, and the commit has another {source}. {BUILD_EACH}"
-        )
+    return None
+
+
+def _why_built_otherwise(checkout: Checkout, installed: dict[str, InstalledFile]) -> str | None:
+    """The process's memory map also has the libraries that `ctypes` or `torch.ops` has loaded."""
+    mapped = {
+        line.split(maxsplit=5)[-1] for line in os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines()
+    }
+    for library in filter(_is_library, sorted(mapped)):
+        is_in_work_tree = Path(library).is_relative_to(checkout.work_tree) and not checkout.holds(library)
+        is_of_environment = _is_installed(library) or Path(library).is_relative_to(Path(sys.prefix).resolve())
+        if library in installed or (is_in_work_tree and not is_of_environment):
+            source = _changed_source(checkout)
+            built = f"{Path(library).name} was built from the work tree"
+            return source and f"{built}, and the commit has another {source}. {BUILD_EACH}"
     return None
 
 
 def _changed_source(checkout: Checkout) -> str | None:
-    for folder, _, names in os.walk(top := checkout.root + checkout.work_tree):
+    for folder, _, names in os.walk(checkout.folder):
         for file in (Path(folder, name) for name in names if name.endswith(COMPILED_SOURCES)):
-            theirs = Path(checkout.work_tree, file.relative_to(top))
+            theirs = Path(checkout.work_tree, name := file.relative_to(checkout.folder))
             if not (theirs.is_file() and filecmp.cmp(file, theirs, shallow=False)):
-                return str(file.relative_to(top))
+                return str(name)
     return None

@@ -42,6 +42,24 @@ def test_it_has_the_commits_files_and_what_is_untracked_and_leaves_the_repositor
     assert git_state(folder) == {"commit": old, "dirty": False} and repo.state() == before
 
 
+def test_what_a_commits_code_writes_among_untracked_files_stays_in_its_checkout(repo, check_out):
+    repo.commit({"net.py": ""})
+    repo.write({".cache/deep/last.txt": "mine", **{f"photos/{number}.jpg": "" for number in range(300)}})
+    before, folder = repo.state(), top(check_out("HEAD"))
+    for name in ("last.txt", "new.txt"):
+        (folder / ".cache/deep" / name).write_text("the commit's")
+    assert repo.state() == before and (folder / "photos").is_symlink()
+
+
+def test_an_untracked_link_to_a_tracked_file_leads_to_the_commits(repo, check_out):
+    for text in ("old", "new"):
+        repo.commit({"configs/base.txt": text})
+    (repo.folder / "configs/local.txt").symlink_to("base.txt")
+    (repo.folder / "whole.txt").symlink_to(repo.folder / "configs/base.txt")
+    folder = top(check_out("HEAD~1"))
+    assert [(folder / name).read_text() for name in ("configs/local.txt", "whole.txt")] == ["old", "old"]
+
+
 def test_a_link_in_the_commit_leads_no_write_into_the_users_folders(repo, check_out, tmp_path):
     (elsewhere := tmp_path / "disk").mkdir()
     (repo.folder / "data").symlink_to(elsewhere)

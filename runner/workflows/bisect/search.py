@@ -20,8 +20,8 @@ CERTAINTY = 0.95
 MOST = 2 / 3
 PAIRS_PER_HALVING = 12
 """Locating gives up after so many. Between two equal steps, every commit is as likely as the next."""
-WHOLE_SHARE, PART_SHARE, NARROWING_SHARE = 0.4, 0.2, 0.1
-"""Of the budget: to confirm the whole change, to confirm a part, and to narrow a step's interval."""
+MAIN_SHARE, PART_SHARE, NARROWING_SHARE = 0.4, 0.2, 0.1
+"""Of the budget: to confirm the whole change or a step, to confirm a part, and to narrow the steps."""
 
 
 class Reading(NamedTuple):
@@ -105,7 +105,7 @@ class Bisection:
         return self.confirmed[0]
 
     def run(self) -> None:
-        if not self.has_changed(self._confirm(0, self.commits - 1, WHOLE_SHARE, 0.0)):
+        if not self.has_changed(self._confirm(0, self.commits - 1, MAIN_SHARE, 0.0)):
             return
         self.unfinished.append(self.whole)
         given_up: list[Range] = []
@@ -202,7 +202,7 @@ class Bisection:
             if self.timer.spent_s >= self.budget_s:
                 return None
             try:
-                return self._confirm(*self._locate(changed), PART_SHARE, self._size(changed) / 3)
+                return self._confirm(*self._locate(changed), MAIN_SHARE, self._size(changed) / 3)
             except DoesNotRun as failure:
                 if failure.position in (changed.first, changed.last):
                     raise

@@ -20,7 +20,7 @@ from runner.workers.messages import Ending
 from runner.workflows.ab import findings, series
 from runner.workflows.ab.pairs import Pair, PairRunner, SideEnded
 from runner.workflows.ab.session import Session
-from runner.workflows.ab.stopping import Stopping
+from runner.workflows.ab.stopping import TARGET_PAIRS, Stopping
 from runner.workflows.assemble import assemble, now
 from runner.workflows.bisect.search import DoesNotRun, Reading
 from runner.workflows.paired.alternation import Patience
@@ -39,10 +39,10 @@ class Interrupted(Exception):
 
 @dataclass(frozen=True)
 class PairLength(Stopping):
-    """A pair is timed for at least as long as it took to start, however short the budget is."""
+    """Processes differ, so many short pairs tell more than a few long ones."""
 
     def pair_seconds(self, setup_s: float, is_long: bool) -> float:
-        return max(super().pair_seconds(setup_s, is_long), setup_s)
+        return max(self.budget_s / TARGET_PAIRS - setup_s, setup_s / 2)
 
 
 @dataclass(frozen=True)
