@@ -1,10 +1,9 @@
-"""Have a process import the user's code from a checkout, and find any that it took from elsewhere.
+"""Have a process import the user's code from a checkout.
 
 This also runs in a script's own environment, so it needs only the standard library of Python 3.10.
 """
 
 import csv
-import filecmp
 import glob
 import importlib.util
 import json
@@ -13,14 +12,11 @@ import re
 import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 VARIABLE = "RUNNER_CHECKOUT"
 RUNNER = Path(__file__).resolve().parents[1]
-COMPILED_SOURCES = (".c", ".cc", ".cpp", ".cu", ".cuh", ".h", ".hpp", ".pyx", ".pxd", ".rs", ".f90")
-BUILD_EACH = "Build each commit in an environment of its own, and compare those with python=."
 
 
 class Checkout(NamedTuple):
@@ -43,7 +39,7 @@ class Checkout(NamedTuple):
     def place_of(self, path: str) -> str:
         """Return where the commit has a path of the work tree. Any other path stays as it is."""
         real = Path(path).resolve()
-        if not real.is_relative_to(self.work_tree) or _is_installed(str(real)):
+        if not real.is_relative_to(self.work_tree) or is_installed(str(real)):
             return path
         if real.is_relative_to(self.root) or real.is_relative_to(RUNNER):
             return path
@@ -68,7 +64,7 @@ def distribution_key(name: str) -> str:
 def installed_files(checkout: Checkout) -> dict[str, InstalledFile]:
     """Return them by their paths. Of an editable install, only what has been compiled is among them."""
     found = {}
-    for info in (each for site in sys.path if _is_installed(site) for each in Path(site).glob("*.dist-info")):
+    for info in (each for site in sys.path if is_installed(site) for each in Path(site).glob("*.dist-info")):
         file = info / "direct_url.json"
         origin = json.loads(file.read_bytes()) if file.is_file() else {}
         source = Path(unquote(origin.get("url", "").removeprefix("file://")))
@@ -78,18 +74,18 @@ def installed_files(checkout: Checkout) -> dict[str, InstalledFile]:
         if not (project and (info / "RECORD").is_file()):
             continue
         names = [row[0] for row in csv.reader((info / "RECORD").read_text("utf-8").splitlines()) if row]
-        compiled = list(filter(_is_library, names))
+        compiled = list(filter(is_library, names))
         for name in compiled if origin.get("dir_info", {}).get("editable") else names:
             if not (info.parent / name).is_relative_to(RUNNER):
                 found[str(info.parent / name)] = InstalledFile(name, Path(project), bool(compiled))
     return found
 
 
-def _is_library(path: str) -> bool:
+def is_library(path: str) -> bool:
     return bool(re.search(r"\.so(\.[\d.]+)?$", path))
 
 
-def _is_installed(path: str) -> bool:
+def is_installed(path: str) -> bool:
     return "/site-packages/" in f"{path}/" or "/dist-packages/" in f"{path}/"
 
 
@@ -134,7 +130,7 @@ class CheckoutFinder:
                 return found
             self.replaced_copies.append(name)
             return importlib.util.spec_from_file_location(name, source)
-        if _is_installed(found.origin) or (place := checkout.place_of(found.origin)) == found.origin:
+        if is_installed(found.origin) or (place := checkout.place_of(found.origin)) == found.origin:
             return found
         if Path(place).is_file():
             return importlib.util.spec_from_file_location(name, place)
@@ -152,54 +148,3 @@ def redirect() -> None:
         sys.path[:] = [checkout.place_of(each) if Path(each).is_absolute() else each for each in sys.path]
         sys.path_importer_cache.clear()
         sys.meta_path.insert(0, CheckoutFinder(checkout))
-
-
-def evidence(checkout: Checkout) -> dict[str, Any]:
-    """Say how many modules came from the checkout, and what has been loaded that is not the commit's."""
-    installed = installed_files(checkout)
-    # A lazy module would load itself for `getattr`.
-    modules = [each for each in list(sys.modules.values()) if isinstance(each, ModuleType)]
-    named = [object.__getattribute__(each, "__dict__").get("__file__") for each in modules]
-    files = [
-        each for each in named if isinstance(each, str) and (each in installed or not _is_installed(each))
-    ]
-    files = [each for each in files if Path(each).is_file()]
-    problems = [_why_foreign(checkout, each, installed) for each in files if not _is_library(each)]
-    copies = [name for finder in sys.meta_path for name in getattr(finder, "replaced_copies", ())]
-    return {
-        "modules": sum(map(checkout.holds, files)),
-        "problem": next(filter(None, problems), None) or _why_built_otherwise(checkout, installed),
-        "installed_copies": sorted(set(copies)),
-    }
-
-
-def _why_foreign(checkout: Checkout, file: str, installed: dict[str, InstalledFile]) -> str | None:
-    if file in installed:
-        return f"{file} came from an installed copy of the project. {BUILD_EACH}"
-    if checkout.place_of(file) != file:
-        return f"{file} came from the work tree. Load it by a relative path, or with `import`."
-    return None
-
-
-def _why_built_otherwise(checkout: Checkout, installed: dict[str, InstalledFile]) -> str | None:
-    """The process's memory map also has the libraries that `ctypes` or `torch.ops` has loaded."""
-    mapped = {
-        line.split(maxsplit=5)[-1] for line in os.fsdecode(Path("/proc/self/maps").read_bytes()).splitlines()
-    }
-    for library in filter(_is_library, sorted(mapped)):
-        is_in_work_tree = Path(library).is_relative_to(checkout.work_tree) and not checkout.holds(library)
-        is_of_environment = _is_installed(library) or Path(library).is_relative_to(Path(sys.prefix).resolve())
-        if library in installed or (is_in_work_tree and not is_of_environment):
-            source = _changed_source(checkout)
-            built = f"{Path(library).name} was built from the work tree"
-            return source and f"{built}, and the commit has another {source}. {BUILD_EACH}"
-    return None
-
-
-def _changed_source(checkout: Checkout) -> str | None:
-    for folder, _, names in os.walk(checkout.folder):
-        for file in (Path(folder, name) for name in names if name.endswith(COMPILED_SOURCES)):
-            theirs = Path(checkout.work_tree, name := file.relative_to(checkout.folder))
-            if not (theirs.is_file() and filecmp.cmp(file, theirs, shallow=False)):
-                return str(name)
-    return None

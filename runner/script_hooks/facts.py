@@ -6,7 +6,7 @@ from typing import Any
 
 import torch
 
-from runner.refs import imports
+from runner.refs import evidence, imports
 from runner.runtime.torch_flags import fp32_precision
 
 LIBRARIES = ("torch", "torchvision", "timm", "numpy", "transformers", "lightning", "pytorch_lightning")
@@ -23,7 +23,7 @@ def of_process(gpu: torch.device | None) -> dict[str, Any]:
         "world_size": torch.distributed.get_world_size() if is_distributed() else 1,
         "detects_anomalies": torch.is_anomaly_enabled(),
         "executable": sys.executable,
-        "checkout": imports.evidence(_CHECKOUT) if _CHECKOUT else None,
+        "checkout": evidence.gather(_CHECKOUT) if _CHECKOUT else None,
     }
     if is_distributed():
         found["backend"] = str(torch.distributed.get_backend())

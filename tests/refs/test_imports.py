@@ -12,9 +12,11 @@ from runner.benchmarks.script.interpreter import STARTUP
 from runner.refs import imports
 
 REPORT = f"""
-import json, runpy
-refs = runpy.run_path({imports.__file__!r})
-print(json.dumps([found, refs["evidence"](refs["current"]())]))
+import json, sys, types
+sys.modules["runner"] = types.ModuleType("runner")
+sys.modules["runner"].__path__ = [{str(imports.RUNNER)!r}]
+from runner.refs import evidence, imports
+print(json.dumps([found, evidence.gather(imports.current())]))
 """
 EDITABLE_FINDER = """
 import importlib.util, sys

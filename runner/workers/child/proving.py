@@ -5,7 +5,7 @@ import sys
 from multiprocessing.connection import Connection
 from typing import Any
 
-from runner.refs import imports
+from runner.refs import evidence
 from runner.refs.imports import Checkout
 from runner.result import Section
 from runner.runtime import checked_out
@@ -23,7 +23,7 @@ class ProvingConnection(Connection):
     def send(self, message: Any) -> None:
         has_figures = isinstance(message, Reply) or (isinstance(message, Section) and message.metrics)
         if has_figures and self._modules_checked != len(sys.modules):
-            evidence = imports.evidence(self._checkout)
-            super().send(Section(environment=checked_out.proof(self._spec, self._checkout, evidence)))
+            found = evidence.gather(self._checkout)
+            super().send(Section(environment=checked_out.proof(self._spec, self._checkout, found)))
             self._modules_checked = len(sys.modules)
         super().send(message)
