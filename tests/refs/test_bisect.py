@@ -85,6 +85,7 @@ def test_an_end_that_does_not_run_is_bad_input(repo, capsys):
     repo.commit({"bisected.py": NET.format(wait=0)})
     assert cli.main(["bisect", "v1", "main", *MINE]) == 2
     assert "both ends to run. v1: RuntimeError: broken" in capsys.readouterr().err
+    assert not list(repo.folder.rglob("unfinished.jsonl")), "resuming would repeat the failure unmeasured"
 
 
 def test_it_follows_the_metric_that_is_asked_for(repo, capsys):

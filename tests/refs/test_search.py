@@ -101,7 +101,7 @@ def test_two_neighbours_need_no_search():
 
 def test_a_budget_that_runs_out_blames_nothing_unconfirmed():
     search = searched({40: 0.3}, budget_s=12, noise=0.001)
-    assert search.culprit is None and search.unfinished and not search.is_spread
+    assert search.culprit is None and not search.is_finished and not search.is_spread
 
 
 def test_the_row_that_gained_is_named_whatever_the_machines_speed_in_each_round():

@@ -106,14 +106,12 @@ def _search(
     section.metrics["bisect/pairs"] = timer.pairs
     for each in (timer.described, more):
         section.add(each)
-    verdict = next((row["verdict"] for row in section.tables.get("comparisons", [])), None)
-    is_open = bool(search.unfinished) or not ("changes" in section.tables or verdict == "same")
     if ending.status == "ok":
         section.notes.append(
             f"It measured {counted(timer.pairs, 'pair')} of processes in {timer.spent_s:.0f} s."
         )
-        section.notes += [GO_ON] if is_open else []
-    return section, ending, ending.status == "ok" and not is_open
+        section.notes += [] if search.is_finished else [GO_ON]
+    return section, ending, ending.status == "ok" and search.is_finished
 
 
 def _explain(search: Bisection, timer: PairTimer, budget_s: float, opened: session.Session) -> Section:

@@ -134,6 +134,13 @@ class Bisection:
         return rest > math.log1p(self.negligible) and parts[0].is_below(self.whole, alpha=DECIDING_ALPHA)
 
     @property
+    def is_finished(self) -> bool:
+        """Whether more time would add nothing: each change is explained, or there is none that counts."""
+        if self.steps or self.gradual or self.unfinished:
+            return not self.unfinished
+        return self._size(self.whole) + self.whole.change.half_width() < math.log1p(self.negligible)
+
+    @property
     def culprit(self) -> Range | None:
         """Return the step that explains the change, or clearly most of one that is spread."""
         step = max(self.steps, key=self._size, default=None)

@@ -112,7 +112,9 @@ class PairTimer:
         if earlier := self._earlier[first, last]:
             saved = earlier.popleft()
         else:
-            self._journal.add(saved := self._run(first, last))
+            saved = self._run(first, last)
+            if not saved.failure:  # Its cause may be gone by the time that the search is resumed.
+                self._journal.add(saved)
         self.spent_s, self.pairs = self.spent_s + saved.seconds, self.pairs + 1
         self.described = saved.described or self.described
         if saved.failure:
