@@ -76,6 +76,7 @@ def main(argv: list[str]) -> int:
 
     from runner.formats import short_path
     from runner.reporting.terminal import Terminal
+    from runner.result.warning_codes import NOT_FIT_TO_DEPLOY
     from runner.workflows.tune import run
     from runner.workflows.tune.trial import Limits
 
@@ -112,7 +113,7 @@ def main(argv: list[str]) -> int:
         if rerun:
             terminal.command(f"Run it: {rerun}", "bold")
         if outcome.model_files:
-            is_fit = all(warning.code != "synthetic_calibration" for warning in result.warnings)
+            is_fit = all(warning.code not in NOT_FIT_TO_DEPLOY for warning in result.warnings)
             files = ", ".join(map(short_path, outcome.model_files))
             terminal.line(f"{'To deploy' if is_fit else 'The model'}: {files}", "bold")
         terminal.footer(

@@ -50,7 +50,10 @@ class Signature:
     max_length: int | None = None
     """The longest sequence that the network takes, in tokens."""
     from_items: Callable[[Example], Example] | None = None
-    """Checks a batch from `dataset=custom`, and completes it to what the network takes."""
+    """Checks a batch from `dataset=custom` or `dataset=text`, and completes it to what the network takes."""
+    optional_inputs: tuple[str, ...] = ()
+    """What it takes beside its text but can do without, such as the attention mask. A file has them all."""
+    pad_id: int = 0
 
     def smallest_batch(self, at_least: int = 1) -> int:
         return max(at_least, self.batch_sizes.start)

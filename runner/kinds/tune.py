@@ -7,6 +7,7 @@ from runner.kinds.common.kind import Kind
 from runner.kinds.common.tables import TextTable, text_table
 from runner.result import Result, Row
 from runner.result.metric import Metric
+from runner.result.warning_codes import NOT_FIT_TO_DEPLOY
 from runner.spec.benchmark import BenchmarkSpec
 
 METRICS = (
@@ -47,7 +48,7 @@ def _finding(result: Result) -> str:
         return " ".join(sentences)
     models = [name for name in result.artifacts if PurePath(name).suffix in MODEL_SUFFIXES]
     settings = [name for name in result.artifacts if PurePath(name).suffix == ".yaml"]
-    if models and any(warning.code == "synthetic_calibration" for warning in result.warnings):
+    if models and any(warning.code in NOT_FIT_TO_DEPLOY for warning in result.warnings):
         sentences.append(f"The model, {models[0]} among the run's files, is not fit to deploy.")
     elif models:
         sentences.append(f"To deploy: {models[0]}, among the run's files.")

@@ -9,7 +9,7 @@ from types import ModuleType
 import torch
 
 from runner.errors import InputError, MissingExtra
-from runner.models import class_names, objective
+from runner.models import class_names, objective, text_inputs
 from runner.models.network import BuildOptions, Network
 from runner.spec.model import ModelSpec
 
@@ -22,6 +22,8 @@ def build(spec: ModelSpec, options: BuildOptions | None = None) -> Network:
     if options.dtype != torch.float32 and spec.kind != "transformers":
         network.module.to(options.dtype)
     network = objective.with_labels_and_loss(network, spec, options)
+    if optional := text_inputs.optional(network.module):
+        network = replace(network, signature=replace(network.signature, optional_inputs=optional))
     if spec.class_names is None:
         return network
     return replace(network, task=class_names.named(network.task, spec.class_names))

@@ -43,6 +43,7 @@ KEYS = (
     *_plain("engine", "provider", "provider_options", "engine_batch_size", "precision", "fp32_precision"),
     *_plain("quantize", "quantization", "calibration", "reduce_range"),
     Key("engine_files", is_incidental=True),
+    Key("engine_inputs", is_incidental=True),
     # The other settings that were in force.
     Key("precision_unobserved", is_setting=True, text="precision not observed"),
     Key("tf32_unused", is_setting=True, text="TF32 off"),

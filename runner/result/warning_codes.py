@@ -33,6 +33,7 @@ WarningCode = Literal[
     # From an engine or int8.
     "output_mismatch",
     "synthetic_calibration",
+    "no_attention_mask",
     "little_quantized",
     "no_accuracy_to_lose",
     "nodes_on_cpu",
@@ -69,3 +70,5 @@ NOISE_WARNINGS: Codes = (*SYMPTOMS, "contended", "few_samples")
 """The warnings that are about one process's own timing, and do not apply to `ab`."""
 REMEDIED_BY_PAIRING: Codes = ("contended", "unsteady", "few_samples")
 """The warnings about a job's first pass that do not apply to its paired figure."""
+NOT_FIT_TO_DEPLOY: Codes = ("synthetic_calibration", "no_attention_mask")
+"""The warnings about an exported file whose speed holds all the same."""

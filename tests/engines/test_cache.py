@@ -93,7 +93,7 @@ def files_limited_to(size):
 
 @pytest.mark.slow
 def test_a_full_disk_is_named_and_not_remembered_as_a_failed_export(run, tmp_path, monkeypatch):
-    def write(network, inputs, any_batch, path):
+    def write(network, inputs, axes, path):
         with onnx_export.refusing("It does not export", "Try another engine."), files_limited_to(1000):
             torch.save(torch.ones(9999), path)
 

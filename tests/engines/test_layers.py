@@ -32,7 +32,7 @@ def test_openvinos_running_means_become_the_time_of_each_run():
 
     compiled, operation = mock.MagicMock(), mock.MagicMock(get_friendly_name=lambda: "conv")
     compiled.get_runtime_model().get_ops.return_value = [operation]
-    binding = RequestBinding(compiled, [], profiled=True, source_products={})
+    binding = RequestBinding(compiled, [], profiled=True, observe=dict)
     for mean in (100, 200, 200):  # Of runs of 100, 300 and 200 microseconds.
         node = mock.Mock(node_name="conv", real_time=timedelta(microseconds=mean))
         node.status.name = "EXECUTED"

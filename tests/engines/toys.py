@@ -116,3 +116,32 @@ def upsampling():
 
 def ignoring_train(train):
     return patches(False)
+
+
+class Bag(nn.Module):
+    """The mean of a text's embeddings."""
+
+    def __init__(self, quirk="none"):
+        super().__init__()
+        self.table, self.head, self.quirk = nn.Embedding(50, 8), nn.Linear(8, 3), quirk
+        self.positions = nn.Parameter(torch.randn(8, 8))
+
+    def forward(self, input_ids, attention_mask=None):
+        x = self.table(input_ids)
+        if self.quirk == "one length":
+            x = x + self.positions
+        if self.quirk == "another path when short" and input_ids.shape[1] < 4:
+            x = -x
+        if attention_mask is None or (
+            self.quirk == "reads its mask on the host" and attention_mask.numpy().all()
+        ):
+            return self.head(x.mean(1))
+        return self.head((x * attention_mask[..., None]).sum(1) / attention_mask.sum(1, keepdim=True))
+
+
+class OddAlone(nn.Linear):
+    def __init__(self):
+        super().__init__(4, 3)
+
+    def forward(self, x):
+        return super().forward(x if x.shape[0] > 1 else -x)

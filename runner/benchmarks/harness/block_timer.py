@@ -128,7 +128,7 @@ def block_timers(
         # Make this phase first, because making a phase empties the allocator's cache.
         timers, whole_session = {}, Phase(context, "ab", section)
         for metric in [only] if only else kinds.block_metrics(context.spec.benchmark.kind):
-            phase = Phase(context, metric.partition("/")[0], section, is_described=not only)
+            phase = Phase(context, metric.partition("/")[0], section, is_described=not only, is_trial=trial)
             timers[phase.name] = timer = _prepare(phase, stack, trial)
             phase.drop_warmup_from_peak()
             timer.choose_steps(GPU_BLOCK_S if context.device.is_asynchronous else CPU_BLOCK_S)

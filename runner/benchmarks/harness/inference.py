@@ -4,18 +4,20 @@ import contextlib
 import ctypes
 import math
 from collections.abc import Sequence
-from functools import partial
+from typing import Any
 
 import torch
 from torch import Tensor
 
-from runner.benchmarks.harness import arithmetic_types, calibration, counting, output_checks
+from runner.benchmarks.harness import arithmetic_types, calibration, counting, file_check, output_checks
 from runner.benchmarks.harness.phase import Phase
-from runner.errors import WrongFigure
+from runner.errors import Unsupported, WrongFigure
 from runner.inputs.batches import Batch
+from runner.inputs.sequences import MASK, completed, length_axes
+from runner.inputs.trees import named_tensors
 from runner.models.network import Network
 from runner.result import arithmetic
-from runner.runtime.engines.base import Inference, InferenceRequest, Step
+from runner.runtime.engines.base import Inference, InferenceRequest, OpenAxes, Step
 from runner.runtime.settings import HALF_TYPES, autocast
 from runner.runtime.torch_flags import compiler_off
 
@@ -32,23 +34,61 @@ def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
     If the engine has its own copy of the weights, `network.module` is replaced by an empty module.
     """
     context = phase.context
+    batches = [*batches, *phase.shortest_batches]
     if not context.spec.needs_export:
         if context.spec.precision in HALF_TYPES and phase.is_described:
             _check_autocast(
                 phase, network, counting.small_batch(context, network, batches[0], training=False)
             )
         return context.engine.inference(network, request(phase, network, batches)).step
+    names = network.signature.optional_inputs
+    if completed(batches[0].inputs, names) is batches[0].inputs or (
+        context.spec.engine == "torch" and context.device.is_gpu  # It exports nothing.
+    ):
+        return _checked(phase, network, batches)
+    try:
+        return with_inputs(_checked(phase, network, [_with(each, names) for each in batches]), names)
+    except Unsupported:
+        if "engine_files" in phase.section.environment and context.spec.quantize:
+            raise
+    phase.section.environment.pop("engine_files", None)
+    step = _checked(phase, network, batches)
+    message = f"{network.name} does not export with its {MASK}, so the file is wrong on padded samples."
+    phase.warn("no_attention_mask", message, "Deploy it only for batches with no padding.")
+    return step
+
+
+def _with(batch: Batch, names: Sequence[str]) -> Batch:
+    return batch._replace(inputs=completed(batch.inputs, names))
+
+
+def with_inputs(step: Step, names: Sequence[str]) -> Step:
+    """Return a step that adds these optional inputs to a batch, once for as long as it is repeated."""
+    last: list[Any] = [None, None]
+
+    def complete_and_run(batch: Batch) -> Any:
+        if batch is not last[0]:
+            last[:] = batch, _with(batch, names)
+        return step(last[1])
+
+    return complete_and_run
+
+
+def _checked(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
+    """Convert the model. While its outputs are wrong, leave fewer axes open."""
+    asked = request(phase, network, batches)
     expected = [output_checks.eager_outputs(network, batch) for batch in batches]
-    prepared, error = _converted(phase, network, request(phase, network, batches), expected)
+    prepared, error = _converted(phase, network, asked, expected)
     if error > _limit(phase) and _is_random(network, batches[0], expected[0]):
         phase.note("There is no output error, as the model's own outputs differ from call to call.")
     else:
-        if error > _limit(phase) and not (prepared.needs_module or network.file):
-            # The exporter may have followed a path that the model takes only at another batch size.
+        # The exporter may have followed a path that the model takes only at another shape.
+        while error > _limit(phase) and prepared.open_axes and not (network.file or phase.shortest_batches):
+            asked = asked._replace(open_axes=OpenAxes(prepared.open_axes - 1))
             del prepared, phase.section.environment["engine_files"]
-            for_each_size = request(phase, network, batches)._replace(any_batch=False)
-            prepared, error = _converted(phase, network, for_each_size, expected)
+            prepared, error = _converted(phase, network, asked, expected)
         _judge(phase, network, error)
+    phase.open_axes = prepared.open_axes
     phase.engine_gpu_memory_mb = prepared.own_gpu_memory_mb
     if network.file:
         network.file.release()
@@ -83,6 +123,8 @@ def _converted(
     )
     if phase.is_described or first > EXPECTED_ERRORS["fp32"]:
         arithmetic_types.record(phase, prepared.macs_by_type())
+    if phase.is_trial or (phase.is_described and length_axes([asked.batches[0].inputs])):
+        others.append(file_check.largest_error(network, prepared, asked.batches[0]))
     return prepared, max([first, *(each for each in others if each > _limit(phase))])
 
 
@@ -112,7 +154,17 @@ def request(phase: Phase, network: Network, batches: Sequence[Batch]) -> Inferen
     def progress(label: str) -> None:
         phase.context.progress(f"{phase.name}: {label}", 0, None)
 
-    return InferenceRequest(batches, phase.section, partial(calibration.inputs, phase, network), progress)
+    def calibration_inputs(batch_size: int) -> list[Any]:
+        names = [
+            name
+            for name in network.signature.optional_inputs
+            if name in dict(named_tensors(batches[0].inputs))
+        ]
+        return [completed(each, names) for each in calibration.inputs(phase, network, batch_size)]
+
+    return InferenceRequest(
+        batches, phase.section, calibration_inputs, progress, phase.open_axes, phase.has_many_shapes
+    )
 
 
 def _judge(phase: Phase, network: Network, error: float) -> None:

@@ -20,6 +20,7 @@ from runner.result import RunWarning, Samples, Section, summary
 from runner.result.warning_codes import WarningCode
 from runner.runtime.clocks import Clock
 from runner.runtime.devices.allocator import AllocatorCounts
+from runner.runtime.engines.base import OpenAxes
 from runner.runtime.hardware.contention import ContentionMeter
 from runner.runtime.hardware.monitor import Monitor
 from runner.runtime.measure import Case, measure, repeated, time_once
@@ -49,6 +50,13 @@ class Phase:
     """Whether the ranks communicate in every step."""
     is_described: bool = True
     """False if only its times are kept, so that no pass need observe what it runs."""
+    is_trial: bool = False
+    """Whether `tune` may hand its exported file to the user."""
+    open_axes: OpenAxes = field(init=False, default=OpenAxes.BATCH_AND_LENGTH)
+    """The most that an export may leave open. A file that has proved wrong lowers it."""
+    has_many_shapes: bool = field(init=False, default=False)
+    shortest_batches: list[Batch] = field(init=False, default_factory=list)
+    """If the data's lengths vary: the shortest sample, as the one batch of this list."""
     unit: str = field(init=False, default="images")
     """What the batches count, in the plural. Metrics are named after it, as in `images_per_s`."""
     tokens: int = field(init=False, default=0)

@@ -8,6 +8,7 @@ from runner.benchmarks.harness import inference
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.layers import roll_up, rows, totals
+from runner.inputs.sequences import completed
 from runner.kinds.layers import LayersSpec
 from runner.result import Row, Samples, Section
 from runner.runtime.engines.base import NodeTime
@@ -28,6 +29,8 @@ def run(context: Context, benchmark: LayersSpec) -> Section:
     step(batch)
     phase.record_peak_memory()  # Now, before the profiled copy is loaded.
 
+    if not any(warning.code == "no_attention_mask" for warning in section.warnings):
+        batch = batch._replace(inputs=completed(batch.inputs, network.signature.optional_inputs))
     request = inference.request(phase, network, [batch])._replace(section=Section())
     profiled = FileStep(engine, context.network(Section(), inference=True), request, profiled=True)
     for _ in range(context.spec.warmup.iterations):

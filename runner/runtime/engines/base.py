@@ -1,5 +1,6 @@
 """What a benchmark may ask of an engine."""
 
+import enum
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, Protocol
 
@@ -12,18 +13,28 @@ Step = Callable[[Batch], Any]
 """Processes one batch. On an asynchronous device it only queues the work."""
 
 
+class OpenAxes(enum.IntEnum):
+    """The axes of a file's inputs that may have any size."""
+
+    NONE = 0
+    BATCH = 1
+    BATCH_AND_LENGTH = 2
+
+
 class InferenceRequest(NamedTuple):
     """What an engine needs, beside the network, to export it and to quantize it."""
 
     batches: Sequence[Batch]
-    """One batch of each size that will be timed."""
+    """One batch of each shape that will be timed, or with `many_shapes` the largest and the smallest."""
     section: Section
     """Where the engine records its set-up times, and the settings that are in force."""
     calibration: Callable[[int], list[Any]]
     """Returns the inputs of the calibration batches, on the CPU, given a batch size."""
     progress: Callable[[str], object]
-    any_batch: bool = True
-    """Whether one export may serve every batch size."""
+    open_axes: OpenAxes = OpenAxes.BATCH_AND_LENGTH
+    """The most that an export may leave open."""
+    many_shapes: bool = False
+    """Whether the step will meet too many shapes to be specialised for each."""
 
 
 class Inference(NamedTuple):
@@ -39,6 +50,9 @@ class Inference(NamedTuple):
     """False if the engine has its own copy of the weights, for every batch size."""
     own_gpu_memory_mb: float = 0.0
     """The GPU memory that the engine holds outside PyTorch's allocator."""
+    open_axes: OpenAxes = OpenAxes.NONE
+    load_file: Callable[[], Callable[[Any], Any]] | None = None
+    """For a file that Runner exported: loads it as a user would, as a function from inputs to outputs."""
 
 
 class NodeTime(NamedTuple):

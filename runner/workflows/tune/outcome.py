@@ -66,8 +66,11 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
     return None
 
 
-def int8_notes(winner: Result, limits: Limits) -> list[str]:
+def file_notes(winner: Result, limits: Limits) -> list[str]:
+    """Say what the winner's file takes, how to run it, and what it loses."""
     notes = _accuracy_notes(winner, limits)
+    if inputs := winner.environment.get("engine_inputs"):
+        notes.insert(0, f"The file takes {', '.join(inputs)}.")
     files = winner.environment.get("engine_files", [""])
     return [HOW_TO_RUN_PT2, *notes] if files[0].endswith(".pt2") else notes
 

@@ -33,7 +33,7 @@ from runner.workflows.resuming.draft import earlier_attempts
 from runner.workflows.resuming.journal import Heading, Journal
 from runner.workflows.tune import experiment, model_files, script_lines, script_space, start
 from runner.workflows.tune.evaluator import Evaluator
-from runner.workflows.tune.outcome import SearchOutcome, int8_notes, why_no_recommendation
+from runner.workflows.tune.outcome import SearchOutcome, file_notes, why_no_recommendation
 from runner.workflows.tune.script_results import ResultCheck
 from runner.workflows.tune.search import MIN_GAIN, Search
 from runner.workflows.tune.space import Space, space
@@ -121,7 +121,7 @@ def execute(
                 section.notes += [] if search.exhausted else [CUT_SHORT]
             outcome.best.is_winner, outcome.best.verdict = True, "the winner"
             winner = trials.result_of(outcome.best)
-            section.notes += int8_notes(winner, limits)
+            section.notes += file_notes(winner, limits)
             if check and outcome.best.changes:
                 section.tables["script_lines"] = script_lines.rows(outcome.best.changes, winner)
                 section.notes += [check.description, *script_lines.notes(outcome.best.changes)]

@@ -1,7 +1,7 @@
-"""Export a network to a file, once for every batch size if it allows that, and keep the file in the cache."""
+"""Export a network to a file, once for every shape if it allows that, and keep the file in the cache."""
 
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +10,13 @@ import torch
 
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
-from runner.inputs.trees import tensors
+from runner.inputs.sequences import Axes, length_axes
+from runner.inputs.trees import named_tensors, sample_shapes, tensors
 from runner.models.network import Arithmetic, Network
 from runner.result import RunWarning
 from runner.runtime import full_disk, model_code
 from runner.runtime.engine_cache import contents_digest, hold
+from runner.runtime.engines.base import InferenceRequest, OpenAxes
 from runner.runtime.engines.conversion import trace
 from runner.runtime.engines.conversion.flat_module import open_example
 from runner.runtime.engines.conversion.stages import Stages
@@ -24,8 +26,8 @@ ANY_BATCH_FROM = 4096
 """A limit on the batch beyond this comes from a kernel's index type, and not from the model."""
 SMALL_FILE_MB = 1.0
 """Below this, a file's size is more that of its graph than of its weights."""
-Writer = Callable[[Network, Any, bool, Path], object]
-"""Called with a network, example inputs, whether to leave the batch axis open, and the path to write."""
+Writer = Callable[[Network, Any, Axes, Path], object]
+"""Called with a network, example inputs, the axes to leave open, and the path to write."""
 
 
 class ExportedFile(NamedTuple):
@@ -38,6 +40,15 @@ class ExportedFile(NamedTuple):
     batch_size: int | None
     """The only batch size that it takes, or None if it takes any."""
     arithmetic: Callable[[], Arithmetic]
+    axes: Axes | None = None
+    """The axes that Runner left open. None for a file that it did not export."""
+
+    @property
+    def open_axes(self) -> OpenAxes:
+        if self.batch_size:
+            return OpenAxes.NONE
+        has_length = self.axes is None or any(len(each) > 1 for each in self.axes.values())
+        return OpenAxes.BATCH_AND_LENGTH if has_length else OpenAxes.BATCH
 
     @property
     def path(self) -> Path:
@@ -75,28 +86,50 @@ def export(
         # A model may have code that runs only while it is exported, which no eager pass shows.
         exporter = [*exporter, *model_code.identity(stages.spec.model)]
 
-        def write_open(folder: Path) -> None:
+        def write_open(example: Any, axes: Axes, folder: Path) -> None:
             try:
-                write(network, example, True, folder / name)
+                write(network, example, axes, folder / name)
             except Unsupported as error:  # The folder is cached without the file, so this is not tried again.
                 full_disk.check(folder, str(error))
                 (folder / name).unlink(missing_ok=True)
 
-        if stages.request.any_batch and (example := open_example(network, batch)) is not None:
+        request = stages.request
+        if request.open_axes and (example := open_example(network, batch)) is not None:
             traced = trace.trace(network, example)
-            folder = stages.cached("export", [name, "open", traced.digest, exporter], write_open)
-            if (folder / name).exists() and all(
-                _is_same_work(network, each, traced, example, stages.spec) for each in stages.request.batches
-            ):
-                return ExportedFile(
-                    _with_weights(folder / name), contents_digest(folder), None, lambda: traced.arithmetic
-                )
+            for axes in _axes_to_try(request):
+                key = [name, axes, traced.digest, exporter]
+                folder = stages.cached("export", key, partial(write_open, example, axes))
+                if (folder / name).exists() and all(
+                    _is_same_work(network, each, traced, example, stages.spec) for each in request.batches
+                ):
+                    files, digest = _with_weights(folder / name), contents_digest(folder)
+                    return ExportedFile(files, digest, None, lambda: traced.arithmetic, axes)
+        if has_varying_lengths(request):
+            raise Unsupported(
+                f"{network.name} exports only at one length, and the dataset's lengths vary. "
+                "Pass engine=torch, without quantize."
+            )
         traced = trace.trace(network, batch.inputs)
         key = [name, "fixed", traced.digest, exporter]
-        folder = stages.cached("export", key, lambda draft: write(network, batch.inputs, False, draft / name))
+        folder = stages.cached("export", key, lambda draft: write(network, batch.inputs, {}, draft / name))
         return ExportedFile(
-            _with_weights(folder / name), contents_digest(folder), batch.size, lambda: traced.arithmetic
+            _with_weights(folder / name), contents_digest(folder), batch.size, lambda: traced.arithmetic, {}
         )
+
+
+def has_varying_lengths(request: InferenceRequest) -> bool:
+    return any(
+        sample_shapes(each.inputs) != sample_shapes(request.batches[0].inputs) for each in request.batches
+    )
+
+
+def _axes_to_try(request: InferenceRequest) -> Iterator[Axes]:
+    inputs = [each.inputs for each in request.batches]
+    batch_alone = {name: {0: "batch"} for name, _ in named_tensors(inputs[0])}
+    if request.open_axes == OpenAxes.BATCH_AND_LENGTH and (lengths := length_axes(inputs)):
+        yield {name: axes | lengths.get(name, {}) for name, axes in batch_alone.items()}
+    if not has_varying_lengths(request):
+        yield batch_alone
 
 
 def _is_same_work(
@@ -106,18 +139,22 @@ def _is_same_work(
     size = len(next(tensors(example)))
     if batch.size == size or (batch.size > 1 and not spec.model.runs_users_code):
         return True
+    if sample_shapes(batch.inputs) != sample_shapes(example):  # Only its outputs can be compared.
+        return True
     own = trace.trace(network, batch.inputs).arithmetic
     return [size * macs for macs in own] == [batch.size * macs for macs in traced.arithmetic]
 
 
-def require_open_batch(program: torch.export.ExportedProgram) -> None:
-    """Raise ValueError if the program holds only for some batch sizes, as when it splits the batch."""
-    for node in program.graph.find_nodes(op="placeholder"):
-        if node.name in program.graph_signature.user_inputs:
-            size = node.meta["val"].shape[0]
-            bounds = None if isinstance(size, int) else program.range_constraints.get(size.node.expr)
-            if isinstance(size, int) or (bounds and bounds.upper < ANY_BATCH_FROM):
-                raise ValueError("the model limits its batch size")
+def require_open(program: torch.export.ExportedProgram, axes: Axes) -> None:
+    """Raise ValueError if the program holds only for one length, or for only some batch sizes."""
+    placeholders = program.graph.find_nodes(op="placeholder")
+    inputs = [node for node in placeholders if node.name in program.graph_signature.user_inputs]
+    for node, opened in zip(inputs, axes.values(), strict=False):
+        shape = node.meta["val"].shape
+        if any(isinstance(shape[axis], int) for axis in opened):
+            raise ValueError("the model fixes an axis")
+        if (bounds := program.range_constraints.get(shape[0].node.expr)) and bounds.upper < ANY_BATCH_FROM:
+            raise ValueError("the model limits its batch size")
 
 
 def _copy_files(paths: tuple[Path, ...], folder: Path) -> None:
@@ -136,6 +173,11 @@ def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, meth
     if "engine_files" in section.environment:
         return
     section.environment["engine_files"] = [str(path) for path in final.paths]
+    if final.axes is not None:
+        section.environment["engine_inputs"] = [
+            f"{name} [{', '.join(str(final.axes.get(name, {}).get(*each)) for each in enumerate(tensor.shape))}]"
+            for name, tensor in named_tensors(stages.request.batches[0].inputs)
+        ]
     section.metrics["engine/model_mb"] = final.megabytes
     if method:
         section.environment |= {"quantize": "int8", "quantization": method}

@@ -12,11 +12,12 @@ from torch import Tensor
 
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
+from runner.inputs.trees import named_tensors
 from runner.models.network import Network
 from runner.models.onnx import graph
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Compilation, Inference, InferenceRequest, NodeTime
-from runner.runtime.engines.conversion.export import ExportedFile, record_file
+from runner.runtime.engines.conversion.export import ExportedFile, has_varying_lengths, record_file
 from runner.runtime.engines.conversion.flat_module import filled, output_form
 from runner.runtime.engines.conversion.layer_names import LayerNames
 from runner.runtime.engines.conversion.onnx_export import named_inputs, to_onnx
@@ -32,7 +33,7 @@ NamedTensors = dict[str, Tensor]
 
 
 class Binding(Protocol):
-    """A loaded model with its buffers, for inputs of one shape."""
+    """A loaded model with its buffers, for inputs of one shape or of any."""
 
     def bind(self, inputs: NamedTensors) -> None:
         """Point the engine at these tensors, without a copy. The caller keeps them alive."""
@@ -47,8 +48,9 @@ class Binding(Protocol):
         """If it was loaded for profiling: yield the nodes' times for each run so far."""
 
 
-LoadedModel = Callable[[NamedTensors], Binding]
-"""Returns a binding for inputs of that shape."""
+LoadedModel = Callable[[NamedTensors, bool], Binding]
+"""Returns a binding for inputs of that shape, or if the flag is set for inputs of any shape."""
+FileFunction = Callable[[NamedTensors], list[Tensor]]
 
 
 @dataclass(frozen=True)
@@ -80,13 +82,27 @@ class FileEngine(ABC):
     def load(self, file: ExportedFile, stages: Stages, profiled: bool) -> LoadedModel:
         """Load the file under the run's settings, and record those that are in force."""
 
+    @abstractmethod
+    def load_plainly(self, file: ExportedFile) -> FileFunction:
+        """Load the file as a user would, on the CPU and in fp32, to check it."""
+
     def inference(self, network: Network, request: InferenceRequest) -> Inference:
         self.check()
         request.section.environment["engine"] = self.spec.engine
         step = FileStep(self, network, request)
         return Inference(
-            step, partial(step.macs_by_type, request.batches[0]), not step.takes_any_batch, step.gpu_memory_mb
+            step,
+            partial(step.macs_by_type, request.batches[0]),
+            not step.takes_any_batch,
+            step.gpu_memory_mb,
+            step.file.open_axes,
+            None if network.file else partial(self._as_function, step.file),
         )
+
+    def _as_function(self, file: ExportedFile) -> Callable[[Any], list[Tensor]]:
+        with refusing(f"{self.title} cannot load its file", "Try another engine."):
+            run = self.load_plainly(file)
+        return lambda inputs: run({name: each.cpu().contiguous() for name, each in named_tensors(inputs)})
 
     def scope_suffix(self, inference: bool) -> str:
         return f"; in {self.title}, int8" if self.spec.quantize else f"; in {self.title}"
@@ -119,12 +135,17 @@ class FileStep:
         self._stages = Stages(engine.spec, request, can_fork=not engine.device.is_gpu)
         self._models: dict[int | None, LoadedModel] = {}
         self._by_size: dict[int, tuple[Binding, Any]] = {}
+        self._for_any_shape: tuple[Binding, Any] | None = None
+        # On a GPU, a change of shape has every convolution planned again, so each batch size keeps a binding.
+        self._wants_any_shape = has_varying_lengths(request) or (
+            request.many_shapes and not engine.device.is_gpu
+        )
         self._batch: Batch | None = None
         self._outputs: list[Tensor] | None = None
         self._form_of_any: Any = None
         self.gpu_memory_mb = 0.0
         for batch in request.batches:
-            self._prepare(batch)
+            self._prepared(batch)
 
     @property
     def takes_any_batch(self) -> bool:
@@ -132,7 +153,7 @@ class FileStep:
 
     def __call__(self, batch: Batch) -> Any:
         if batch is not self._batch:
-            self._binding, self._form = self._by_size.get(batch.size) or self._prepare(batch)
+            self._binding, self._form = self._prepared(batch)
             self._inputs = named_inputs(self._network, batch.inputs)
             self._binding.bind(self._inputs)
             self._batch = batch
@@ -142,11 +163,14 @@ class FileStep:
         return self._tree
 
     def macs_by_type(self, batch: Batch) -> MacsByType | None:
-        return self._by_size[batch.size][0].macs_by_type(named_inputs(self._network, batch.inputs))
+        return self._prepared(batch)[0].macs_by_type(named_inputs(self._network, batch.inputs))
 
     def node_times(self) -> list[list[NodeTime]]:
         is_wrapped = not (self._network.file or isinstance(self._network.module, torch.jit.ScriptModule))
         return list(self._binding.node_times(LayerNames(self._source.path, is_wrapped)))
+
+    def _prepared(self, batch: Batch) -> tuple[Binding, Any]:
+        return self._for_any_shape or self._by_size.get(batch.size) or self._prepare(batch)
 
     def _prepare(self, batch: Batch) -> tuple[Binding, Any]:
         """Set the engine up for a batch size. Return its binding, and the form of the network's output."""
@@ -154,6 +178,8 @@ class FileStep:
         file = None
         if not self.takes_any_batch:
             file = self._convert(batch)
+            if not self._models:
+                self.file = file
             self._form_of_any = output_form(self._network, batch, file.batch_size)
         inputs = named_inputs(self._network, batch.inputs)
         free_before = self._free_gpu_bytes()
@@ -163,7 +189,8 @@ class FileStep:
         ):
             if file:
                 self._models[file.batch_size] = engine.load(file, self._stages, self._profiled)
-            binding = self._models[None if self.takes_any_batch else batch.size](inputs)
+            any_shape = self._wants_any_shape and (self.takes_any_batch or bool(self._network.file))
+            binding = self._models[None if self.takes_any_batch else batch.size](inputs, any_shape)
             binding.bind(inputs)
             for _ in range(SETTLING_RUNS if engine.device.is_gpu else 1):
                 binding.run()  # The first run allocates, autotunes, and may build TensorRT's engine.
@@ -175,6 +202,7 @@ class FileStep:
                 f"{engine.title} took {self.gpu_memory_mb:,.0f} MB, which is over memory_limit_gb"
             )
         self._by_size[batch.size] = binding, self._form_of_any
+        self._for_any_shape = self._by_size[batch.size] if any_shape else None
         return self._by_size[batch.size]
 
     def _convert(self, batch: Batch) -> ExportedFile:

@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from runner.inputs.batches import Batch, head
+from runner.inputs.sequences import MASK
 from runner.inputs.trees import call, map_tensors, tensors
 from runner.models.network import Network
 from runner.runtime.torch_flags import cudnn_off
@@ -42,7 +43,12 @@ def open_example(network: Network, batch: Batch) -> Any:
     if len(network.signature.batch_sizes) == 1:
         return None
     rows = torch.arange(network.signature.smallest_batch(OPEN_EXAMPLE_SIZE)) % batch.size
-    return map_tensors(lambda each: each[rows.to(each.device)].contiguous(), batch.inputs)
+    if type(batch.inputs) is not dict or getattr(batch.inputs.get(MASK), "ndim", 0) != 2:
+        return map_tensors(lambda each: each[rows.to(each.device)].contiguous(), batch.inputs)
+    # A model may take a short cut if nothing is padded. The example is the same at every batch size.
+    example = map_tensors(lambda each: each[(0 * rows).to(each.device)].contiguous(), batch.inputs)
+    example[MASK][-1, max(example[MASK].shape[1] - 1, 1) :] = 0
+    return example
 
 
 def output_form(network: Network, batch: Batch, fixed_size: int | None) -> Any:

@@ -24,13 +24,14 @@ ONNX_TYPES = {dtype: number for number, dtype in TORCH_TYPES.items()}
 class SessionBinding:
     """ONNX Runtime's `Binding`."""
 
-    def __init__(self, session: Any, device: Device, observe: Observe, inputs: NamedTensors) -> None:
+    def __init__(self, session: Any, device: Device, observe: Observe, inputs: NamedTensors | None) -> None:
+        """`inputs` have the only shape that it will get. None stands for any."""
         self._observe = observe
         self._session, self._device, self._io = session, device, session.io_binding()
         self._place = device.torch.type, device.torch.index or 0
         self._input_names = [each.name for each in session.get_inputs()]
         self._output_names = [each.name for each in session.get_outputs()]
-        self._outputs = _allocate_outputs(session, inputs, device)
+        self._outputs = _allocate_outputs(session, inputs, device) if inputs else None
         for name, tensor in zip(self._output_names, self._outputs or [], strict=False):
             self._io.bind_output(name, *self._describe(tensor))
 

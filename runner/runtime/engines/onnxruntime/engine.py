@@ -17,6 +17,7 @@ from runner.runtime.engines.conversion.export import ExportedFile
 from runner.runtime.engines.conversion.file_engine import (
     CalibrationSet,
     FileEngine,
+    FileFunction,
     LoadedModel,
     NamedTensors,
 )
@@ -100,7 +101,17 @@ class OnnxRuntimeEngine(FileEngine):
         # On a GPU, a session plans every convolution again whenever the shape changes, so each shape has one.
         session = new_session if self.device.is_gpu else functools.cache(new_session)
         observe = partial(self._macs_by_type, path, provider, tensor_cores)
-        return lambda inputs: SessionBinding(session(), self.device, observe, inputs)
+        return lambda inputs, any_shape: SessionBinding(
+            session(), self.device, observe, None if any_shape else inputs
+        )
+
+    def load_plainly(self, file: ExportedFile) -> FileFunction:
+        session = onnxruntime.InferenceSession(file.path, self._options(), [providers.CPU])
+        names = [each.name for each in session.get_inputs()]
+        return lambda inputs: [
+            torch.from_numpy(each)
+            for each in session.run(None, {name: inputs[name].numpy() for name in names})
+        ]
 
     def _macs_by_type(
         self, path: Path, provider: str, tensor_cores: bool, inputs: NamedTensors

@@ -1,6 +1,6 @@
 """Run a compiled OpenVINO model on PyTorch's own memory, with no copy in either direction."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import openvino
@@ -10,18 +10,17 @@ from torch import Tensor
 from runner.runtime.engines.base import NodeTime
 from runner.runtime.engines.conversion.file_engine import NamedTensors
 from runner.runtime.engines.conversion.layer_names import LayerNames
-from runner.runtime.engines.openvino import product_types
 from runner.runtime.product_types import MacsByType
 
 
 class RequestBinding:
-    """OpenVINO's `Binding`: one inference request of a model that is compiled for one shape."""
+    """OpenVINO's `Binding`: one inference request of a compiled model."""
 
     def __init__(
-        self, compiled: Any, names: list[str], profiled: bool, source_products: dict[str, int]
+        self, compiled: Any, names: list[str], profiled: bool, observe: Callable[[], MacsByType | None]
     ) -> None:
         """`names` has the name of each of the model's inputs, in order."""
-        self._source_products = source_products
+        self._observe = observe
         self._compiled, self._names, self._request = compiled, names, compiled.create_infer_request()
         self._is_static = all(each.partial_shape.is_static for each in compiled.outputs)
         self._outputs: list[Tensor] | None = None
@@ -40,7 +39,7 @@ class RequestBinding:
         return self._outputs
 
     def macs_by_type(self, inputs: NamedTensors) -> MacsByType | None:
-        return product_types.macs_by_type(self._compiled, self._source_products)
+        return self._observe()
 
     def node_times(self, names: LayerNames) -> Iterator[list[NodeTime]]:
         assert self._profiles is not None

@@ -15,6 +15,7 @@ from runner.runtime.engines.conversion.export import ExportedFile
 from runner.runtime.engines.conversion.file_engine import (
     CalibrationSet,
     FileEngine,
+    FileFunction,
     LoadedModel,
     NamedTensors,
 )
@@ -22,6 +23,7 @@ from runner.runtime.engines.conversion.stages import Stage, Stages, versions
 from runner.runtime.engines.openvino import product_types
 from runner.runtime.engines.openvino.binding import RequestBinding
 from runner.runtime.hardware import host
+from runner.runtime.product_types import MacsByType
 
 FILE = "model.xml"
 TYPES = {"fp32": "f32", "tf32": "f32", "fp16": "f16", "bf16": "bf16"}
@@ -53,14 +55,24 @@ class OpenVinoEngine(FileEngine):
     def load(self, file: ExportedFile, stages: Stages, profiled: bool) -> LoadedModel:
         return partial(self._compile, file, stages, profiled)
 
+    def load_plainly(self, file: ExportedFile) -> FileFunction:
+        config = {"INFERENCE_PRECISION_HINT": "f32", "ENABLE_CPU_PINNING": False}
+        compiled = _core().compile_model(file.path, "CPU", config)
+        names = {name for each in compiled.inputs for name in each.names}
+        return lambda inputs: [
+            torch.from_numpy(each)
+            for each in compiled({name: inputs[name].numpy() for name in names & inputs.keys()}).to_tuple()
+        ]
+
     def _compile(
-        self, file: ExportedFile, stages: Stages, profiled: bool, inputs: NamedTensors
+        self, file: ExportedFile, stages: Stages, profiled: bool, inputs: NamedTensors, any_shape: bool
     ) -> RequestBinding:
         OpenVinoEngine._has_started_threads = True
         core, threads = _core(), torch.get_num_threads()
         model = core.read_model(file.path)
         names = [next(name for name in inputs if name in each.names) for each in model.inputs]
         shapes = {index: list(inputs[name].shape) for index, name in enumerate(names)}
+        of_any_shape = model.clone() if any_shape else None
         model.reshape(shapes)
         config: dict[str, Any] = {
             "PERFORMANCE_HINT": "LATENCY",
@@ -72,15 +84,27 @@ class OpenVinoEngine(FileEngine):
             "CPU_DENORMALS_OPTIMIZATION": self.spec.flush_denormals,
             "PERF_COUNT": profiled,
         }
-        # OpenVINO keeps the compiled model in the folder itself, from its first use.
-        key = [file.key, shapes, config, sorted(host.cpu_flags())]
-        folder = stages.cached(
-            "setup", key, lambda draft: core.compile_model(model, "CPU", config | {"CACHE_DIR": str(draft)})
-        )
-        cached = {} if profiled else {"CACHE_DIR": str(folder)}  # A cached model has lost its nodes' origins.
-        compiled = core.compile_model(model, "CPU", config | cached)
+        compile_model = partial(self._cached, file, stages, config, profiled)
+        compiled = compile_model(of_any_shape or model)
         self._read_back(compiled, stages, threads)
-        return RequestBinding(compiled, names, profiled, product_types.source_products(model))
+        products = product_types.source_products(model)
+
+        def observe() -> MacsByType | None:
+            """The graph for any shape does not show its sizes, so the one for this shape gives the types."""
+            return product_types.macs_by_type(compile_model(model) if any_shape else compiled, products)
+
+        return RequestBinding(compiled, names, profiled, observe)
+
+    def _cached(
+        self, file: ExportedFile, stages: Stages, config: dict[str, Any], profiled: bool, model: Any
+    ) -> Any:
+        """Compile the model. OpenVINO keeps it in the cache's folder itself, from its first use."""
+        shapes = [str(each.partial_shape) for each in model.inputs]
+        compile_model = partial(_core().compile_model, model, "CPU")
+        key = [file.key, shapes, config, sorted(host.cpu_flags())]
+        folder = stages.cached("setup", key, lambda draft: compile_model(config | {"CACHE_DIR": str(draft)}))
+        # A cached model has lost its nodes' origins.
+        return compile_model(config if profiled else config | {"CACHE_DIR": str(folder)})
 
     def _read_back(self, compiled: Any, stages: Stages, asked_threads: int) -> None:
         precision, section = self.spec.precision, stages.request.section

@@ -1,6 +1,7 @@
 """`quantize=int8` in PyTorch, through torchao."""
 
 import platform
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -13,12 +14,19 @@ from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
 
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
+from runner.inputs.sequences import Axes
 from runner.inputs.trees import call, tensors
 from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Inference, InferenceRequest
 from runner.runtime.engines.conversion import trace
-from runner.runtime.engines.conversion.export import ExportedFile, export, record_file, require_open_batch
+from runner.runtime.engines.conversion.export import (
+    ExportedFile,
+    export,
+    has_varying_lengths,
+    record_file,
+    require_open,
+)
 from runner.runtime.engines.conversion.flat_module import FlatModule, filled, output_form
 from runner.runtime.engines.conversion.stages import Stages, refusing, versions
 from runner.runtime.engines.pytorch import steps
@@ -48,8 +56,21 @@ def inference(network: Network, request: InferenceRequest, spec: RunSpec, device
         raise Unsupported("quantize=int8 in PyTorch needs precision=fp32 on a CPU.")
     if spec.compile and not spec.freeze:
         raise Unsupported("torch.compile uses int8 kernels only with frozen weights. Pass freeze=true.")
+    if has_varying_lengths(request):
+        raise Unsupported(f"PyTorch's int8 kernels are made for one length, and the dataset's vary. {REMEDY}")
     step = _Int8Step(network, stages, spec)
-    return Inference(step, partial(step.macs_by_type, request.batches[0]), step.file.batch_size is not None)
+    return Inference(
+        step,
+        partial(step.macs_by_type, request.batches[0]),
+        step.file.batch_size is not None,
+        open_axes=step.file.open_axes,
+        load_file=partial(_as_function, step.file.path),
+    )
+
+
+def _as_function(path: Path) -> Callable[[Any], Any]:
+    program = torch.export.load(path).module()
+    return lambda inputs: program(*tensors(inputs))
 
 
 def _eager_macs(network: Network, batch: Batch, spec: RunSpec, device: Device) -> MacsByType | None:
@@ -103,11 +124,14 @@ class _Int8Step:
     @torch.no_grad()
     def _prepare(self, batch: Batch) -> tuple[Any, Any]:
         network, stages = self._network, self._stages
-        if not self._by_size or self.file.batch_size:
-            self.file: ExportedFile = self._quantized(batch)
-            self._form = output_form(network, batch, self.file.batch_size)
+        file = self.file if self._by_size else None
+        if not file or file.batch_size:
+            file = self._quantized(batch)
+            self._form = output_form(network, batch, file.batch_size)
+        if not self._by_size:
+            self.file: ExportedFile = file
         with stages.timed("setup"), refusing(f"torchao cannot run {network.name} in int8", REMEDY):
-            program = torch.export.load(self.file.path).module(check_guards=False)
+            program = torch.export.load(file.path).module(check_guards=False)
             forward: Any = lowered(program, tuple(tensors(batch.inputs)))
             self._eager[batch.size] = forward
             if self._spec.compile:
@@ -133,18 +157,17 @@ class _Int8Step:
         return final
 
 
-def _write_program(network: Network, inputs: Any, any_batch: bool, path: Path) -> None:
+def _write_program(network: Network, inputs: Any, axes: Axes, path: Path) -> None:
     with refusing(f"torch.export cannot export {network.name}", "Remove quantize=int8."):
-        _save(FlatModule(network.module, inputs), tuple(tensors(inputs)), any_batch, path)
+        _save(FlatModule(network.module, inputs), tuple(tensors(inputs)), axes, path)
 
 
-def _save(module: nn.Module, example: tuple[Any, ...], any_batch: bool, path: Path) -> None:
+def _save(module: nn.Module, example: tuple[Any, ...], axes: Axes, path: Path) -> None:
     shapes = torch.export.ShapesCollection()
-    for tensor in example if any_batch else ():
-        shapes[tensor] = {0: torch.export.Dim.DYNAMIC}
-    program = torch.export.export(module, example, dynamic_shapes=shapes if any_batch else None)
-    if any_batch:
-        require_open_batch(program)
+    for tensor, opened in zip(example, axes.values(), strict=False):
+        shapes[tensor] = dict.fromkeys(opened, torch.export.Dim.DYNAMIC)
+    program = torch.export.export(module, example, dynamic_shapes=shapes if axes else None)
+    require_open(program, axes)
     torch.export.save(program, path)
 
 
@@ -164,7 +187,8 @@ def _write_int8(source: ExportedFile, calibration: list[Any], reduce_range: bool
     for name in [name for name, _ in quantized.named_parameters() if name not in read]:  # The fp32 weights.
         owner, _, attribute = name.rpartition(".")
         delattr(quantized.get_submodule(owner), attribute)
-    _save(quantized, example, source.batch_size is None, folder / FILE)
+    any_batch = {} if source.batch_size else {str(at): {0: "batch"} for at in range(len(example))}
+    _save(quantized, example, source.axes or any_batch, folder / FILE)
 
 
 def _name_each_call_apart(module: Any) -> None:
