@@ -27,6 +27,7 @@ ON_THE_HOST = {
     "pandas",
     "pillow",
     "protobuf",
+    "pyarrow",
     "rich",
     "scipy",
     "timm",

@@ -13,7 +13,7 @@ from runner.benchmarks.harness.workload import TimedStep, Workload
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
 from runner.kinds.generate import GenerateSpec
-from runner.models.transformers import inputs, text
+from runner.models.transformers import inputs, items, text
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime import roofline
 from runner.runtime.engines.base import Step
@@ -60,13 +60,25 @@ def load(phase: Phase) -> Workload:
             f"{network.name} does not generate text from text. Choose a causal or sequence-to-sequence "
             "language model from transformers, or set model.task=text-generation."
         )
+    limit, is_text = text.max_length(module.config, module), context.spec.dataset.kind == "text"
+    prompt_tokens = 1 if is_text else asked.prompt_tokens
     if module.config.is_encoder_decoder:
-        length, keys = max(asked.prompt_tokens, asked.new_tokens), "benchmark.prompt_tokens or new_tokens"
+        length, keys = max(prompt_tokens, asked.new_tokens), "benchmark.prompt_tokens or new_tokens"
     else:
-        length, keys = asked.prompt_tokens + asked.new_tokens, "benchmark.prompt_tokens plus new_tokens"
-    text.check_length(network.name, length, text.max_length(module.config, module), keys)
-    network = replace(network, signature=inputs.prompts(module, asked.prompt_tokens))
-    phase.section.model |= {"prompt_tokens": asked.prompt_tokens, "new_tokens": asked.new_tokens}
+        length, keys = prompt_tokens + asked.new_tokens, "benchmark.prompt_tokens plus new_tokens"
+    text.check_length(network.name, length, limit, "benchmark.new_tokens with a prompt" if is_text else keys)
+    signature = inputs.prompts(module, prompt_tokens)
+    if is_text:
+        room = limit and limit - (0 if module.config.is_encoder_decoder else asked.new_tokens)
+        signature = replace(
+            signature,
+            from_items=items.as_prompts(module),
+            max_length=room,
+            pads_on_the_left=not module.config.is_encoder_decoder,
+        )
+    network = replace(network, signature=signature)
+    phase.section.model |= {} if is_text else {"prompt_tokens": prompt_tokens}
+    phase.section.model["new_tokens"] = asked.new_tokens
     batch_size = context.batch_size("single", network)
     return Workload(network, context.feed(network, batch_size, training=False), batch_size)
 
@@ -101,17 +113,19 @@ def run(context: Context) -> Iterator[Section]:
     samples = time_unspoiled(phase, timed, asked.iterations * batch_size, asked.iterations * batch_size)
 
     section, generation = phase.section, timed.generation
+    section.metrics.pop("generate/tokens", None)  # They are the prompts', and could pass for new tokens.
     _record_times(phase, timed, samples)
-    phase.record(prompt_tokens=asked.prompt_tokens, new_tokens=asked.new_tokens, batch_size=batch_size)
+    phase.record(prompt_tokens=phase.tokens, new_tokens=asked.new_tokens, batch_size=batch_size)
     phase.note_if_cut_short(len(samples.seconds), asked.iterations, "requests")
     context.progress("generate: counting FLOPs and bytes", 0, None)
     logits, cache_bytes = generation.inspect(batch)
     cache = f"{'no' if not cache_bytes else 'static' if generation.static_cache else 'dynamic'} KV cache"
+    on_average = " on average" if phase.shortest_batches else ""
     if spec.compile:
         cache += ", decoding compiled"
     section.scopes["generate"] = (
-        f"new tokens over the whole request: {asked.prompt_tokens:,} in, {asked.new_tokens:,} out, greedy, "
-        f"{cache}{context.engine.scope_suffix(inference=False)}"
+        f"new tokens over the whole request: {phase.tokens:,.0f} in{on_average}, {asked.new_tokens:,} out, "
+        f"greedy, {cache}{context.engine.scope_suffix(inference=False)}"
     )
     output_checks.check_values(phase, logits)
     arithmetic_types.record(phase, (work := generation.work(batch)).macs_by_type)
@@ -154,6 +168,12 @@ def _record_shares(
     section.environment["roofline"] = {roof.precision: asdict(roof)}
     section.notes += work.caveats
     phase.record(kv_cache_mb=cache_bytes / 1e6)
+    if phase.shortest_batches:
+        phase.note(
+            "generate: the prompts' lengths vary, so there are no shares of the ceilings, "
+            "and the KV cache is the longest's."
+        )
+        return
     if work.prefill_flops is not None:
         prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
         phase.record(prefill_gflop_per_s=prefill)

@@ -1,5 +1,6 @@
 """`benchmark=latency`: one request at a time, each timed until its result is ready."""
 
+import itertools
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,6 +12,8 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.spoiled_steps import time_unspoiled
 from runner.benchmarks.harness.workload import TimedStep, Workload
+from runner.data import lengths
+from runner.data.lengths import Lengths
 from runner.inputs.batches import Batch
 from runner.kinds.latency import LatencySpec
 from runner.result import Samples, Section, metrics, summary
@@ -24,10 +27,25 @@ class LatencyStep(TimedStep):
     forward: Step
 
     def seconds(self, samples: Samples) -> float:
-        return statistics.median(self.requests(samples))
+        return statistics.median(self._network_seconds(samples)[:: self._stride])
 
     def requests(self, samples: Samples) -> tuple[float, ...]:
-        return tuple(detection.by_scope(samples, None)["network"].seconds)
+        return tuple(self._network_seconds(samples)[self._stride - 1 :: self._stride])
+
+    def block_plan(self, known: Lengths) -> tuple[Iterator[list[int]], int]:
+        """A batch of the median length gives the median. Every other step is a random one, for the tail."""
+        size = self.workload.batch_size
+        records = itertools.cycle(known.records.tolist())
+        median = known.median_batch(size)
+        pairs = ((median, list(itertools.islice(records, size))) for _ in itertools.count())
+        return itertools.chain.from_iterable(pairs), 2
+
+    @property
+    def _stride(self) -> int:
+        return 2 if lengths.varying(self.workload.feed) else 1
+
+    def _network_seconds(self, samples: Samples) -> list[float]:
+        return detection.by_scope(samples, None)["network"].seconds
 
     def score(self, phase: Phase, images: int) -> None:
         accuracy_drop.report(phase, self.workload, self.forward, images)

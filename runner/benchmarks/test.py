@@ -105,15 +105,16 @@ def run(context: Context) -> Iterator[Section]:
     section.add(summary.throughput("test", samples, images, phase.unit, phase.tokens))
     phase.check_timing(samples)
     work = "network, box decoding and NMS" if post else "network" if stored else "network only"
-    scope = f"end to end: loading, {work}" if stored else work
+    loading = "padding" if context.spec.dataset.kind == "text" else "end to end: loading"
+    scope = f"{loading}, {work}" if stored else work
     section.scopes["test"] = f"{scope}; {feed.description}{context.engine.scope_suffix(inference=True)}"
     flops.record(phase, flops_per_item, samples.rate)
     if timed.scorer:
         scoring.report(phase, workload, timed.scorer)
     compute = samples
-    if stored:
+    if input_bound.applies(phase, feed):
         compute = input_bound.time_compute_alone(
-            phase, Case(timed.forward, [], post=post), batch, len(samples.seconds)
+            phase, Case(timed.forward, [], post=post), feed, batch, len(samples.seconds)
         )
         input_bound.report(phase, feed, samples, compute)
     if post:

@@ -58,7 +58,9 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: Batch) -> TrainStep:
     context = phase.context
-    training = context.pytorch.training(workload.network, batch, distributed=context.group.size > 1)
+    training = context.pytorch.training(
+        workload.network, batch, context.group.size > 1, phase.has_many_shapes
+    )
     phase.section.model |= {
         "optimizer": training.optimizer_name,
         "optimizer_settings": training.optimizer_settings,
@@ -138,8 +140,10 @@ def _measure(context: Context) -> Section:
     section.scopes["train"] = f"{work}; {feed.description}{context.engine.scope_suffix(inference=False)}"
     section.environment["fused_optimizer"] = timed.training.fused
     flops.record(phase, flops_per_item, samples.rate)
-    if workload.stored:
-        compute = input_bound.time_compute_alone(phase, Case(timed.step, []), batch, len(samples.seconds))
+    if input_bound.applies(phase, feed):
+        compute = input_bound.time_compute_alone(
+            phase, Case(timed.step, []), feed, batch, len(samples.seconds)
+        )
         input_bound.report(phase, feed, samples, compute)
     scaling.report(phase, timed.step, batch, timed.training)
     return section

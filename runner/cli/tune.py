@@ -20,11 +20,11 @@ def _positive(text: str) -> float:
     return float(text)
 
 
-def _accuracy(text: str) -> float:
-    """Parse a difference in accuracy: `0.02`, or the same in percentage points, `2%`."""
+def _share(text: str) -> float:
+    """Parse `0.02`, or the same as a percentage, `2%`."""
     value = verdict_options.percentage(text) if text.strip().endswith("%") else float(text)
     if not 0 <= value < 1:
-        raise argparse.ArgumentTypeError(f"accuracy runs from 0 to 1, so write 0.02 or 2%, not {text}")
+        raise argparse.ArgumentTypeError(f"it runs from 0 to 1, so write 0.02 or 2%, not {text}")
     return value
 
 
@@ -59,9 +59,15 @@ def _parser() -> argparse.ArgumentParser:
     )
     add(
         "--max-accuracy-drop",
-        type=_accuracy,
+        type=_share,
         metavar="DROP",
         help="try int8 too, and limit the top-1 or mAP that it loses: 0.01 or 1%%",
+    )
+    add(
+        "--max-output-error",
+        type=_share,
+        metavar="ERROR",
+        help="try int8 too, and limit its outputs' relative L2 error against fp32: 0.1 or 10%%",
     )
     add("--output", "-o", type=Path, metavar="DIR/experiment/NAME.yaml", help="also write the winner here")
     add("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")
@@ -87,6 +93,7 @@ def main(argv: list[str]) -> int:
         options.max_memory_mb,
         options.max_p99_ms,
         options.max_accuracy_drop,
+        options.max_output_error,
     )
     command = masking.masked_command(["tune", *argv])
     outcome = run.execute(arguments, options.budget, limits, file, command)

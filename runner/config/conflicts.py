@@ -14,10 +14,23 @@ def conflict(spec: RunSpec) -> str | None:
     return (
         _engine_conflict(spec)
         or own
+        or _text_conflict(spec)
         or _batch_conflict(spec)
         or _arithmetic_conflict(spec)
         or _multi_rank_conflict(spec)
     )
+
+
+def _text_conflict(spec: RunSpec) -> str | None:
+    if spec.dataset.kind != "text":
+        return None
+    if spec.model.kind not in ("transformers", "custom", "onnx", "exported"):
+        return "dataset=text needs a model that reads text. Pass model=transformers model.name=NAME."
+    if not spec.tokenizer:
+        return (
+            f"model={spec.model.kind} comes with no tokenizer. Set dataset.tokenizer to a Hub id or a folder."
+        )
+    return None
 
 
 def _arithmetic_conflict(spec: RunSpec) -> str | None:

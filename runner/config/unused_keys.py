@@ -110,6 +110,9 @@ def _by_inputs(spec: RunSpec, model: dict[str, Any]) -> Iterator[Unread]:
     lengths = ("model.sequence_length", "model.audio_seconds")
     if spec.dataset.kind == "custom":
         yield (*PREPROCESSING, *lengths, "model.labels"), "dataset=custom gives its items as they are"
+    elif spec.dataset.kind == "text":
+        reason = "dataset=text gives texts of their own lengths, up to dataset.max_length"
+        yield (*PREPROCESSING, *lengths, "model.labels"), reason
     elif declared:
         yield (*PREPROCESSING, *lengths), "model.inputs is set"
     elif shapes and "pixel_values" not in shapes and shapes != {"input": list(spec.model.input_size or ())}:

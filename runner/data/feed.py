@@ -40,6 +40,8 @@ class FeedRequest:
     """The names in `model.inputs`."""
     dtype: torch.dtype = torch.float32
     """The type of the network's weights, to which float32 inputs are converted."""
+    tokenizer: str = ""
+    """For `dataset=text`: its Hub id or folder."""
 
     def arranged(self, images: Tensor) -> Tensor:
         """Return a view of (B, C, H, W) images with the axes in the network's order."""

@@ -9,7 +9,7 @@ from runner.data.feed import Feed, FeedRequest
 from runner.data.images import processor_check
 from runner.data.images.decode import interleave
 from runner.data.images.image_transform import ImageTransform
-from runner.data.loaders import custom
+from runner.data.loaders import custom, text
 from runner.data.loaders.custom import CustomFeed
 from runner.data.loaders.fast_loader import FastFeed
 from runner.data.loaders.opened_split import OpenedSplit
@@ -34,6 +34,7 @@ from runner.spec.dataset import (
     LmdbSpec,
     StoredSpec,
     SyntheticSpec,
+    TextSpec,
 )
 
 if TYPE_CHECKING:
@@ -45,6 +46,8 @@ def open_feed(spec: DatasetSpec, request: FeedRequest) -> Feed:
         return SyntheticFeed(request)
     if isinstance(spec, CustomDatasetSpec):
         return CustomFeed(spec, request)
+    if isinstance(spec, TextSpec):
+        return text.TextFeed(spec, request)
     return make_feed(open_split(spec, request), spec.loader)
 
 
@@ -55,6 +58,8 @@ def also_tested(
     if isinstance(spec, CustomDatasetSpec):
         shared, length = custom.also_tested(spec, records)
         return {index: [index] for index in shared}, length
+    if isinstance(spec, TextSpec):
+        return text.also_tested(spec, records)
     assert not isinstance(spec, SyntheticSpec)
     trained, tested = cast("FastFeed", training).split.source, open_source(spec, training=False)
     files = {index: os.path.realpath(trained.name(index)) for index in records}
@@ -77,7 +82,7 @@ def open_split(spec: StoredSpec, request: FeedRequest) -> OpenedSplit:
     if not request.signature.takes_image:
         raise Unsupported(
             f"dataset={spec.kind} gives images, and this model takes other inputs. "
-            "Pass dataset=custom with a Dataset of your own, or dataset=synthetic."
+            "Pass dataset=text, dataset=custom with a Dataset of your own, or dataset=synthetic."
         )
     transform, note = _transform(spec, request.preprocess)
     source = open_source(spec, request.training)

@@ -1,10 +1,14 @@
 """The order in which records are read, and how each is cropped and mirrored. Both depend only on the seed."""
 
+import itertools
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from runner.data.feed import FeedRequest
 
 Size = tuple[int, int]
 """(H, W)."""
@@ -67,3 +71,10 @@ def sample_order(records: int, seed: int) -> np.ndarray:
 def batched(stream: Iterator[Draw], images: int, batch_size: int) -> Iterator[list[Draw]]:
     for start in range(0, images, batch_size):
         yield [next(stream) for _ in range(min(batch_size, images - start))]
+
+
+def of_rank(request: "FeedRequest", records: int, items: int, sampled: bool) -> Iterator[list[int]]:
+    """Yield the records of each of a rank's batches, `items` in all."""
+    every = draws(records, request.training, request.seed, sampled)
+    mine = itertools.islice(every, request.rank, None, request.ranks)
+    return ([draw.record for draw in batch] for batch in batched(mine, items, request.batch_size))

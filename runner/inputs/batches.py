@@ -20,6 +20,9 @@ class Batch(NamedTuple):
     """What `size` counts, in the plural. Metrics are named after it, as in `images_per_s`."""
     indices: tuple[int, ...] = ()
     """The records that the batch came from."""
+    tokens: int = 0
+    """From a feed of sequences: the tokens or frames that are not padding."""
+    padded_tokens: int = 0
 
     @classmethod
     def of_images(cls, images: Tensor, target: Target, indices: tuple[int, ...] = ()) -> "Batch":

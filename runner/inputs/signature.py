@@ -54,6 +54,8 @@ class Signature:
     optional_inputs: tuple[str, ...] = ()
     """What it takes beside its text but can do without, such as the attention mask. A file has them all."""
     pad_id: int = 0
+    pads_on_the_left: bool = False
+    """Whether it does, as for prompts, so that their new tokens follow with no gap."""
 
     def smallest_batch(self, at_least: int = 1) -> int:
         return max(at_least, self.batch_sizes.start)

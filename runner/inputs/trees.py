@@ -1,7 +1,7 @@
 """Trees of tensors: a tensor, or tuples, lists, mappings and dataclasses that hold tensors at any depth."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields, is_dataclass
 from types import ModuleType
 from typing import Any
@@ -52,6 +52,12 @@ def map_tensors(function: Callable[[Tensor], Tensor], tree: Any) -> Any:
             object.__setattr__(mapped, field.name, map_tensors(function, getattr(tree, field.name)))
         return mapped
     return tree
+
+
+def filled(form: Any, values: Iterable[Tensor]) -> Any:
+    """Return a tree of this form, with these tensors in place of its own."""
+    remaining = iter(values)
+    return map_tensors(lambda _: next(remaining), form)
 
 
 def call(function: Callable[..., Any], inputs: Any) -> Any:

@@ -66,6 +66,8 @@ class GenerateSpec(BenchmarkSpec):
 
 
 def _unread(run: RunSpec, settings: GenerateSpec, typed: set[str]) -> Iterator[Unread]:
+    if run.dataset.kind == "text":
+        yield ("benchmark.prompt_tokens",), "the texts are the prompts, up to dataset.max_length"
     inputs = ("model.sequence_length", "model.inputs", "model.input_size", "model.unit")
     yield inputs, "benchmark=generate makes prompts of benchmark.prompt_tokens"
 
@@ -73,8 +75,8 @@ def _unread(run: RunSpec, settings: GenerateSpec, typed: set[str]) -> Iterator[U
 def _conflict(run: RunSpec, settings: GenerateSpec) -> str | None:
     if run.model.kind not in ("transformers", "custom"):
         return "benchmark=generate needs a language model. Pass model=transformers model.name=NAME."
-    if run.dataset.kind != "synthetic":
-        return "benchmark=generate makes its own prompts, of benchmark.prompt_tokens each. Remove dataset."
+    if run.dataset.kind not in ("synthetic", "text"):
+        return "benchmark=generate makes its own prompts, or reads them with dataset=text. Remove dataset."
     if run.compile and settings.cache == "dynamic":
         return "A dynamic cache grows, so every token would compile anew. Pass benchmark.cache=static."
     if run.cuda_graphs:

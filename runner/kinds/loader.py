@@ -55,10 +55,10 @@ def _unread(run: RunSpec, settings: LoaderSpec, typed: set[str]) -> Iterator[Unr
 
 
 def _conflict(run: RunSpec, settings: LoaderSpec) -> str | None:
-    if run.dataset.kind != "custom":
+    if run.dataset.kind not in ("custom", "text"):
         return None
     return (
-        "benchmark=loader times the stages of Runner's own loaders. With dataset=custom, "
+        "benchmark=loader times the stages of Runner's own image loaders. With dataset=custom, "
         "benchmark=train and benchmark=test give the rate of the loader alone."
     )
 

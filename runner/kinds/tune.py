@@ -22,6 +22,7 @@ TRIAL_COLUMNS = {
     "p99_ms": "p99 ms",
     "peak_memory_mb": "peak MB",
     "output_error": "output error",
+    "cosine": "cosine",
     "accuracy_drop": "accuracy lost",
     "model_mb": "file MB",
     "verdict": "verdict",
@@ -31,6 +32,7 @@ MODEL_SUFFIXES = (".onnx", ".xml", ".pt2", ".pt")
 
 def _trials(result: Result, rows: list[Row]) -> TextTable:
     rows = [row | {"interval": interval(row, "speedup") or None} for row in rows]
+    rows = [row | {"cosine": row.get("cosine") and f"{row['cosine']:.4f}"} for row in rows]
     return text_table("Trials", rows, TRIAL_COLUMNS)
 
 

@@ -8,7 +8,7 @@ from torch import nn
 
 from runner.errors import InputError
 from runner.inputs.signature import Signature
-from runner.models import own_module
+from runner.models import own_module, text_inputs
 from runner.models.network import BuildOptions, Network
 from runner.models.weights import load_state
 from runner.spec import user_code
@@ -25,6 +25,9 @@ def build(spec: CustomSpec, options: BuildOptions) -> Network:
         load_state(made.module, spec.weights)
     if made.signature == Signature() and len(made.preprocess.size) != 3:
         made = replace(made, signature=Signature(unit="samples"))
+    if options.is_text and not made.signature.from_items:
+        choose = text_inputs.chooser(made.module, spec.target, ())
+        made = replace(made, signature=replace(made.signature, from_items=choose, unit="tokens"))
     if spec.unit != "auto":
         made = replace(made, signature=replace(made.signature, unit=spec.unit))
     trained = bool(spec.weights) or made.trained

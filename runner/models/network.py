@@ -27,9 +27,11 @@ class BuildOptions:
     dtype: torch.dtype = torch.float32
     """`weights_dtype`."""
     example: Example | None = None
-    """With `dataset=custom`: a batch of two of its items."""
+    """With `dataset=custom` or `dataset=text`: a batch of two of its items."""
     generates: bool = False
     """Whether the network is for `benchmark=generate`, which makes its own inputs."""
+    is_text: bool = False
+    """Whether the example is a tokenizer's output, of which the model may take only a part."""
 
 
 class Arithmetic(NamedTuple):
@@ -84,6 +86,8 @@ class Network:
     """More about what was built, for the result's `model`."""
     file: ModelFile | None = None
     """For `model=onnx`: the file, which PyTorch cannot look into."""
+    embed: Callable[[Any, Tensor], Tensor] | None = None
+    """For a sentence embedder: pools the module's output, given the attention mask, as its files say."""
 
     @property
     def total_parameters(self) -> int:

@@ -22,7 +22,7 @@ from runner.inputs.signature import (
     without_column_axis,
 )
 from runner.inputs.trees import call, map_tensors, sample_shapes, tensors
-from runner.models import batch_axis, synthetic_inputs
+from runner.models import batch_axis, synthetic_inputs, text_inputs
 from runner.models.classifier import cross_entropy, logits, main_output
 from runner.models.library import preprocessing
 from runner.models.network import BuildOptions, Forward, Network
@@ -47,6 +47,9 @@ def network(
         return _unprobed(module, name, spec)
     signature, source = own or Signature(), "its example inputs" if own else ""
     if example := options.example:
+        if options.is_text:
+            choose = text_inputs.chooser(module, name, list(spec.inputs or ()))
+            signature, example = replace(signature, from_items=choose), choose(example)
         signature = replace(signature, inputs=synthetic_inputs.repeating(example.inputs, PROBE_BATCH))
         source = "the dataset's items"
     elif spec.inputs:
@@ -68,8 +71,8 @@ def network(
     if _is_image(inputs) and shape[0] not in CHANNELS:
         make = signature.inputs or synthetic_inputs.described(TensorSpec(shape=shape))
         signature, shape = replace(signature, inputs=make, has_channels_last=True), (shape[2], *shape[:2])
-    if spec.unit != "auto":
-        signature = replace(signature, unit=spec.unit)
+    if spec.unit != "auto" or options.is_text:
+        signature = replace(signature, unit="tokens" if spec.unit == "auto" else spec.unit)
     refusal = f"{name} does not take {source}"
     with batch_axis.SequenceWatcher() as watcher:
         output = _probe_in_type_of_weights(module, inputs, refusal)

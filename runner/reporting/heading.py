@@ -9,6 +9,8 @@ from runner.result import Result
 
 def input_text(model: dict[str, Any]) -> str:
     """Describe one sample's input, from a result's `model`."""
+    if "lengths" in model:
+        return f"lengths of {model['lengths']}"
     if "sequence_length" in model and model.get("unit", "tokens") == "tokens":
         return f"sequence length {model['sequence_length']:,}"
     if "inputs" in model:

@@ -20,6 +20,12 @@ def figures(result: Result) -> list[KeyFigure]:
         rows = [figure(name, result, scope_of(result, name)) for name in shown(names(Use.HEADLINE), metrics)]
     if "engine/model_mb" in metrics:
         rows += _engine(result)
+    if "engine/cosine" in metrics:
+        ends = [
+            f"{metrics[name]:.4f}" for name in ("engine/cosine_low", "engine/cosine_high") if name in metrics
+        ]
+        detail = f"{result.scopes['engine/cosine']}; the lowest is {metrics['engine/min_cosine']:.4f}"
+        rows.append(KeyFigure("agreement", f"{metrics['engine/cosine']:.4f}", " to ".join(ends), detail))
     if "roofline/gflop_per_s" in metrics:
         ceilings = f"{number(metrics['roofline/gflop_per_s'])} GFLOP/s"
         rows.append(

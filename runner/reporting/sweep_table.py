@@ -106,6 +106,8 @@ def job_row(result: Result, name: str, speed: Row, accuracies: Row) -> Row:
     row |= {"MB": peak and number(peak)}
     if accuracy.DROP in result.metrics:
         row[declared(accuracy.DROP).label] = f"{result.metrics[accuracy.DROP]:.4f}"
+    if "engine/cosine" in result.metrics:
+        row["cosine"] = f"{result.metrics['engine/cosine']:.4f}"
     return row | accuracies if phase == "test" else row
 
 

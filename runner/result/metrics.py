@@ -76,6 +76,11 @@ SHARED_METRICS = (
     # What a phase measured.
     Metric("*/arithmetic_share/*", "share of the multiply-adds", "", repeats=Combine.FIRST),
     *(metric for unit in UNITS for metric in _for_each_unit(unit)),
+    Metric("*/tokens", "measured", "tokens"),
+    Metric("*/padding_share", "padding", "", "lower"),
+    Metric("*/truncated_samples", "truncated", "texts"),
+    Metric("*/truncated_tokens", "lost to truncation", "tokens"),
+    Metric("*/shapes_warmed_up", "shapes in the warm-up", ""),
     Metric("*/batch_size", "batch", ""),
     Metric("*/reference_batch_size", "reference batch", ""),
     Metric("*/iterations", "iterations", ""),
@@ -105,6 +110,9 @@ SHARED_METRICS = (
     Metric("engine/fp32_accuracy", "accuracy in fp32", "", repeats=Combine.FIRST),
     Metric("engine/int8_accuracy", "accuracy in int8", "", repeats=Combine.FIRST),
     Metric("engine/accuracy_samples", "scored in both", "samples", repeats=Combine.FIRST),
+    Metric("engine/cosine", "cosine with fp32", "", "higher", repeats=Combine.FIRST, negligible=0.0005),
+    Metric("engine/min_cosine", "lowest cosine with fp32", "", "higher", repeats=Combine.FIRST),
+    Metric("engine/agreement_samples", "compared with fp32", "samples", repeats=Combine.FIRST),
     Metric("engine/cpu_nodes", "nodes left on the CPU", "", "lower"),
     peak("engine/gpu_memory_mb", "the engine's own memory"),
     # Memory.

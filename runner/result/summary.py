@@ -41,12 +41,14 @@ def mean_ms(name: str, samples: Samples) -> dict[str, float]:
     return with_interval(name, mean, stats.interval_around(mean, stats.block_times(times, [1] * len(times))))
 
 
-def rate_in_tokens(name: str, samples: Samples, tokens: int) -> dict[str, float]:
+def rate_in_tokens(name: str, samples: Samples, tokens: float) -> dict[str, float]:
     """`tokens` is the number in each item."""
     return {key: tokens * value for key, value in rate(name, samples).items()}
 
 
-def throughput(phase: str, samples: Samples, planned: int, unit: str = "images", tokens: int = 0) -> Section:
+def throughput(
+    phase: str, samples: Samples, planned: int, unit: str = "images", tokens: float = 0
+) -> Section:
     """Return the metrics and warnings of a phase that was to cover `planned` items of `tokens` tokens."""
     metrics = {
         **rate(f"{phase}/{unit}_per_s", samples),

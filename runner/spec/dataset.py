@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from runner.spec.base import Count, ExistingPath, File, Natural, Spec
+from runner.spec.base import Count, ExistingPath, File, Natural, Spec, Tokens
 
 
 def _folder(path: Path) -> Path:
@@ -16,6 +16,7 @@ def _folder(path: Path) -> Path:
 
 Folder = Annotated[ExistingPath, AfterValidator(_folder)]
 SplitName = Annotated[str, Field(min_length=1)]
+Column = Annotated[str, Field(min_length=1)]
 Workers = Annotated[Natural, Field(le=1024)]
 
 
@@ -110,5 +111,22 @@ class CustomDatasetSpec(Spec):
     prefetch: Annotated[Count, Field(le=64)]
 
 
+class TextSpec(Spec):
+    """`dataset=text`: texts in a table, in JSON Lines or one on each line, with or without labels."""
+
+    kind: Literal["text"]
+    path: File
+    train_path: File | None
+    text: Column | tuple[Column, Column]
+    label: Column | None
+    tokenizer: Annotated[str, Field(min_length=1)] | None
+    max_length: Tokens | Literal["auto"]
+
+    def file(self, training: bool) -> Path:
+        return self.train_path if training and self.train_path else self.path
+
+
 StoredSpec = FolderSpec | ListSpec | LmdbSpec | VocSpec | CocoSpec
-DatasetSpec = Annotated[SyntheticSpec | StoredSpec | CustomDatasetSpec, Field(discriminator="kind")]
+DatasetSpec = Annotated[
+    SyntheticSpec | StoredSpec | CustomDatasetSpec | TextSpec, Field(discriminator="kind")
+]

@@ -11,6 +11,7 @@ MODULES = {
     "onnxruntime": ("onnxruntime", "onnx", "onnxscript"),
     "openvino": ("openvino", "nncf", "onnx", "onnxscript"),
     "torchao": ("torchao",),
+    "transformers": ("transformers",),
 }
 
 
@@ -26,6 +27,7 @@ def needed(spec: RunSpec) -> dict[str, str]:
     """Return each setting that needs an extra, with that extra."""
     by_setting = {
         "model=onnx": "onnxruntime" if spec.model.kind == "onnx" else None,
+        "dataset=text": "transformers" if spec.dataset.kind == "text" else None,
         f"engine={spec.engine}": spec.engine if spec.engine != "torch" else None,
         "quantize=int8 in PyTorch": "torchao" if spec.quantize and spec.engine == "torch" else None,
     }

@@ -187,6 +187,12 @@ class RunSpec(Spec):
         return {"precision": self.precision, "weights_dtype": self.weights_dtype}
 
     @property
+    def tokenizer(self) -> str:
+        """The Hub id or folder of the tokenizer for `dataset=text`, or "" if there is none."""
+        given = self.dataset.tokenizer if self.dataset.kind == "text" else None
+        return given or (self.model.name if self.model.kind == "transformers" else "")
+
+    @property
     def trains(self) -> bool:
         return self.benchmark.trains
 

@@ -1,6 +1,7 @@
 """Configs of tiny transformers models, so that tests need no network."""
 
 import json
+import random
 
 SIZES = {"hidden_size": 16, "num_hidden_layers": 2, "num_attention_heads": 2, "intermediate_size": 32}
 TEXT = SIZES | {"vocab_size": 50, "max_position_embeddings": 24}
@@ -67,3 +68,40 @@ def tiny(folder, kind, length=8, **changes):
     (place / "config.json").write_text(json.dumps(config))
     lengths = [f"model.sequence_length={length}"] if length else []
     return "model=transformers", f"model.name='{place}'", *lengths, *SHORT
+
+
+WORDS = [f"w{number}" for number in range(40)]
+
+
+def with_tokenizer(folder, kind, **changes):
+    """Save the model with weights, and a tokenizer that gives each of WORDS one token. Return it too."""
+    import torch
+    import transformers
+    from tokenizers import Tokenizer, models, pre_tokenizers
+
+    overrides, place = tiny(folder, kind, length=None, **changes), folder / f"tiny {kind}"
+    vocabulary = {word: at for at, word in enumerate(["[PAD]", "[UNK]", "[END]", *WORDS])}
+    words = Tokenizer(models.WordLevel(vocabulary, "[UNK]"))
+    words.pre_tokenizer = pre_tokenizers.Whitespace()
+    transformers.PreTrainedTokenizerFast(tokenizer_object=words).save_pretrained(folder / "tokenizer")
+    config = transformers.AutoConfig.from_pretrained(place)
+    torch.manual_seed(0)
+    (model := getattr(transformers, config.architectures[0])(config).eval()).save_pretrained(place)
+    return model, (
+        *overrides,
+        "model.pretrained=true",
+        "dataset=text",
+        f"dataset.tokenizer='{folder}/tokenizer'",
+    )
+
+
+def random_texts(count, shortest=2, longest=20):
+    """Return each text, with its ids."""
+    generator = random.Random(0)
+    chosen = [generator.choices(range(40), k=generator.randint(shortest, longest)) for _ in range(count)]
+    return [(" ".join(WORDS[at] for at in each), [at + 3 for at in each]) for each in chosen]
+
+
+def as_lines(folder, texts):
+    (folder / "texts.txt").write_text("\n".join(text for text, _ in texts))
+    return f"dataset.path='{folder}/texts.txt'"

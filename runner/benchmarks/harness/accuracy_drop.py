@@ -4,7 +4,7 @@ import contextlib
 from dataclasses import replace
 from functools import partial
 
-from runner.benchmarks.harness import detection, label_checks, output_checks, scoring
+from runner.benchmarks.harness import agreement, detection, label_checks, output_checks, scoring
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.workload import Workload
 from runner.data.opening import open_feed
@@ -14,21 +14,34 @@ from runner.result.accuracy import DROP
 from runner.result.paired_accuracy import SampleScores
 from runner.runtime.engines.base import Step
 from runner.runtime.measure import rounds
+from runner.spec.run import RunSpec
+
+
+def applies(spec: RunSpec) -> bool:
+    """Whether the run is held against fp32 on its data: in int8, and on texts in all but eager fp32."""
+    is_plain = not spec.needs_export and set(spec.number_types.values()) == {"fp32"}
+    is_on_texts = spec.dataset.kind == "text" and not spec.benchmark.generates
+    return bool(spec.quantize) or (is_on_texts and not is_plain)
 
 
 def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None = None) -> None:
     """Record both accuracies and their difference, if the run is quantized and its data has labels.
 
+    Without labels, record the outputs' agreement with fp32.
+
     This is untimed, and has a `budget_s` of its own. With several ranks, the first does it alone.
     """
     context, (network, feed, batch_size) = phase.context, workload
-    if not context.spec.quantize or context.group.rank:
+    if not applies(context.spec) or context.group.rank:
         return
     scorers = [scoring.scorer(workload, context.device) for _ in range(2)]
     if not (scorers[0] and scorers[1] and feed.records):
-        phase.section.notes.append("int8's loss of accuracy is not known, since this run scores no labels.")
+        if feed.records:
+            agreement.report(phase, workload, forward)
+        if context.spec.quantize:
+            phase.note("int8's loss of accuracy is not known, since this run scores no labels.")
         return
-    if not label_checks.can_report_accuracy(network, feed):
+    if not context.spec.quantize or not label_checks.can_report_accuracy(network, feed):
         return
     items = min(feed.records, at_most or feed.records)
     if len(network.signature.batch_sizes) == 1:

@@ -3,18 +3,27 @@
 import contextlib
 import itertools
 import random
+import statistics
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 import torch
 
 from runner import benchmarks, kinds
-from runner.benchmarks.harness import accuracy_drop, arithmetic_types, gpu_warmup, inference, output_checks
+from runner.benchmarks.harness import (
+    accuracy_drop,
+    arithmetic_types,
+    gpu_warmup,
+    inference,
+    output_checks,
+    shapes,
+)
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.spoiled_steps import TRIES, StepWatch
 from runner.benchmarks.harness.workload import TimedStep
+from runner.data import lengths
 from runner.inputs.batches import Batch
 from runner.result import Samples, Section
 from runner.runtime.devices.allocator import AllocatorCounts
@@ -40,6 +49,8 @@ class BlockTimer:
     phase: Phase
     timed: TimedStep
     batches: Iterator[tuple[Batch, int]]
+    round_steps: int = 1
+    """A block is a whole number of rounds of this many steps."""
     steps: int = 1
     block_s: float = 0.0
     step_s: float = 0.0
@@ -59,8 +70,8 @@ class BlockTimer:
 
     def choose_steps(self, block_s: float) -> None:
         """Set the number of steps so that a block takes about `block_s`."""
-        step_s = min(self._run(1).seconds)
-        self.lead_in = step_s < LEAD_IN_BELOW_S
+        step_s = statistics.fmean(self._run(1).seconds)
+        self.lead_in = step_s < LEAD_IN_BELOW_S and self.round_steps == 1
         if self.lead_in:
             step_s = min(self._run(3).seconds)
         self.block_s = block_s
@@ -104,6 +115,8 @@ class BlockTimer:
         return self.timed.seconds(samples)
 
     def _steps(self, at_least_s: float) -> Samples:
+        if self.round_steps > 1:
+            return self._run(max(self.steps, round(at_least_s / self.step_s)))
         if self.waits_for_input:  # Batches may come in bursts, so the last step does not predict the next.
             return self._run(ENDLESS, max(at_least_s, self.block_s))
         steps = max(self.steps, round(at_least_s / self.step_s))
@@ -113,6 +126,7 @@ class BlockTimer:
 
     def _run(self, steps: int, budget_s: float | None = None) -> Samples:
         self.timed.reset()
+        steps += -steps % self.round_steps
         return measure(self.timed.case(itertools.islice(self.batches, steps)), self._watch.clock, budget_s)
 
 
@@ -183,7 +197,7 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> BlockTim
         output_checks.check_values(phase, output := timed.forward(batch))
         if expected:
             output_checks.record_error(phase, output, expected)
-        if trial and context.spec.quantize:
+        if trial and accuracy_drop.applies(context.spec):
             accuracy_drop.report(phase, workload, timed.forward)
             inference.return_freed_memory(phase)
     elif trial:
@@ -193,4 +207,12 @@ def _prepare(phase: Phase, stack: contextlib.ExitStack, trial: bool) -> BlockTim
     else:
         stack.callback(timed.check)
     phase.record(batch_size=batch_size)
-    return BlockTimer(phase, timed, stack.enter_context(timed_batches(feed, ENDLESS)))
+    if not (known := lengths.varying(feed)):
+        return BlockTimer(phase, timed, stack.enter_context(timed_batches(feed, ENDLESS)))
+    plan, round_steps = timed.block_plan(known)
+    batches = stack.enter_context(contextlib.closing(lengths.batches(feed, plan, in_process=False)))
+    ahead = round_steps * max(len(known.records) // batch_size, 1) if phase.name == "latency" else round_steps
+    shapes.warm_up(
+        phase, timed.step, lengths.batches(feed, itertools.islice(timed.block_plan(known)[0], ahead))
+    )
+    return BlockTimer(phase, timed, ((each, each.size) for each in batches), round_steps)

@@ -12,7 +12,7 @@ import torch
 from runner import models
 from runner.benchmarks.harness import input_changes, weight_checks
 from runner.data.feed import Feed, FeedRequest
-from runner.data.loaders import custom
+from runner.data.loaders import custom, text
 from runner.data.loaders.synthetic import SyntheticFeed
 from runner.data.opening import open_feed
 from runner.errors import Unsupported
@@ -99,10 +99,13 @@ class Context:
 
     def build_options(self, place: torch.device, inference: bool) -> BuildOptions:
         dataset, generates = self.spec.dataset, self.spec.benchmark.generates
-        example = (
-            custom.example(dataset, not inference, self._input_names) if dataset.kind == "custom" else None
-        )
-        return BuildOptions(place, WEIGHT_TYPES[self.spec.weights_dtype], example, generates)
+        example = None
+        if dataset.kind == "custom":
+            example = custom.example(dataset, not inference, self._input_names)
+        elif dataset.kind == "text":
+            example = text.example(dataset, self.spec.tokenizer, not inference)
+        dtype = WEIGHT_TYPES[self.spec.weights_dtype]
+        return BuildOptions(place, dtype, example, generates, dataset.kind == "text")
 
     def describe(self, network: Network, section: Section) -> None:
         section.notes.extend(network.notes)
@@ -207,6 +210,7 @@ class Context:
             signature=network.signature,
             input_names=self._input_names,
             dtype=WEIGHT_TYPES[self.spec.weights_dtype],
+            tokenizer=self.spec.tokenizer,
         )
 
     def feed(
@@ -220,6 +224,6 @@ class Context:
         """Open the dataset's feed. With `on_demand`, batches load only on request, with no prefetching."""
         self.progress("opening the dataset", 0, None)
         dataset = self.spec.dataset
-        if on_demand and dataset.kind != "synthetic":
+        if on_demand and hasattr(dataset, "workers"):
             dataset = dataset.model_copy(update={"workers": 0})
         return open_feed(dataset, replace(self.request(network, batch_size, training), sampled=sampled))

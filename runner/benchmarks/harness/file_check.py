@@ -10,10 +10,9 @@ import torch
 from runner.benchmarks.harness import output_checks
 from runner.inputs.batches import Batch
 from runner.inputs.sequences import MASK, length_axes
-from runner.inputs.trees import named_tensors
+from runner.inputs.trees import filled, named_tensors
 from runner.models.network import Network
 from runner.runtime.engines.base import Inference, OpenAxes
-from runner.runtime.engines.conversion.flat_module import filled
 
 LONGEST = 513
 

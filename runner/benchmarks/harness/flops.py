@@ -24,6 +24,10 @@ def per_item(phase: Phase, network: Network, batch: Batch, training: bool) -> fl
     """Return the FLOPs of one item, or None if they cannot be counted. Record the types that they ran in."""
     context = phase.context
     context.progress(f"{phase.name}: counting FLOPs", 0, None)
+    if phase.shortest_batches:
+        arithmetic_types.observe(phase, network, batch, training)
+        _say_why_not(phase, "the lengths vary")
+        return None
     if network.file:
         return _of_file(phase, network, batch)
     if not (found := _first_pass(phase, network, batch, training)):

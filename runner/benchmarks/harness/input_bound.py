@@ -3,8 +3,10 @@
 import itertools
 from dataclasses import replace
 
+from runner.benchmarks.harness import shapes
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.phase import Phase
+from runner.data import lengths
 from runner.data.feed import Feed
 from runner.inputs.batches import Batch
 from runner.result import Samples
@@ -15,9 +17,20 @@ MAX_WAIT_SHARE = 0.10
 """A run is input-bound if it waits for input for over this share of the time after the first batch."""
 
 
-def time_compute_alone(phase: Phase, case: Case, batch: Batch, steps: int) -> Samples:
+def applies(phase: Phase, feed: Feed) -> bool:
+    """Synthetic data is not loaded, and texts are in memory before the clock starts."""
+    return feed.records is not None and phase.context.spec.dataset.kind != "text"
+
+
+def time_compute_alone(phase: Phase, case: Case, feed: Feed, batch: Batch, steps: int) -> Samples:
     """Time the step on a batch that is already on the device, with no loader running."""
     phase.context.progress(f"{phase.name}: compute alone", 0, None)
+    if varying := lengths.varying(feed):  # Only all of the typical batches together stand for the set.
+        typical = [lengths.one_batch(feed, each) for each in varying.typical_batches(batch.size)]
+        shapes.warm_up(phase, case.step, typical)
+        rounds = max(min(steps, phase.steps_in(_budget(phase))) // len(typical), 1)
+        every = replace(case, inputs=[(each, each.size) for each in typical] * rounds)
+        return phase.time_secondary(every, phase.context.device.clock(), None)
     inputs = itertools.repeat((batch, batch.size), max(steps, 3))
     return phase.time_secondary(replace(case, inputs=inputs), phase.context.device.clock(), _budget(phase))
 

@@ -1,6 +1,7 @@
 """Check a network's outputs for values that distort its timing, and compare them with an fp32 reference."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -39,25 +40,29 @@ def check_values(phase: Phase, output: Any) -> None:
 
 
 def fp32_outputs(context: Context, batch: Batch) -> list[Tensor]:
-    """Return the reference outputs, from a second copy of the network.
+    return _values(fp32_forward(context)(batch))
+
+
+def fp32_forward(context: Context) -> Callable[[Batch], Any]:
+    """Return a step that gives the reference outputs, from a second copy of the network.
 
     The copy runs eagerly in IEEE fp32, with no batch norm folding and in the contiguous memory layout.
     """
     spec = context.spec.model_copy(update={"fold_batch_norm": False, "compile": False, "precision": "fp32"})
     plain = replace(context, spec=spec, device=replace(context.device, channels_last=False))
-    network = plain.network(Section())  # Build first, since building restores the run's switches.
-    with torch.no_grad(), tf32_allowed(False), cudnn_off():
-        module = network.module.eval()
-        inputs = map_tensors(Tensor.contiguous, batch.inputs)
-        if (dtype := WEIGHT_TYPES[spec.weights_dtype]) != torch.float32:
-            module.float()
-            inputs = map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
-        if spec.benchmark.generates:
-            expected = _values(plain.pytorch.generation(network).inspect(batch).logits)
-        else:
-            expected = _values(call(module, inputs))
-        del network, module
-    return expected
+    network, dtype = plain.network(Section(), inference=not spec.trains), WEIGHT_TYPES[spec.weights_dtype]
+    module = network.module.eval() if dtype == torch.float32 else network.module.eval().float()
+
+    def forward(batch: Batch) -> Any:
+        with torch.no_grad(), tf32_allowed(False), cudnn_off():
+            if spec.benchmark.generates:
+                return plain.pytorch.generation(network).inspect(batch).logits
+            inputs = map_tensors(Tensor.contiguous, batch.inputs)
+            return call(
+                module, map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
+            )
+
+    return forward
 
 
 def eager_outputs(network: Network, batch: Batch) -> list[Tensor]:

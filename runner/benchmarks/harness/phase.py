@@ -7,10 +7,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
+
+from runner import kinds
 from runner.benchmarks.harness import gpu_warmup, input_changes, multi_rank
 from runner.benchmarks.harness.batches import resident_batch
 from runner.benchmarks.harness.context import Context
+from runner.data import lengths
 from runner.data.feed import Feed
+from runner.data.loaders.text import TextFeed
 from runner.errors import Unsupported, WrongFigure
 from runner.inputs.batches import Batch
 from runner.inputs.signature import has_text, sequence_length
@@ -59,8 +64,8 @@ class Phase:
     """If the data's lengths vary: the shortest sample, as the one batch of this list."""
     unit: str = field(init=False, default="images")
     """What the batches count, in the plural. Metrics are named after it, as in `images_per_s`."""
-    tokens: int = field(init=False, default=0)
-    """For text: the number of tokens in each sample."""
+    tokens: float = field(init=False, default=0)
+    """For text: the mean number of tokens in a sample, without padding."""
     new_tokens: int = field(init=False, default=0)
     """For generation: the number of tokens made for each sample. Energy is then given per token."""
     engine_gpu_memory_mb: float = field(init=False, default=0.0)
@@ -79,8 +84,17 @@ class Phase:
         self.context.device.reset_peak_memory()
 
     def first_batch(self, network: Network, feed: Feed, size: int) -> Batch:
-        """Return the feed's first batch, kept on the device. Take the unit and the input shapes from it."""
-        batch, signature, model = resident_batch(feed, size), network.signature, self.section.model
+        """Return the feed's first batch, or if lengths vary its longest, kept on the device.
+
+        Take the unit and the input shapes from it.
+        """
+        signature, model = network.signature, self.section.model
+        if varying := lengths.varying(feed):
+            batch = lengths.one_batch(feed, varying.longest_batch(size))
+            shortest = np.resize(varying.shortest_batch, signature.smallest_batch()).tolist()
+            self.shortest_batches, self.has_many_shapes = [lengths.one_batch(feed, shortest)], True
+        else:
+            batch = resident_batch(feed, size)
         self.unit = batch.unit if signature.unit == "images" else signature.batch_unit
         shapes = sample_shapes(batch.inputs)
         model["input_size"] = next(iter(shapes.values()))
@@ -95,7 +109,28 @@ class Phase:
                     f"{network.name} takes at most {signature.max_length:,} tokens, and a sample has "
                     f"{self.tokens:,}. Shorten the sequences."
                 )
+        if known := lengths.of(feed):
+            self._describe_lengths(feed, known)
         return batch
+
+    def _describe_lengths(self, feed: Feed, known: lengths.Lengths) -> None:
+        if self.tokens:
+            self.tokens = float(known.tokens.mean())
+        if not kinds.named(self.name).takes_many_batches:
+            if known.vary:
+                self.note(f"{self.name}: lengths vary, and this is the batch with the longest sample.")
+        elif np.ptp(known.tokens) or known.vary:
+            # A run that trains and tests is described by its last phase, as it is for the other entries.
+            self.section.model["lengths"] = str(known)
+        if isinstance(feed, TextFeed):
+            cut = np.count_nonzero(feed.cut)
+            self.record(truncated_samples=int(cut), truncated_tokens=int(feed.cut.sum()))
+            if cut:
+                share = feed.cut.sum() / (feed.cut.sum() + known.tokens.sum())
+                self.note(
+                    f"{self.name}: {cut:,} of {feed.records:,} texts were truncated to {feed.max_length:,} "
+                    f"tokens, which left out {share:.1%} of the file's tokens."
+                )
 
     @property
     def frame_rate(self) -> str:
@@ -113,7 +148,9 @@ class Phase:
 
     def check_timing(self, samples: Samples) -> None:
         """Warn if the timed steps were too few, stalled, or changed their speed."""
-        self.section.warnings += summary.timing_warnings(self.name, samples, self.context.device.is_gpu)
+        found = summary.timing_warnings(self.name, samples, self.context.device.is_gpu)
+        is_uneven = bool(self.shortest_batches)  # Then a long step is no stall, and a few are no trend.
+        self.section.warnings += [each for each in found if not is_uneven or each.code == "few_samples"]
 
     def note_if_cut_short(self, done: int, planned: int, unit: str) -> None:
         if done < planned:
@@ -228,7 +265,7 @@ class Phase:
         self.record_peak_memory()
         return multi_rank.merge_samples(self.by_rank, spec.budget_s)
 
-    def time_secondary(self, case: Case, clock: Clock, budget_s: float) -> Samples:
+    def time_secondary(self, case: Case, clock: Clock, budget_s: float | None) -> Samples:
         """Take a measurement that helps to explain the main one, such as the loader alone."""
         with gc_frozen():
             return multi_rank.merge_samples(self._measure(case, clock, budget_s, None), budget_s)

@@ -36,8 +36,10 @@ def report(phase: Phase, step: Step, batch: Batch, training: Training | None = N
         return
     section.scopes[name] += f"; {group.size} ranks in total, timed by the slowest"
     phase.record(world_size=group.size)
-    if training and training.replica and (cause := training.replica.why_not_alone):
-        section.notes.append(f"{name}: no scaling figures, since {cause} cannot step on one rank alone.")
+    part = training.replica.why_not_alone if training and training.replica else None
+    if part or phase.shortest_batches:
+        cause = f"{part} cannot step on one rank alone" if part else "the lengths vary"
+        section.notes.append(f"{name}: no scaling figures, since {cause}.")
         _tabulate_ranks(phase, batch, training, [None] * group.size)
         return
     replica = training.replica if training and isinstance(training.replica, Replica) else None

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from runner.benchmarks.harness import shapes
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.phase import NOW_EAGER, Phase
 from runner.benchmarks.harness.workload import TimedStep
@@ -13,10 +14,12 @@ TRIES = 4
 CLOCK_TOLERANCE, CLOCK_SLACK_S = 0.02, 0.002
 """The steps' times on a GPU may fall short of the wall clock's by this share, and by this much more."""
 RECOMPILED = "torch.compile compiled in the timed steps"
+CAPTURED = "a CUDA graph was captured in the timed steps"
 SKIPPED = "some steps overflowed in fp16 and skipped their update"
 UNSEEN = "the GPU's events missed some of the time"
 REMEDIES = {
     RECOMPILED: "Find the cause with TORCH_LOGS=recompiles, or pass compile=false.",
+    CAPTURED: "Pass cuda_graphs=false.",
     SKIPPED: "Pass precision=bf16.",
     UNSEEN: "Run it again when the machine is quiet.",
 }
@@ -50,6 +53,7 @@ class StepWatch:
             raise WrongFigure(NOW_EAGER.format(self.phase.name))
         faults = {
             RECOMPILED: compiled.happened,
+            CAPTURED: compiled.captured,
             SKIPPED: self.timed.skipped_steps() > self._skipped,
             UNSEEN: isinstance(self.clock, EventClock) and unseen_s > 0,
         }
@@ -67,12 +71,14 @@ class StepWatch:
 def time_unspoiled(phase: Phase, timed: TimedStep, rank_items: int, planned: int) -> Samples:
     """Take the phase's main measurement, on this rank's `rank_items` of the `planned` items."""
     watch, warnings, has_autotuned = StepWatch(phase, timed), phase.section.warnings, False
+    shapes.warm_up_on_feed(phase, timed.step, timed.workload.feed, rank_items)
     before = len(warnings)
     for tries_left in reversed(range(TRIES)):
         del warnings[before:]
         timed.reset()
         watch.begin()
-        with timed_batches(timed.workload.feed, rank_items) as batches:
+        counts: list[tuple[int, int]] = []
+        with timed_batches(timed.workload.feed, rank_items, counts) as batches:
             samples = phase.time(timed.case(batches), watch.clock, planned)
         fault = watch.fault(samples)
         # If cuDNN autotunes in a second pass too, then that is a lasting part of this model's time.
@@ -83,6 +89,22 @@ def time_unspoiled(phase: Phase, timed: TimedStep, rank_items: int, planned: int
         ):
             fault, has_autotuned = "cuDNN autotuned in the timed steps", True
         if not fault:
+            _count_tokens(phase, samples, counts)
             return samples
         phase.note(f"{phase.name}: it was timed again, as {fault}.")
     raise watch.give_up(fault or "")
+
+
+def _count_tokens(phase: Phase, samples: Samples, counts: list[tuple[int, int]]) -> None:
+    """`counts` has the tokens of each of this rank's batches, without padding and with it."""
+    if not (counts and counts[0][1]):
+        return
+    by_rank = phase.context.group.gather(counts)
+    # Only the ranks' common steps count if the budget ended them, and all of them otherwise.
+    is_whole = sum(each.total_items for each in phase.by_rank) == samples.total_items
+    counted = [each for own in by_rank for each in (own if is_whole else own[: len(samples.seconds)])]
+    real, padded = map(sum, zip(*counted, strict=True))
+    phase.record(padding_share=1 - real / padded)
+    if phase.tokens:
+        phase.tokens = real / samples.total_items
+        phase.record(tokens=real)

@@ -3,13 +3,15 @@
 The benchmark's own `run`, `ab` and `tune` all time the same `TimedStep`, so a metric means the same in each.
 """
 
+import itertools
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from runner.benchmarks.harness.phase import Phase
 from runner.data.feed import Feed
+from runner.data.lengths import Lengths
 from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import Samples
@@ -50,6 +52,15 @@ class TimedStep(ABC):
     @abstractmethod
     def seconds(self, samples: Samples) -> float:
         """Return the phase's main metric in seconds. For a rate, that is the seconds per item."""
+
+    def block_plan(self, known: Lengths) -> tuple[Iterator[list[int]], int]:
+        """If lengths vary: return the records of each batch for blocks, and how many steps belong together.
+
+        Blocks are short, and two sides take different numbers of steps. So each block is made of whole
+        rounds of a few batches that stand for the set.
+        """
+        typical = known.typical_batches(self.workload.batch_size)
+        return itertools.cycle(typical), len(typical)
 
     def other_seconds(self, phase: Phase, samples: Samples) -> dict[str, float]:
         """Return the same for the other metrics that these steps measure, by name."""

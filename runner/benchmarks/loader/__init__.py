@@ -23,7 +23,7 @@ from runner.data.sources.lmdb_source import locate
 from runner.inputs import Preprocess
 from runner.kinds.loader import LoaderSpec
 from runner.result import Section, stats
-from runner.spec.dataset import LmdbSpec, StoredSpec, SyntheticSpec
+from runner.spec.dataset import CustomDatasetSpec, LmdbSpec, StoredSpec, SyntheticSpec, TextSpec
 
 CROP_MARGIN = 256 / 224
 MAX_FIRST_BATCH_SHARE = 0.25
@@ -33,7 +33,7 @@ MIN_BATCHES = 4
 
 def run(context: Context) -> Iterator[Section]:
     options, dataset, section = context.spec.benchmark, context.spec.dataset, Section()
-    assert isinstance(options, LoaderSpec) and dataset.kind != "custom"
+    assert isinstance(options, LoaderSpec) and not isinstance(dataset, CustomDatasetSpec | TextSpec)
     requests = _requests(context, options, section)
     batches = _fewest_batches(dataset, options, requests["train"].threads)
     splits = [

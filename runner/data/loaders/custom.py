@@ -4,7 +4,7 @@ import functools
 import inspect
 import itertools
 import json
-from collections.abc import Collection, Generator, Iterator, Sequence
+from collections.abc import Collection, Generator, Iterable, Sequence
 from typing import Any
 
 import torch
@@ -12,12 +12,13 @@ from torch.utils.data import DataLoader, IterableDataset
 
 from runner.data import order
 from runner.data.feed import FeedRequest
-from runner.data.loaders import custom_items
+from runner.data.loaders import custom_items, custom_lengths
 from runner.data.loaders.opened_split import pluralise
 from runner.data.loaders.synthetic import synthetic_target
 from runner.errors import InputError, Unsupported
 from runner.inputs.batches import Batch, first_targets
-from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, without_column_axis
+from runner.inputs.sequences import MASK, MASKED_INPUTS
+from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, is_ids, without_column_axis
 from runner.inputs.trees import sample_shapes, tensors
 from runner.spec import user_code
 from runner.spec.dataset import CustomDatasetSpec
@@ -64,7 +65,7 @@ def _create(target: str, args: str) -> Any:
 
 
 class CustomFeed:
-    """The `Feed` for `dataset=custom`. The items are used as they are: Runner adds no preprocessing."""
+    """The `Feed` for `dataset=custom`. The items are used as they are: Runner only pads sequences."""
 
     def __init__(self, spec: CustomDatasetSpec, request: FeedRequest) -> None:
         if request.task.kind == "detection":
@@ -74,9 +75,19 @@ class CustomFeed:
         self._request, self._prefetch = request, spec.prefetch
         self._workers = request.threads if spec.workers == "auto" else spec.workers
         self._dataset = _dataset(spec, request.training)
-        first = self._for_the_model(example(spec, request.training, request.input_names))
-        self._shapes = sample_shapes(first.inputs)
         self.records = len(self._dataset)
+        surveyed = custom_lengths.survey(self._item, self.records, request.seed)
+        self.lengths = surveyed[0] if surveyed else None
+        self._length_at = surveyed[1] if surveyed else ("", 0)
+        self._varies = bool(self.lengths and self.lengths.vary)
+        first = self._for_the_model(example(spec, request.training, request.input_names), ())
+        self._shapes = sample_shapes(first.inputs)
+        if self._varies:
+            assert self.lengths
+            extremes = [*self.lengths.longest_batch(1), *self.lengths.shortest_batch]
+            custom_items.collate(
+                [self._dataset[index] for index in extremes], request.input_names
+            )  # Checks them.
         classifies = request.task.kind == "classification"
         self.labelled = classifies and is_class_labels(first.target)
         self._placeholder = synthetic_target(request) if classifies and first.target is None else None
@@ -89,48 +100,66 @@ class CustomFeed:
 
     def batches(self, images: int) -> Generator[Batch, None, None]:
         request = self._request
+        return self.batches_of(order.of_rank(request, self.records, images, request.sampled or self._varies))
+
+    def batches_of(self, plan: Iterable[list[int]], in_process: bool = False) -> Generator[Batch, None, None]:
+        request, workers = self._request, 0 if in_process else self._workers
+        for_loader, for_indices = itertools.tee(plan)
         loader = DataLoader(
             self._dataset,
-            batch_sampler=self._plan(images),
-            num_workers=self._workers,
-            collate_fn=self._collate,
+            batch_sampler=for_loader,
+            num_workers=workers,
+            collate_fn=self._collate_and_count,
             pin_memory=request.device.type == "cuda",
-            prefetch_factor=self._prefetch if self._workers else None,
-            multiprocessing_context="fork" if self._workers else None,
+            prefetch_factor=self._prefetch if workers else None,
+            multiprocessing_context="fork" if workers else None,
             generator=torch.Generator().manual_seed(request.seed + request.rank),
         )
         # The loader comes first, so that it ends, and stops its workers, before the loop does.
-        for loaded, indices in zip(loader, self._plan(images), strict=True):
+        for (loaded, counts), indices in zip(loader, for_indices, strict=True):
             if isinstance(loaded, InputError):
                 break
             inputs, target = request.converted(loaded)
             if self._placeholder is not None:
                 target = first_targets(self._placeholder, len(indices))
-            yield Batch(inputs, target, len(indices), request.signature.batch_unit, tuple(indices))
+            yield Batch(inputs, target, len(indices), request.signature.batch_unit, tuple(indices), *counts)
         else:
             return
         raise loaded
 
-    def _plan(self, items: int) -> Iterator[list[int]]:
-        request = self._request
-        draws = order.draws(self.records, request.training, request.seed, request.sampled)
-        mine = itertools.islice(draws, request.rank, None, request.ranks)
-        return ([draw.record for draw in batch] for batch in order.batched(mine, items, request.batch_size))
+    def _item(self, index: int) -> Example:
+        return custom_items.collate([self._dataset[index]], self._request.input_names)
 
-    def _for_the_model(self, batch: Example) -> Example:
+    def _for_the_model(self, batch: Example, lengths: Sequence[int]) -> Example:
+        """`lengths` are those of the items, if they vary."""
+        signature = self._request.signature
+        if self._varies and MASK in signature.optional_inputs:
+            batch = Example(_with_mask(batch.inputs, lengths), batch.target)
         if self._request.task.kind == "classification":
             batch = Example(batch.inputs, without_column_axis(batch.target))
-        complete = self._request.signature.from_items
-        return complete(batch) if complete else batch
+        return signature.from_items(batch) if signature.from_items else batch
 
-    def _collate(self, items: Sequence[Any]) -> Example | InputError:
-        """An error is returned, not raised, because DataLoader would wrap its message in a traceback."""
+    def _collate_and_count(self, items: Sequence[Any]) -> tuple[Example | InputError, tuple[int, int]]:
+        """Also return the number of tokens, without padding and with it.
+
+        An error is returned, not raised, because DataLoader would wrap its message in a traceback.
+        """
+        names, (name, axis) = self._request.input_names, self._length_at
         try:
-            batch = self._for_the_model(custom_items.collate(items, self._request.input_names))
+            alone = (custom_items.collate([each], names).inputs for each in items)
+            lengths = [sample_shapes(each)[name][axis] for each in alone] if self._varies else []
+            raw = custom_items.collate(items, names, self._request.signature.pad_id)
+            batch = self._checked(self._for_the_model(raw, lengths))
         except InputError as error:
-            return error
-        if (shapes := sample_shapes(batch.inputs)) != self._shapes:
-            return InputError(
+            return error, (0, 0)
+        if not self.lengths:
+            return batch, (0, 0)
+        lengths = lengths or [int(self.lengths.lengths[0])] * len(items)
+        return batch, (custom_lengths.unmasked(raw.inputs) or sum(lengths), max(lengths) * len(items))
+
+    def _checked(self, batch: Example) -> Example:
+        if not self._varies and (shapes := sample_shapes(batch.inputs)) != self._shapes:
+            raise InputError(
                 f"dataset=custom: its items differ in shape: {self._shapes} and {shapes}. "
                 "Pad or crop them to one shape."
             )
@@ -138,7 +167,18 @@ class CustomFeed:
             return batch
         classes, labels = self._request.task.classes, batch.target.long()
         if len(wrong := labels[(labels >= classes) | (labels < 0) & (labels != IGNORED_LABEL)]):
-            return InputError(
+            raise InputError(
                 f"The dataset has label {wrong[0]}, but the model has {classes} classes, 0 to {classes - 1}."
             )
         return Example(batch.inputs, labels)
+
+
+def _with_mask(inputs: Any, lengths: Sequence[int]) -> Any:
+    """Add an attention mask over Runner's padding, unless the items have their own."""
+    named = {"input_ids": inputs} if is_ids(inputs) else inputs
+    main = next((name for name in MASKED_INPUTS if type(named) is dict and name in named), None)
+    if not main or MASK in named:
+        return inputs
+    positions = torch.arange(named[main].shape[-1])
+    ends = torch.tensor(lengths or [len(positions)] * len(named[main]))
+    return named | {MASK: (positions < ends[:, None]).long()}

@@ -8,13 +8,16 @@ import torch
 from torch.utils.data import default_collate
 
 from runner.errors import InputError, first_line
+from runner.inputs import padding
 from runner.inputs.signature import TOKEN_INPUTS, Example
-from runner.inputs.trees import tensors
+from runner.inputs.trees import filled, named_tensors, tensors
 
+MOST_SEQUENCE_AXES = 3
+"""With the batch axis. Anything larger is an image, whose padding would be Runner's guess."""
 TARGET_KEYS = ("labels", "label", "target", "targets", "y")
 
 
-def collate(items: Sequence[Any], input_names: Sequence[str]) -> Example:
+def collate(items: Sequence[Any], input_names: Sequence[str], pad_id: int = 0) -> Example:
     """Stack the items and split them. `input_names` are those of `model.inputs`, if it is set."""
     try:
         batch = default_collate([_with_tensors(each, is_item=True) for each in items])
@@ -23,6 +26,8 @@ def collate(items: Sequence[Any], input_names: Sequence[str]) -> Example:
             f"dataset=custom: {first_line(error)}. Return tensors, arrays or numbers, as ToTensor does."
         ) from error
     except (RuntimeError, KeyError, ValueError) as error:
+        if len(items) > 1 and (found := _padded([collate([each], input_names) for each in items], pad_id)):
+            return found
         raise InputError(
             f"dataset=custom: its items differ in shape: {first_line(error)}. Pad or crop them to one shape."
         ) from error
@@ -32,6 +37,24 @@ def collate(items: Sequence[Any], input_names: Sequence[str]) -> Example:
             "dataset=custom: an item has no input. Return (input, target), or a dict of tensors."
         )
     return Example(_as_arguments(inputs, input_names), target if _has_tensor(target) else None)
+
+
+def _padded(alone: list[Example], pad_id: int) -> Example | None:
+    """Return None unless the items are sequences: of one or two axes, of which only one varies."""
+    trees = []
+    for is_target, part in enumerate(zip(*alone, strict=True)):
+        named, joined = [dict(named_tensors(each)) for each in part], []
+        if any(each.keys() != named[0].keys() for each in named):
+            return None
+        for name, first in named[0].items():
+            shapes = {each[name].shape for each in named}
+            varying = sum(len(set(sizes)) > 1 for sizes in zip(*shapes, strict=False))
+            if len(set(map(len, shapes))) > 1 or varying > (first.ndim <= MOST_SEQUENCE_AXES):
+                return None
+            value = padding.value_for(name, first, bool(is_target), pad_id)
+            joined.append(padding.concatenated([each[name] for each in named], value))
+        trees.append(filled(part[0], joined))
+    return Example(*trees)
 
 
 def _with_tensors(value: Any, is_item: bool = False) -> Any:

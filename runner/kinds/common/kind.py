@@ -85,6 +85,11 @@ class Kind(Generic[Settings]):
         return self.parts or (self.name,)
 
     @property
+    def takes_many_batches(self) -> bool:
+        """Whether its figures are of the dataset, and not of one batch from it."""
+        return bool(self.block_metric) or self.scores
+
+    @property
     def block_metric(self) -> str | None:
         """The metric that `ab`, `tune` and a sweep time in blocks. Of several units, the last is common."""
         return next((metric.name for metric in reversed(self.metrics) if Use.BLOCKS in metric.use), None)

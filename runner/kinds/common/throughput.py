@@ -38,6 +38,9 @@ def figures(phase: str, result: Result) -> Iterator[KeyFigure]:
     yield figure(f"{phase}/{'tokens' if 'tokens_per_s' in own else unit}_per_s", result, result.scopes[phase])
     if "tokens_per_s" in own:
         yield figure(f"{phase}/samples_per_s", result)._replace(label="  rate")
+    if own.get("padding_share"):
+        padding = f"{own['padding_share']:.1%}"
+        yield KeyFigure("  padding", padding, "", "of the positions that were computed; no rate counts it")
     batch = reduced_batch_remark(result.metrics, phase) or f"batch {own['batch_size']:.0f}"
     done = f"{own[unit]:,.0f} {unit} at {batch}, {number(own['step_ms'])} ms a step"
     seconds = subrow(f"{phase}/seconds", result, done)

@@ -7,6 +7,7 @@ from runner.result.metric import Metric, Use
 
 LENGTHS = {
     "sequence_length": "sequence length",
+    "lengths": "mix of lengths",
     "audio_seconds": "length of sound",
     "prompt_tokens": "number of prompt tokens",
     "new_tokens": "number of new tokens",
@@ -38,6 +39,8 @@ def of_network(metric: Metric, result: Result, phase: str) -> TimedWork:
         "input size": model.get("inputs", model.get("input_size")),
     }
     scope = {what: model[key] for key, what in LENGTHS.items() if key in model}
+    if "lengths" not in model and ("sequence_length" in model or "inputs" in model):
+        scope[LENGTHS["lengths"]] = "all the same"
     if metric.seconds_per_unit:  # The time of a whole batch.
         subject["batch size"] = result.metrics.get(f"{phase}/batch_size")
     elif Use.BLOCKS in metric.use:  # A phase's throughput, which includes loading, at any batch size.
@@ -46,5 +49,5 @@ def of_network(metric: Metric, result: Result, phase: str) -> TimedWork:
 
 
 def input_of(result: Result) -> str:
-    is_synthetic = result.config.get("dataset", {}).get("kind") == "synthetic"
-    return "synthetic, with no loading" if is_synthetic else "stored images, with loading"
+    described = {"synthetic": "synthetic, with no loading", "text": "texts, tokenized beforehand"}
+    return described.get(result.config.get("dataset", {}).get("kind"), "stored images, with loading")

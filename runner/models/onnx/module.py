@@ -24,6 +24,7 @@ class OnnxModule(nn.Module):
         self.weights = graph.weights_by_type(model)
         self.weight_count = self.weights.total()
         self.inputs = inputs.declared(model)
+        self.input_names = [each.name for each in self.inputs]
         self._outputs = [each.name for each in model.graph.output]
         self._session: Any = None
 

@@ -13,7 +13,7 @@ from runner.inputs.signature import Signature
 from runner.models.classifier import logits
 from runner.models.network import BuildOptions, Network
 from runner.models.objective import STAND_IN_LOSS, STAND_IN_NOTE, stand_in_loss
-from runner.models.transformers import images, inputs, items, loading, objective, sound, tasks, text
+from runner.models.transformers import images, inputs, items, loading, objective, pooling, sound, tasks, text
 from runner.spec.model import TransformersSpec
 
 # Import the shared model code now, so that the fork server does it once for all of a sweep's jobs.
@@ -75,9 +75,11 @@ def build(spec: TransformersSpec, options: BuildOptions) -> Network:
             target=objective.target(task, config, example, seconds),
             processor=processor if classes.kind == "classification" else None,
             shifts_labels=task == "text-generation",
-            from_items=items.completer(task, module),
+            from_items=items.completer(task, module, options.is_text and not options.generates),
+            pad_id=max(text.special_id(config, "pad") or 0, 0),
         ),
         details=details,
+        embed=pooling.of(spec) if options.example and task == "feature-extraction" else None,
     )
 
 

@@ -1,23 +1,30 @@
-"""Check the items of `dataset=custom` against a transformers model, and add what it needs beside them."""
+"""Check a dataset's items against a transformers model, and add what it needs beside them."""
 
 from collections.abc import Callable
 from typing import Any
 
+import torch
 from torch import Tensor
 from torch.nn import functional
 
-from runner.errors import InputError
+from runner.errors import InputError, Unsupported
 from runner.inputs.signature import IGNORED_LABEL, Example
 from runner.inputs.trees import map_tensors
+from runner.models import text_inputs
 from runner.models.transformers import tasks, text
 from runner.models.transformers.inputs import main_input
 
 
-def completer(task: str, module: Any) -> Callable[[Example], Example]:
+def completer(task: str, module: Any, is_text: bool) -> Callable[[Example], Example]:
     """Return the model's `Signature.from_items`."""
     config, main = module.config, main_input(module)
     has_decoder = tasks.needs_decoder_inputs(task, config)
     finds_end_by_padding = task == "text-classification" and hasattr(module, "score")  # A decoder's head.
+
+    taken = ("input_ids", *text_inputs.optional(module))
+    if is_text and (main != "input_ids" or has_decoder):
+        cause = "its decoder needs target texts" if main == "input_ids" else "it reads no text"
+        raise Unsupported(f"dataset=text cannot feed this model, since {cause}. Pass dataset=custom.")
 
     def complete(batch: Example) -> Example:
         inputs = batch.inputs
@@ -26,6 +33,8 @@ def completer(task: str, module: Any) -> Callable[[Example], Example]:
         if not isinstance(inputs, dict):
             return batch
         target = batch.target
+        if is_text:
+            inputs = {name: inputs[name] for name in taken if name in inputs}
         if _has_extra_axis(inputs.get("input_ids")):  # A tokenizer gives one text as a batch of one.
             inputs, target = map_tensors(lambda t: t[:, 0] if _has_extra_axis(t) else t, (inputs, target))
         if finds_end_by_padding:
@@ -34,7 +43,24 @@ def completer(task: str, module: Any) -> Callable[[Example], Example]:
             inputs = inputs | {"decoder_input_ids": _shifted_right(target, module)}
         if "input_ids" in inputs:
             _check_ids(inputs["input_ids"], config.get_text_config(encoder=True).vocab_size)
+        if target is None and task in ("text-generation", "fill-mask") and "attention_mask" in inputs:
+            target = inputs["input_ids"].masked_fill(inputs["attention_mask"] == 0, IGNORED_LABEL)
         return Example(inputs, target)
+
+    return complete
+
+
+def as_prompts(module: Any) -> Callable[[Example], Example]:
+    """Return the `Signature.from_items` of requests to generate."""
+    config, start = module.config, text.decoder_start(module)
+
+    def complete(batch: Example) -> Example:
+        ids = batch.inputs["input_ids"]
+        _check_ids(ids, config.get_text_config(encoder=True).vocab_size)
+        decoder = (
+            {"decoder_input_ids": torch.full_like(ids[:, :1], start)} if config.is_encoder_decoder else {}
+        )
+        return Example({"input_ids": ids, "attention_mask": batch.inputs["attention_mask"]} | decoder)
 
     return complete
 

@@ -77,6 +77,8 @@ class Compilation(NamedTuple):
     gave_up: bool = False
     """Whether some code recompiled so often that it now runs eagerly."""
     is_in_pieces: bool = False
+    captured: bool = False
+    """Whether `cuda_graphs` captured a graph."""
 
 
 class Engine(Protocol):

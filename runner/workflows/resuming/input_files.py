@@ -99,6 +99,8 @@ def _paths(spec: RunSpec, secrets: list[object]) -> Iterator[tuple[str, list[Pat
         elif isinstance(value, Path):
             yield str(value), [value]
     yield from _arguments(spec, secrets)
+    if spec.dataset.kind == "text" and spec.dataset.tokenizer:
+        yield spec.dataset.tokenizer, [Path(spec.dataset.tokenizer)]
     if spec.model.kind == "transformers":
         yield spec.model.name, [Path(spec.model.name)]
     if spec.model.kind == "onnx":

@@ -38,6 +38,8 @@ def of(result: Result, metric: str) -> Demands:
     steps = len(full) + sum(min(last / statistics.fmean(full), 1) for last in samples.seconds[len(full) :])
     drifts = "drift" in codes or abs(math.log1p(summary.speed_change(samples))) > math.log(DRIFT_FACTOR)
     stalls = not is_median and ("noisy" in codes or _stalls(samples.without(wait=True).seconds))
+    if "lengths" in result.model:  # Its steps differ by their lengths.
+        steps, drifts, stalls = samples.total_items / samples.items[0], False, False
     is_uneven = (drifts or stalls) and not paired_figure.was_contended(result, phase)
     return Demands(
         step_s=statistics.median(full),

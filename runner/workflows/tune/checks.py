@@ -25,7 +25,8 @@ def record(trial: Trial, spec: RunSpec, section: Section) -> None:
     trial.peak_memory_mb = metrics[f"{kind}/peak_memory_mb"]
     trial.accuracy_drop = metrics.get(DROP)
     trial.model_mb = metrics.get("engine/model_mb")
-    if spec.needs_export:
+    trial.cosine = metrics.get("engine/cosine")
+    if spec.needs_export or trial.cosine is not None:
         error = metrics.get("engine/output_error", math.inf)
     else:
         error = metrics.get(f"{kind}/output_error", 0.0)
@@ -36,7 +37,7 @@ def why_rejected(
     trial: Trial, spec: RunSpec, section: Section, limits: Limits, starting_warnings: set[WarningCode]
 ) -> str | None:
     codes = {warning.code for warning in section.warnings}
-    is_scored = spec.quantize and limits.accuracy_drop is not None
+    is_scored = spec.quantize and limits.allow_int8
     allowed = starting_warnings | ({"output_mismatch"} if is_scored else set())
     if faults := (codes - allowed) & DISQUALIFYING.keys():
         return DISQUALIFYING[min(faults)]
@@ -45,6 +46,8 @@ def why_rejected(
     if trial.output_error is None:
         return "its outputs, or fp32's, are not finite or differ in shape"
     if spec.quantize:  # int8 is always further from fp32 than rounding is, so its accuracy decides.
+        if limits.output_error is not None and trial.output_error > limits.output_error:
+            return f"its outputs are {trial.output_error:.2%} from fp32's, past --max-output-error"
         return _why_too_inaccurate(trial, codes, limits.accuracy_drop)
     if spec.model.kind == "onnx" and "int8" in section.model.get("weight_type", ""):
         return None  # The user's file has no fp32 form to be near.

@@ -9,7 +9,10 @@ from runner.spec import extras
 from runner.spec.run import RunSpec
 from runner.workflows.tune.trial import Changes
 
-INT8_NOT_ALLOWED = "int8 was not tried. To allow it, pass --max-accuracy-drop and a dataset with labels."
+INT8_NOT_ALLOWED = (
+    "int8 was not tried. To allow it, pass a dataset, "
+    "with --max-accuracy-drop if it has labels, and else --max-output-error."
+)
 
 
 def conversions(

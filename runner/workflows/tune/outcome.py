@@ -77,6 +77,8 @@ def file_notes(winner: Result, limits: Limits) -> list[str]:
 
 def _accuracy_notes(winner: Result, limits: Limits) -> list[str]:
     """Say what accuracy the winner loses, if it is quantized and was scored."""
+    if cosine := winner.metrics.get("engine/cosine"):
+        return [f"The winner's agreement is {cosine:.4f}: the {winner.scopes['engine/cosine']}."]
     if DROP not in winner.metrics:
         return []
     text = f"The winner {describe_drop(winner)}."

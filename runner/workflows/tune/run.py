@@ -149,8 +149,7 @@ def _search_space(
 ) -> tuple[Job, Space, ResultCheck | None]:
     """Return the job to start from, the moves to try, and for a script the check of its loss."""
     if not isinstance(job.spec, ScriptRunSpec):
-        int8 = limits.accuracy_drop is not None
-        return job, space(job.spec, bool(executor.gpus(job)), job.given_keys, int8), None
+        return job, space(job.spec, bool(executor.gpus(job)), job.given_keys, limits.allow_int8), None
 
     def progress(state: Progress) -> None:
         line.show(f"{job.name} | {state.label}")

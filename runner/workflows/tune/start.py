@@ -37,8 +37,8 @@ def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> St
             "--max-memory-mb cannot be applied to a script, whose memory Runner does not measure."
         )
     jobs = [job]
-    if limits.accuracy_drop is not None:
-        _check_int8_can_be_scored(job)
+    if limits.allow_int8:
+        _check_int8_can_be_scored(job, limits)
         jobs.append(
             replace(job, spec=job.spec.model_copy(update={"quantize": "int8"}))
         )  # It reads more files.
@@ -48,12 +48,17 @@ def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> St
     return Start(replace(job, folder=folder), budget_s, heading, is_resumed)
 
 
-def _check_int8_can_be_scored(job: Job) -> None:
+def _check_int8_can_be_scored(job: Job, limits: Limits) -> None:
+    has_labels = limits.accuracy_drop is not None
+    option = "--max-accuracy-drop" if has_labels else "--max-output-error"
     if not kinds.of(job.spec).scores:
         others = kinds.benchmarks_that(lambda each: each.scores)
-        raise InputError(f"--max-accuracy-drop allows int8, which needs benchmark={others}.")
+        raise InputError(f"{option} allows int8, which needs benchmark={others}.")
     if job.spec.dataset.kind == "synthetic":
-        raise InputError("--max-accuracy-drop needs labels, and synthetic data has none. Give a dataset.")
+        needs = (
+            "labels, and synthetic data has none" if has_labels else "real inputs, and these are synthetic"
+        )
+        raise InputError(f"{option} needs {needs}. Give a dataset.")
 
 
 def _plan(arguments: list[str], default_benchmark: str) -> tuple[Plan, float | None]:

@@ -17,7 +17,13 @@ class Limits:
     memory_mb: float | None = None
     p99_ms: float | None = None
     accuracy_drop: float | None = None
-    """How much accuracy int8 may lose. Without this limit, int8 is not tried."""
+    """How much accuracy int8 may lose."""
+    output_error: float | None = None
+    """How far int8's outputs may be from fp32's."""
+
+    @property
+    def allow_int8(self) -> bool:
+        return self.accuracy_drop is not None or self.output_error is not None
 
 
 @dataclass
@@ -45,6 +51,7 @@ class Trial:
     """What its batch counts. None for a script, whose batch `tune` leaves alone."""
     accuracy_drop: float | None = None
     model_mb: float | None = None
+    cosine: float | None = None
 
     @property
     def name(self) -> str:

@@ -193,6 +193,7 @@ class TrialRunner:
                 "p99_ms": trial.p99_ms,
                 "peak_memory_mb": trial.peak_memory_mb,
                 "output_error": trial.output_error,
+                "cosine": trial.cosine,
                 "accuracy_drop": trial.accuracy_drop,
                 "model_mb": trial.model_mb,
                 "verdict": trial.verdict,

@@ -167,6 +167,12 @@ def _with_weights(path: Path) -> tuple[Path, ...]:
     return path, *sorted(set(path.parent.iterdir()) - {path})
 
 
+def _described(inputs: Any, axes: Axes) -> Iterator[str]:
+    for name, tensor in named_tensors(inputs):
+        sizes = (axes.get(name, {}).get(axis, str(size)) for axis, size in enumerate(tensor.shape))
+        yield f"{name} [{', '.join(sizes)}]"
+
+
 def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, method: str | None) -> None:
     """Record the file that the engine runs, if it is the run's first, and how it was quantized."""
     section = stages.request.section
@@ -174,10 +180,7 @@ def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, meth
         return
     section.environment["engine_files"] = [str(path) for path in final.paths]
     if final.axes is not None:
-        section.environment["engine_inputs"] = [
-            f"{name} [{', '.join(str(final.axes.get(name, {}).get(*each)) for each in enumerate(tensor.shape))}]"
-            for name, tensor in named_tensors(stages.request.batches[0].inputs)
-        ]
+        section.environment["engine_inputs"] = list(_described(stages.request.batches[0].inputs, final.axes))
     section.metrics["engine/model_mb"] = final.megabytes
     if method:
         section.environment |= {"quantize": "int8", "quantization": method}

@@ -12,13 +12,13 @@ from torch import Tensor
 
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
-from runner.inputs.trees import named_tensors
+from runner.inputs.trees import filled, named_tensors
 from runner.models.network import Network
 from runner.models.onnx import graph
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Compilation, Inference, InferenceRequest, NodeTime
 from runner.runtime.engines.conversion.export import ExportedFile, has_varying_lengths, record_file
-from runner.runtime.engines.conversion.flat_module import filled, output_form
+from runner.runtime.engines.conversion.flat_module import output_form
 from runner.runtime.engines.conversion.layer_names import LayerNames
 from runner.runtime.engines.conversion.onnx_export import named_inputs, to_onnx
 from runner.runtime.engines.conversion.stages import Stages, refusing

@@ -1,6 +1,5 @@
 """Present a network as exporters want it: tensors in, and tensors out."""
 
-from collections.abc import Iterable
 from typing import Any
 
 import torch
@@ -8,7 +7,7 @@ from torch import Tensor, nn
 
 from runner.inputs.batches import Batch, head
 from runner.inputs.sequences import MASK
-from runner.inputs.trees import call, map_tensors, tensors
+from runner.inputs.trees import call, filled, map_tensors, tensors
 from runner.models.network import Network
 from runner.runtime.torch_flags import cudnn_off
 
@@ -31,11 +30,6 @@ class FlatModule(nn.Module):
 def form_of(tree: Any) -> Any:
     """Return the tree without its data, for `filled`."""
     return map_tensors(lambda _: torch.empty(0), tree)
-
-
-def filled(form: Any, values: Iterable[Tensor]) -> Any:
-    remaining = iter(values)
-    return map_tensors(lambda _: next(remaining), form)
 
 
 def open_example(network: Network, batch: Batch) -> Any:

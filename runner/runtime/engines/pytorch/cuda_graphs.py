@@ -29,8 +29,14 @@ class GraphedStep:
     An output is valid only until the next call.
     """
 
-    def __init__(self, step: Callable[[Batch], Any]) -> None:
+    captures = 0
+    """How many graphs this process has captured."""
+
+    def __init__(self, step: Callable[[Batch], Any], shares_memory: bool = False) -> None:
+        """With `shares_memory`, the graphs use one pool, and the largest shape should come first."""
         self._step = step
+        self._pool = torch.cuda.graph_pool_handle() if shares_memory else None
+        self._stream = torch.cuda.Stream() if shares_memory else None  # A pool's blocks belong to a stream.
         self._captures: dict[tuple[torch.Size, ...], _Capture] = {}
         self._last: _Capture | None = None
 
@@ -55,7 +61,8 @@ class GraphedStep:
         return capture
 
     def _capture(self, batch: Batch) -> _Capture:
-        inputs, stream = cloned(batch), torch.cuda.Stream()
+        inputs, stream = cloned(batch), self._stream or torch.cuda.Stream()
+        GraphedStep.captures += 1
         # Autotuning and lazy initialisation must be over before capture, and on the capturing stream.
         stream.wait_stream(torch.cuda.current_stream())
         with torch.cuda.stream(stream):
@@ -66,10 +73,11 @@ class GraphedStep:
         # The peak should count the graph's memory and not the warm-up's. Empty the cache first, because
         # a reset sets the peak to what is still reserved.
         torch.cuda.empty_cache()
-        torch.cuda.reset_peak_memory_stats()
+        if not (self._pool and self._captures):
+            torch.cuda.reset_peak_memory_stats()
         graph = torch.cuda.CUDAGraph()
         try:
-            with torch.cuda.graph(graph, stream=stream, capture_error_mode="thread_local"):
+            with torch.cuda.graph(graph, self._pool, stream=stream, capture_error_mode="thread_local"):
                 output = self._step(inputs)
         except RuntimeError as error:
             # Ending a failed capture raises a second, vaguer error. Report the original one.

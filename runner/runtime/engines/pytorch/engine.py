@@ -9,6 +9,7 @@ from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Compilation, Inference, InferenceRequest
 from runner.runtime.engines.pytorch import compilation, steps
+from runner.runtime.engines.pytorch.cuda_graphs import GraphedStep
 from runner.runtime.engines.pytorch.replica import Replica
 from runner.runtime.settings import HALF_TYPES
 from runner.spec.run import RunSpec
@@ -30,18 +31,20 @@ class PyTorchEngine:
 
     def inference(self, network: Network, request: InferenceRequest) -> Inference:
         if not self.spec.quantize:
-            return Inference(steps.inference(network, self.spec, self.device))
+            return Inference(steps.inference(network, self.spec, self.device, request.many_shapes))
         from runner.runtime.engines.pytorch import int8  # It needs an optional extra.
 
         return int8.inference(network, request, self.spec, self.device)
 
-    def training(self, network: Network, batch: Batch, distributed: bool) -> steps.Training:
+    def training(
+        self, network: Network, batch: Batch, distributed: bool, many_shapes: bool = False
+    ) -> steps.Training:
         if distributed and self.spec.sharding:
             from runner.runtime.engines.pytorch.sharding import Shard  # FSDP takes a second to import.
 
-            return steps.Training(network, self.spec, self.device, Shard(network, self.device))
+            return steps.Training(network, self.spec, self.device, Shard(network, self.device), many_shapes)
         replica = Replica(network, batch, self.device) if distributed else None
-        return steps.Training(network, self.spec, self.device, replica)
+        return steps.Training(network, self.spec, self.device, replica, many_shapes)
 
     def generation(self, network: Network) -> "Generation":
         from runner.runtime.engines.pytorch.generation import Generation  # It needs an optional extra.
@@ -61,13 +64,18 @@ class PyTorchEngine:
         return f"; autocast, with {weights} weights cast at every call"
 
     def watch_compiler(self, phase: str) -> Callable[[], Compilation]:
-        before = compilation.Counts.now()
+        before, captures = compilation.Counts.now(), GraphedStep.captures
 
         def since() -> Compilation:
             counts = compilation.Counts.now().since(before)
             warnings = compilation.warnings_of(phase, counts) if self.compiles else []
             return Compilation(
-                bool(counts.graphs), counts.cache_hits, warnings, bool(counts.given_up), bool(counts.breaks)
+                bool(counts.graphs),
+                counts.cache_hits,
+                warnings,
+                bool(counts.given_up),
+                bool(counts.breaks),
+                GraphedStep.captures > captures,
             )
 
         return since

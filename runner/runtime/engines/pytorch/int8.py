@@ -15,7 +15,7 @@ from torchao.quantization.pt2e.quantizer import x86_inductor_quantizer as x86
 from runner.errors import Unsupported
 from runner.inputs.batches import Batch
 from runner.inputs.sequences import Axes
-from runner.inputs.trees import call, tensors
+from runner.inputs.trees import call, filled, tensors
 from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Inference, InferenceRequest
@@ -27,7 +27,7 @@ from runner.runtime.engines.conversion.export import (
     record_file,
     require_open,
 )
-from runner.runtime.engines.conversion.flat_module import FlatModule, filled, output_form
+from runner.runtime.engines.conversion.flat_module import FlatModule, output_form
 from runner.runtime.engines.conversion.stages import Stages, refusing, versions
 from runner.runtime.engines.pytorch import steps
 from runner.runtime.engines.pytorch.int8_lowering import lowered
@@ -49,7 +49,7 @@ def inference(network: Network, request: InferenceRequest, spec: RunSpec, device
                 "freeze=true would turn the int8 weights back into constants in fp32. Pass freeze=false."
             )
         observe = partial(_eager_macs, _with_int8_weights(network, stages), request.batches[0], spec, device)
-        return Inference(steps.inference(network, spec, device), observe)
+        return Inference(steps.inference(network, spec, device, request.many_shapes), observe)
     if platform.machine() != "x86_64":
         raise Unsupported(f"Runner uses torchao's int8 kernels for x86, and this is another CPU. {REMEDY}")
     if spec.precision not in ("fp32", "tf32"):

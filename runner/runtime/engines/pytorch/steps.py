@@ -30,17 +30,18 @@ MAX_CALIBRATION_STEPS = 24
 """Enough halvings to take the loss scale from 2^16 to 2^-8."""
 
 
-def compiled(module: nn.Module, spec: RunSpec) -> Forward:
+def compiled(module: nn.Module, spec: RunSpec, many_shapes: bool = False) -> Forward:
     if not spec.compile:
         return module
     if isinstance(module, torch.jit.ScriptModule):
         raise Unsupported("torch.compile cannot compile TorchScript. Pass compile=false.")
     torch.compiler.reset()
-    # Keep shapes static, or a partial last batch would make every batch run dynamic-shape code.
-    return torch.compile(module, mode="default" if spec.compile is True else spec.compile, dynamic=False)
+    # Keep a few shapes static, or a partial last batch would make every batch run dynamic-shape code.
+    mode = "default" if spec.compile is True else spec.compile
+    return torch.compile(module, mode=mode, dynamic=many_shapes)
 
 
-def graphed(step: Step, network: Network, spec: RunSpec, device: Device) -> Step:
+def graphed(step: Step, network: Network, spec: RunSpec, device: Device, many_shapes: bool = False) -> Step:
     if not uses_cuda_graphs(spec, device):
         return step
     if not network.capturable:
@@ -48,19 +49,19 @@ def graphed(step: Step, network: Network, spec: RunSpec, device: Device) -> Step
             f"{network.name} reads values on the host, which a CUDA graph cannot capture. "
             "Pass cuda_graphs=false."
         )
-    return GraphedStep(step)
+    return GraphedStep(step, shares_memory=many_shapes)
 
 
-def inference(network: Network, spec: RunSpec, device: Device) -> Step:
+def inference(network: Network, spec: RunSpec, device: Device, many_shapes: bool = False) -> Step:
     """Return a step that runs the network alone, in eval mode."""
-    forward = _in_precision(compiled(network.module.eval(), spec), spec, device)
+    forward = _in_precision(compiled(network.module.eval(), spec, many_shapes), spec, device)
 
     def step(batch: Batch) -> Any:
         # torch.inference_mode() wraps this guard in Python code whose overhead shows in a short step.
         with torch._C._InferenceMode(True):
             return call(forward, batch.inputs)
 
-    return graphed(step, network, spec, device)
+    return graphed(step, network, spec, device, many_shapes)
 
 
 def _in_precision(function: Callable[..., Any], spec: RunSpec, device: Device) -> Callable[..., Any]:
@@ -86,7 +87,12 @@ class Training:
     """A training step and its state: forward, loss, backward and optimizer, with loss scaling in fp16."""
 
     def __init__(
-        self, network: Network, spec: RunSpec, device: Device, replica: "Replica | Shard | None" = None
+        self,
+        network: Network,
+        spec: RunSpec,
+        device: Device,
+        replica: "Replica | Shard | None" = None,
+        many_shapes: bool = False,
     ) -> None:
         """Build the step. Pass a `replica` to train on several ranks."""
         if not network.parameters:
@@ -104,7 +110,7 @@ class Training:
         self.fused = bool(self.optimizer_settings.get("fused"))
         # The scale is kept from growing. It halves at each skipped step, so its value counts those steps.
         self._scaler = torch.amp.GradScaler(device.torch.type, growth_interval=2**30) if scaled else None
-        forward = compiled(network.module.train(), spec)
+        forward = compiled(network.module.train(), spec, many_shapes)
         self.replica = replica
         self._forward = replica.wrap(forward) if replica else forward
         self._accumulating = replica.accumulating if replica else contextlib.nullcontext
@@ -121,7 +127,7 @@ class Training:
         self.step: Step = self._step
         if uses_cuda_graphs(spec, device):
             self._record_loss = self._loss_sum.add_  # A graph replay runs no Python, so sum on the device.
-            self._replay, self.step = graphed(self._step, network, spec, device), self._replayed
+            self._replay, self.step = graphed(self._step, network, spec, device, many_shapes), self._replayed
 
     def learn_reduction(self, network: Network, batch: Batch) -> None:
         """Find out whether the loss is a sum or a mean, which decides how a batch's parts add up."""

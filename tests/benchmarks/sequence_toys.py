@@ -1,0 +1,34 @@
+"""Models and datasets whose samples differ in length."""
+
+import torch
+from torch import nn
+
+from tests import toys
+from tests.models.tiny_transformers import random_texts
+
+
+class ByLength(nn.Module):
+    """Takes `fixed` seconds, and `each` more for every position of the batch."""
+
+    def __init__(self, fixed=0.0, each=0.0, planted=False):
+        super().__init__()
+        self.table, self.fixed, self.each = nn.Embedding(50, 3), fixed, each
+        self.spend = toys._planted_time.spend if planted else toys.take
+
+    def forward(self, input_ids):
+        self.spend(self.fixed + self.each * input_ids.numel())
+        return self.table(input_ids).mean(1)
+
+
+def texts(labels=None, padded_to=None):
+    items = [{"input_ids": ids} for _, ids in random_texts(30)]
+    for at, item in enumerate(items):
+        item |= {"labels": labels[at]} if labels else {}
+        if padded_to:
+            ids, more = item["input_ids"], padded_to - len(item["input_ids"])
+            item |= {"input_ids": ids + [0] * more, "attention_mask": [1] * len(ids) + [0] * more}
+    return items
+
+
+def images():
+    return [torch.rand(3, 8, 8 + at) for at in range(4)]
