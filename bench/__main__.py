@@ -31,6 +31,7 @@ NAMES = (
     "script_overhead",
     "script_verdicts",
     "commits",
+    "serve",
 )
 
 

@@ -36,6 +36,7 @@ threads: auto
 seed: 0
 ref: null
 python: null
+price_per_hour: null
 
 budget_s: 30
 warmup:

@@ -2,6 +2,7 @@
 
 import os
 
+import psutil
 import pytest
 
 from runner.spec.validation import has_cuda_driver
@@ -28,6 +29,7 @@ def expected_reasons():
         **dict.fromkeys(LIMITS_OF_A_REAL_CARD, has_cuda_driver() and not is_simulated()),
         "the reference data in ../shared is absent": not SHARED.exists(),
         "timm/resnet18.a1_in1k has not been downloaded": "WEIGHTS_DOWNLOAD_FAILED" in os.environ,
+        "this machine has one core": psutil.cpu_count(logical=False) == 1,
         "this machine has a driver": has_cuda_driver(),
         # Their tests ask the kernel, not Runner. A container's tmpfs or overlay can be like this.
         "this filesystem cannot evict pages": True,

@@ -28,7 +28,15 @@ from tests.released.interface import warning_codes
 from tests.support import ROOT, config, measured, results_in
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-FILES = ("deploy.prototxt", "yolo.prototxt", "net.caffemodel", "model.pt2", "model.onnx")
+FILES = (
+    "deploy.prototxt",
+    "yolo.prototxt",
+    "net.caffemodel",
+    "model.pt2",
+    "model.onnx",
+    "texts.txt",
+    "reviews.csv",
+)
 FOLDERS = ("imagenet", "lmdb", "ilsvrc12_val_lmdb", "VOCdevkit/VOC2007", "coco")
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 

@@ -11,7 +11,7 @@ from runner.result.warning_codes import SYMPTOMS
 
 UNSTEADY_VARIATION = 0.10
 """The coefficient of variation between processes above which a metric gets the warning `unsteady`."""
-OF_FIRST_PROCESS = ("average_precision", "hotspots", "findings", "host_waits")
+OF_FIRST_PROCESS = ("average_precision", "hotspots", "findings", "host_waits", "latency_by_rate")
 """Tables that are not combined. The mAP is the first process's too, and a script's rows differ in order."""
 
 
@@ -48,6 +48,7 @@ def _with_drift_allowance(process: Section) -> Section:
         return values | {key: value for each in ends for key, value in each.items()}
 
     speeds = {name: each for name in process.metrics if (each := catalogue.find(name)) and each.is_speed}
+    speeds = {name: each for name, each in speeds.items() if not each.allows_for_drift}
     found = widened(process.metrics, [name for name, each in speeds.items() if not each.percentile])
     found = widened(found, [name for name, each in speeds.items() if each.percentile], factor=1.0)
     tables = {

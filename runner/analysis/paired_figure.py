@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
+from runner.analysis import price
 from runner.kinds.common import catalogue
 from runner.result import FirstPass, Result, drift, metrics
 from runner.result.metric import Use
@@ -14,7 +15,7 @@ ENDS = ("", *metrics.INTERVAL_ENDS)
 # Metrics are named here without their phase.
 IN_PROPORTION = {
     *("images_per_s", "samples_per_s", "tokens_per_s", "median_ms", "fps", "gflop_per_s"),
-    *("step_ms", "seconds", "projected_seconds"),
+    *("step_ms", "seconds", "projected_seconds", price.COST),
 }
 """These are a paired time, multiplied or divided by a count."""
 INPUT_SPLIT = ("input_wait_share", "input_wait_seconds", "compute_seconds")
@@ -93,6 +94,7 @@ def applied(result: Result, metric: str, figure: PairedFigure) -> Result:
     for name in timed:
         found |= _revised(name, result, metric, figure)
     found |= _from_the_rate(phase, first, found, figure)
+    found |= price.costs(phase, found, result.config.get("price_per_hour")).metrics
     kept = result.first_pass or FirstPass(first, result.warnings, result.timing_notes)
     if any(name not in found for name in timed):
         result = _with_timing_notes(result, phase, [LEFT_OUT.format(phase)])

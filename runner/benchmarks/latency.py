@@ -101,6 +101,8 @@ def run(context: Context) -> Iterator[Section]:
 
 def _median_and_rate(phase: Phase, prefix: str, samples: Samples) -> dict[str, float]:
     median = summary.median_ms(f"{prefix}median_ms", samples)
+    if phase.shortest_batches:  # The median request is then far from the mean one.
+        return median | summary.rate(f"{prefix}{phase.frame_rate}", samples)
     inverse, rate = {"": "", "_low": "_high", "_high": "_low"}, phase.frame_rate
     return median | {
         f"{prefix}{rate}{inverse[name.removeprefix(f'{prefix}median_ms')]}": 1000 * samples.items[0] / value

@@ -104,6 +104,14 @@ def _batch_conflict(spec: RunSpec) -> str | None:
 def _multi_rank_conflict(spec: RunSpec) -> str | None:
     if spec.ranks == 1:
         return None
+    if spec.instances > 1 and spec.world_size != "auto":
+        return "benchmark.instances starts its own processes. Run it without world_size or torchrun."
+    if spec.instances > 1 and spec.batch_size == "max":
+        return "batch_size=max is for one instance. Give a number."
+    if spec.benchmark.kind == "serve":
+        if spec.instances >= (needed := max(len(spec.named_gpus), 2)):
+            return None
+        return f"benchmark=serve runs one process for each instance. Pass benchmark.instances={needed}."
     if not (kind := kinds.of(spec)).reads_ranks:
         return f"benchmark={kind.name} measures one device. To time each card in turn, sweep: -m gpu=0,1."
     if isinstance(spec.batch_size, int) and spec.batch_size < spec.ranks:
@@ -120,6 +128,8 @@ def _multi_rank_conflict(spec: RunSpec) -> str | None:
 
 def gpu_count_conflict(spec: RunSpec, local_ranks: int) -> str | None:
     """Return an error message if `gpu` does not name one GPU for each rank on this host, or else None."""
+    if spec.instances >= max(len(spec.named_gpus), 2):  # Instances may share a GPU.
+        return None
     if spec.named_gpus and not kinds.of(spec).only_keys and len(spec.named_gpus) != local_ranks:
         gpus, ranks = counted(len(spec.named_gpus), "GPU"), counted(local_ranks, "rank")
         return f"gpu names {gpus} for {ranks} on this host. Name one for each, or pass gpu=auto."

@@ -74,6 +74,8 @@ def _by_benchmark(spec: RunSpec, typed: set[str]) -> Iterator[Unread]:
         yield sizes, f"benchmark={kind.name} runs at batch 1 unless you set batch_size"
     if not kind.reads_roofline:
         yield ("roofline.refresh",), f"benchmark={kind.name} has no roofline"
+    if not any(kinds.named(phase).priced for phase in kind.phases):
+        yield ("price_per_hour",), f"benchmark={kind.name} measures no rate of samples"
     if not spec.quantize:
         yield ("calibration_samples",), "quantize is not set"
 

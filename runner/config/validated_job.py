@@ -42,7 +42,8 @@ def validated_job(
         spec = _with_torchrun_ranks(parse_run(with_shape_set(data, source_folders(source))), sweeping)
     skip = unused_keys.refusal(spec, source.overrides) or conflict(spec)
     skip = skip or gpu_count_conflict(spec, rank_info.local_ranks(spec.ranks))
-    skip = skip or (None if on_cluster else rank_info.why_too_many(spec.ranks))
+    key = "benchmark.instances" if spec.instances > 1 else "world_size"
+    skip = skip or (None if on_cluster else rank_info.why_too_many(spec.ranks, key))
     if not (on_cluster or skip):
         require_driver(spec)
         if not spec.python:

@@ -13,7 +13,7 @@ from typing import Any
 from runner.kinds.common.kind import Kind
 from runner.spec.run import RunSpec
 
-FIRST = ("standard", "train", "test", "latency", "generate", "layers")
+FIRST = ("standard", "train", "test", "latency", "serve", "generate", "layers")
 """Tables and messages list these first, and the other kinds by name."""
 
 

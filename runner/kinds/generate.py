@@ -138,6 +138,7 @@ KIND = Kind(
     conflict=_conflict,
     # These apply to images, or to a step that never waits for the host.
     untuned_keys=("cuda_graphs", "channels_last", "fold_batch_norm"),
+    priced={"generate/tokens_per_s": "new tokens"},
     figures=_figures,
     finding=_finding,
 )

@@ -73,5 +73,6 @@ KIND = Kind(
     fitted_batch=lambda settings: "single",
     reads_engine=True,
     unread=_unread,
+    priced={"latency/with_nms_fps": "images", "latency/fps": "images", "latency/samples_per_s": "samples"},
     figures=_figures,
 )

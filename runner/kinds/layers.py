@@ -175,6 +175,7 @@ KIND = Kind(
     unread=_unread,
     conflict=_conflict,
     work=_work,
+    priced={"layers/fps": "images", "layers/samples_per_s": "samples"},
     figures=_figures,
     tables={"layers": _costliest, "layers_by_type": _by_type, "layers_by_depth": None},
     finding=_finding,

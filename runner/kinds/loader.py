@@ -78,5 +78,6 @@ KIND = Kind(
     reads_precision=False,
     unread=_unread,
     conflict=_conflict,
+    priced={"loader/images_per_s": "images"},
     work=_work,
 )

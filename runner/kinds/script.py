@@ -36,7 +36,7 @@ METRICS = (
 )
 KEYS = (
     *("benchmark", "gpu", "cudnn", *TORCH_SETTINGS),
-    *("ref", "python", "budget_s", "warmup", "repeats", "timeout_s"),
+    *("ref", "python", "budget_s", "warmup", "repeats", "timeout_s", "price_per_hour"),
 )
 
 
@@ -125,6 +125,7 @@ KIND = Kind(
     locks_cpu=True,
     conflict=_conflict,
     work=_work,
+    priced={SAMPLE_RATE: "samples", STEP_RATE: "steps"},
     figures=_figures,
     tables={
         "hotspots": _hotspots,

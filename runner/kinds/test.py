@@ -7,7 +7,7 @@ from runner.kinds.common.kind import Kind
 from runner.result.metric import Combine, Metric, Use
 from runner.result.metrics import COCO_PARTS, UNITS, peak_memory, rate
 from runner.spec.base import Count
-from runner.spec.benchmark import BenchmarkSpec
+from runner.spec.benchmark import BenchmarkSpec, Instances
 
 _ACCURACY: dict[str, Any] = {"better": "higher", "repeats": Combine.FIRST, "negligible": 0.002}
 """An accuracy is from 0 to 1. Repeats score the same images, so they add nothing to the first."""
@@ -30,6 +30,7 @@ class TestSpec(BenchmarkSpec):
     """`benchmark=test`: time one pass over `images` images of the validation set."""
 
     images: Count | Literal["auto"]
+    instances: Instances
 
     @property
     def times_inference(self) -> bool:
@@ -44,5 +45,6 @@ KIND = Kind(
     fitted_batch=lambda settings: "test",
     reads_engine=True,
     reads_ranks=True,
+    priced=throughput.priced("test"),
     figures=lambda result: throughput.figures("test", result),
 )

@@ -40,6 +40,7 @@ KIND = Kind(
     settings=TrainSpec,
     fitted_batch=lambda settings: "train",
     reads_ranks=True,
+    priced=throughput.priced("train"),
     unread=_unread,
     figures=lambda result: throughput.figures("train", result),
 )

@@ -19,6 +19,7 @@ TRIAL_COLUMNS = {
     "speedup": "speed-up",
     "interval": "95% interval",
     "step_ms": "step ms",
+    "requests_per_s": "requests/s",
     "p99_ms": "p99 ms",
     "peak_memory_mb": "peak MB",
     "output_error": "output error",

@@ -40,6 +40,8 @@ def heading_parts(result: Result) -> list[str]:
         parts.append(f"CPU: {environment['cpu']['model']}, {counted(environment['threads'], 'thread')}")
     if "world_size" in environment:
         parts.append(f"{environment['world_size']} ranks like this, over {environment['backend']}")
+    if "instances" in environment:
+        parts.append(f"{environment['instances']} instances like this")
     in_force = settings.describe(result)
     if len(result.processes) > 1:
         in_force.append(f"mean of {len(result.processes)} processes")

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from runner import kinds
-from runner.formats import number
+from runner.analysis import price
+from runner.formats import interval, number
 from runner.kinds.common.catalogue import declared, names, shown
 from runner.kinds.common.figures import figure, phase_metrics, scope_of
 from runner.kinds.common.kind import KeyFigure
@@ -18,6 +19,8 @@ def figures(result: Result) -> list[KeyFigure]:
         rows = list(own(result))
     else:
         rows = [figure(name, result, scope_of(result, name)) for name in shown(names(Use.HEADLINE), metrics)]
+    for name in (name for name in metrics if name.endswith(f"/{price.COST}")):
+        rows.append(KeyFigure("cost", number(metrics[name]), interval(metrics, name), result.scopes[name]))
     if "engine/model_mb" in metrics:
         rows += _engine(result)
     if "engine/cosine" in metrics:

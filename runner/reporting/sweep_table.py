@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from runner.analysis import common_images, unranked
+from runner import kinds
+from runner.analysis import common_images, price, unranked
 from runner.analysis.ranking import RankedJob, Ranking
 from runner.formats import first_few, interval, number
 from runner.kinds.common.catalogue import declared, names, shown
@@ -43,6 +44,7 @@ def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
     columns = [f"{name}{end}" for name in present(HEADLINES, results) for end in ("", "_low", "_high")]
     columns += present(["sweep/speed", "sweep/speed_low", "sweep/speed_high", "sweep/rank"], results)
     columns += present(names(Use.COLUMN | Use.ACCURACY | Use.SWEEP_CSV), results)
+    columns += present([*(f"{name}/{price.COST}" for name in kinds.every()), "engine/cosine"], results)
     if any(accuracy.of(r, name).cut for r in results for name in present(ACCURACY, [r])):
         ends = [f"{name}{end}" for name in ACCURACY for end in ("_low", "_high")]
         columns += present(
@@ -103,6 +105,8 @@ def job_row(result: Result, name: str, speed: Row, accuracies: Row) -> Row:
     beside = present((key for key in names(Use.COLUMN) if key.startswith(f"{phase}/")), [result])
     row |= {"result": headline(result, name)}
     row |= {declared(key).heading: number(result.metrics[key]) for key in beside}
+    if cost := result.metrics.get(f"{phase}/{price.COST}"):
+        row[f"cost of a million {price.unit(phase, result.metrics)}"] = number(cost)
     row |= {"MB": peak and number(peak)}
     if accuracy.DROP in result.metrics:
         row[declared(accuracy.DROP).label] = f"{result.metrics[accuracy.DROP]:.4f}"

@@ -32,6 +32,8 @@ KEYS = (
     *(Key(f"gpu.{name}", is_incidental=True) for name in _IDLE_GPU),
     Key("roofline", is_incidental=True),
     *_plain("host", "os", "cpu", "gpu", "device", "threads", "world_size", "backend", "memory_limit_gb"),
+    Key("instances"),
+    Key("instance_cpus", is_incidental=True),
     *_plain("*_throttle_reasons", "versions", "variables", "env_set"),
     # The code.
     *_plain("git", "model_code", "dataset_code"),

@@ -92,6 +92,8 @@ class Metric:
     """The relative change above which `ab` and `compare` mention it, even if they were not asked to."""
     is_speed: bool = False
     """Whether it is a time or a rate. Such a metric drifts with the machine, and is `faster` or `slower`."""
+    allows_for_drift: bool = False
+    """Whether its interval does so already, because a queue amplifies a change in the machine's speed."""
     negligible: float = 0.02
     """A smaller relative change gets the verdict `same`."""
     void_if: str | None = None

@@ -76,6 +76,7 @@ SHARED_METRICS = (
     # What a phase measured.
     Metric("*/arithmetic_share/*", "share of the multiply-adds", "", repeats=Combine.FIRST),
     *(metric for unit in UNITS for metric in _for_each_unit(unit)),
+    Metric("*/cost_per_million", "cost of a million", "", "lower", is_speed=True),
     Metric("*/tokens", "measured", "tokens"),
     Metric("*/padding_share", "padding", "", "lower"),
     Metric("*/truncated_samples", "truncated", "texts"),

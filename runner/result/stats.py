@@ -43,7 +43,7 @@ def paired_half_width(differences: Sequence[float]) -> float | None:
     return _half_width(differences) if len(differences) >= MIN_STEPS else None
 
 
-def block_times(seconds: Sequence[float], items: Sequence[int]) -> list[float]:
+def block_times(seconds: Sequence[float], items: Sequence[float]) -> list[float]:
     """Split the steps into a few consecutive blocks, and return the seconds per item in each."""
     blocks = min(BLOCKS, len(seconds))
     pairs = zip(np.array_split(seconds, blocks), np.array_split(items, blocks), strict=True)
@@ -62,7 +62,7 @@ def interval_around(estimate: float, blocks: Sequence[float]) -> tuple[float, fl
     return estimate / factor, estimate * factor
 
 
-def rate_interval(seconds: Sequence[float], items: Sequence[int]) -> tuple[float, float] | None:
+def rate_interval(seconds: Sequence[float], items: Sequence[float]) -> tuple[float, float] | None:
     """Return a 95% confidence interval for the items per second."""
     return interval_around(sum(items) / sum(seconds), block_times(seconds, items))
 

@@ -33,10 +33,12 @@ _RUN_KEYS: Data = {
     "sharding": None,
     "ref": None,
     "python": None,
+    "price_per_hour": None,
 }
 _MODEL_KEYS: Data = {"class_names": None, "labels": None, "loss": None}
 _OWN_MODEL_KEYS: Data = {"inputs": None, "unit": "auto"}
 _OPTIMIZER_KEYS: Data = {"name": "sgd", "args": {}}
+_BENCHMARK_KEYS: Data = {"layers": {"force_backward": False}, "test": {"instances": 1}}
 _OPTIONS_WITH_PATHS = ("--config-dir", "-cd", "--config-path", "-cp", "--config-name", "-cn", "-o")
 _CONTENDED_RANKING = "Other work took the CPU from some jobs"
 
@@ -51,8 +53,8 @@ def config(stored: Data) -> Data:
     if isinstance(model.get("optimizer"), dict):
         model["optimizer"] = _with(model["optimizer"], _OPTIMIZER_KEYS)
     whole = _with(stored, _RUN_KEYS) | {"model": model}
-    if isinstance(benchmark := stored.get("benchmark"), dict) and benchmark.get("kind") == "layers":
-        whole["benchmark"] = _with(benchmark, {"force_backward": False})
+    if isinstance(benchmark := stored.get("benchmark"), dict):
+        whole["benchmark"] = _with(benchmark, _BENCHMARK_KEYS.get(str(benchmark.get("kind")), {}))
     return whole
 
 

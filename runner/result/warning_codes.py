@@ -54,6 +54,11 @@ WarningCode = Literal[
     "no_kernel_times",
     "varying_graph",
     "eager_rows",
+    # From `benchmark=serve`.
+    "backlog_grows",
+    "generator_late",
+    "limit_not_met",
+    "not_confirmed",
     # From `benchmark=operators`.
     "wrong_result",
     # From `benchmark=loader`.

@@ -17,3 +17,5 @@ class Attempt:
     """A phase. If it is given, the worker only finds out whether that phase's step fits in memory."""
     only_first_results: int = 0
     """For a script: a number of steps. If it is given, the worker only records their losses or outputs."""
+    is_trial: bool = False
+    """Whether it is a whole run of `tune`'s, whose outputs and file must be checked."""

@@ -1,9 +1,12 @@
 """The `benchmark` config group. Each benchmark declares its own keys, in `kinds/`."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from runner.spec.base import Spec
+from pydantic import Field
 
+from runner.spec.base import Count, Spec
+
+Instances = Annotated[Count, Field(le=1024)]
 BatchUse = Literal["train", "test", "single"]
 """Which of a model's batch sizes `batch_size=auto` stands for."""
 

@@ -31,9 +31,9 @@ def local_ranks(ranks: int) -> int:
     return this_rank.local_ranks if (this_rank := from_torchrun()) else ranks
 
 
-def why_too_many(ranks: int) -> str | None:
+def why_too_many(ranks: int, key: str = "world_size") -> str | None:
     """Return an error if this host could not run so many ranks, unless torchrun has started them already."""
     limit = max(RANKS_ON_ANY_HOST, RANKS_PER_CPU * len(os.sched_getaffinity(0)))
     if ranks <= limit or from_torchrun():
         return None
-    return f"world_size={ranks} is past the limit of {limit} ranks for this host's CPUs. Lower it."
+    return f"{key}={ranks} is past the limit of {limit} ranks for this host's CPUs. Lower it."

@@ -1,5 +1,6 @@
 """The complete config of one run."""
 
+import math
 import os
 import shutil
 from pathlib import Path
@@ -122,6 +123,7 @@ class RunSpec(Spec):
     sharding: Literal["fsdp"] | None
     ref: Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")] | None
     python: AnyPath | None
+    price_per_hour: Positive | None
     _revision: Revision | None = PrivateAttr(None)
 
     @field_validator("ref", mode="before")
@@ -177,8 +179,18 @@ class RunSpec(Spec):
         return () if isinstance(self.gpu, str) else (self.gpu,) if isinstance(self.gpu, int) else self.gpu
 
     @property
+    def instances(self) -> int:
+        return getattr(self.benchmark, "instances", 1)
+
+    @property
+    def instances_per_gpu(self) -> int:
+        return math.ceil(self.instances / max(len(self.named_gpus), 1))
+
+    @property
     def ranks(self) -> int:
-        """The number of processes that share the work, across all hosts."""
+        """The number of processes that share the work, across all hosts. Instances are ranks too."""
+        if self.instances > 1:
+            return self.instances
         return max(len(self.named_gpus), 1) if self.world_size == "auto" else self.world_size
 
     @property
@@ -221,7 +233,7 @@ class RunSpec(Spec):
         if self.batch_size in ("auto", "max") and use == "single":
             return 1
         if self.batch_size in ("auto", "max") and not on_gpu:
-            return max(protocol.cpu_batch_size, self.smallest_batch(use))
+            return max(self.instances * protocol.cpu_batch_size, self.smallest_batch(use))
         return protocol.batch_size if use == "train" else protocol.test_batch_size
 
     def smallest_batch(self, use: str) -> int:
@@ -232,12 +244,14 @@ class RunSpec(Spec):
         """Return the GPU index of each rank on a host with `visible` GPUs, or () for a run on the CPU."""
         if self.gpu == "cpu" or (self.gpu == "auto" and not visible):
             return ()
-        if self.gpu == "auto" and local_ranks > visible:
+        if self.gpu == "auto" and local_ranks > visible and self.instances == 1:
             raise Unsupported(f"{local_ranks} ranks need a GPU each, and {visible} are visible.")
         if not visible:
             raise InputError(no_gpu(self.named_gpus, NO_DEVICE))
         if (last := max(self.named_gpus, default=0)) >= visible:
             raise InputError(f"gpu={last}: the visible GPUs are 0 to {visible - 1}. Choose one, or gpu=cpu.")
+        if self.instances > 1:  # They are dealt to the GPUs in turn.
+            return ((self.named_gpus or (0,)) * self.instances)[: self.instances]
         return self.named_gpus or tuple(range(local_ranks))
 
 

@@ -3,6 +3,7 @@
 import uuid
 from datetime import UTC, datetime
 
+from runner.analysis import price
 from runner.analysis.aggregate import merge
 from runner.config import unused_keys
 from runner.config.plan import Job
@@ -19,6 +20,7 @@ def now() -> str:
 def assemble(job: Job, sweep: Sweep | None, started: str, reports: list[WorkerReport]) -> Result:
     sections = [report.section for report in reports]
     ending, merged, log = reports[-1].ending, merge(sections), job.folder / LOG
+    merged.add(price.costs(job.spec.benchmark.kind, merged.metrics, job.spec.price_per_hour))
     names = dict.fromkeys(name for section in sections for name in section.samples)
     variables = job.saved_variables(job.env_set)
     artifacts = merged.artifacts + charts.names(merged.tables)

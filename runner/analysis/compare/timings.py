@@ -52,7 +52,7 @@ def timings(result: Result, names: Sequence[str] = ()) -> dict[str, Timing]:
 def _timing(metric: str, key: str, values: dict[str, Any], result: Result, work: dict[str, Any]) -> Timing:
     """Read the metric, with its confidence interval, from under `key` in a result's metrics or in a row."""
     declared, low, high = catalogue.declared(metric), values.get(f"{key}_low"), values.get(f"{key}_high")
-    half_width = abs(math.log(high / low)) / 2 if low and high else 0.0
+    half_width = abs(math.log(high / (low or SMALLEST))) / 2 if high else 0.0
     if declared.is_speed:  # Whoever compares two runs adds the drift between them.
         half_width = math.sqrt(max(half_width**2 - result.drift_allowance**2, 0.0))
     freedom = len(result.processes) - 1 if len(result.processes) > 1 else stats.BLOCKS - 1

@@ -242,7 +242,8 @@ class Phase:
         device = self.context.device
         self.context.enforce_settings(self.section)
         before = device.allocator_counts()
-        with gc_frozen(), self.monitor_gpu(items), self.monitor_contention():
+        others = self.context.spec.instances_per_gpu - 1  # The card's energy would be theirs too.
+        with gc_frozen(), self.monitor_gpu(None if others else items, others), self.monitor_contention():
             yield
         self.context.read_back_settings(self.section)
         if device.has_caching_allocator:
@@ -312,7 +313,8 @@ class Phase:
         yield
         host, used = platform.node(), meter.used_seconds()
         on_this_host = (seconds for name, seconds in self.context.group.gather((host, used)) if name == host)
-        found = meter.read(sum(on_this_host) - used)
+        others_s = sum(on_this_host) - used
+        found = meter.read(0.0 if self.context.spec.instances > 1 else others_s)  # Each has its own cores.
         self.record(cpu_wait_share=found.wait_share, cpu_steal_share=found.steal_share)
         if found.is_notable:
             on_gpu = " That slows a GPU step only if it waits for the host."

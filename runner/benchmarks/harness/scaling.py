@@ -34,7 +34,8 @@ def report(phase: Phase, step: Step, batch: Batch, training: Training | None = N
     context, section, name = phase.context, phase.section, phase.name
     if (group := context.group).size == 1:
         return
-    section.scopes[name] += f"; {group.size} ranks in total, timed by the slowest"
+    what = "instances" if context.spec.instances > 1 else "ranks"
+    section.scopes[name] += f"; {group.size} {what} in total, timed by the slowest"
     phase.record(world_size=group.size)
     part = training.replica.why_not_alone if training and training.replica else None
     if part or phase.shortest_batches:

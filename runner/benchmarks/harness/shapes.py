@@ -27,15 +27,15 @@ def warm_up_on_feed(phase: Phase, step: Step, feed: Feed, items: int) -> None:
 
 
 def warm_up(phase: Phase, step: Step, batches: Iterable[Batch]) -> None:
-    """Run the step once on each shape. Unless a shape is compiled or captured, stop at `warmup.limit_s`."""
+    """Run the step once on each shape. Unless each is captured or lowered, stop at `warmup.limit_s`."""
     context, spec = phase.context, phase.context.spec
     captures = uses_cuda_graphs(spec, context.device) or (
         context.device.is_gpu and spec.compile in GRAPH_MODES
     )
-    must_finish = captures or spec.compile or (spec.quantize and spec.engine == "torch")
+    must_finish = captures or (spec.quantize and spec.engine == "torch")
     agree = context.group.max_over_ranks if phase.lockstep else float
     clock, ratios = context.device.latency_clock(), list[float]()
-    seconds, count = 0.0, 0
+    seconds, compiling_s, count = 0.0, 0.0, 0
     for count, batch in enumerate(_new_shapes(phase, batches), 1):
         if captures and count > MOST_GRAPHS:
             raise Unsupported(
@@ -43,15 +43,16 @@ def warm_up(phase: Phase, step: Step, batches: Iterable[Batch]) -> None:
                 "Lower dataset.max_length, or run without CUDA graphs."
             )
         context.progress(f"{phase.name}: warming up on each shape", count, None)
+        compiled = context.engine.watch_compiler(phase.name)
         first = time_once(lambda: step(batch), clock)  # noqa: B023
         seconds += first
+        compiling_s += first if compiled().happened else 0.0
         if count <= COMPARED or captures:  # A compiled step records its graph on the second call.
             ratios.append(first / (second := time_once(lambda: step(batch), clock)))  # noqa: B023
             seconds += second
-        costs_nothing = (
-            count == COMPARED and statistics.median(ratios) < NEGLIGIBLE and not context.device.is_gpu
-        )
-        if not must_finish and agree(costs_nothing or seconds > spec.warmup.limit_s):
+        is_cheap = count == COMPARED and statistics.median(ratios) < NEGLIGIBLE
+        is_enough = is_cheap and not (context.device.is_gpu or spec.compile)
+        if not must_finish and agree(is_enough or seconds - compiling_s > spec.warmup.limit_s):
             break
     metrics = phase.section.metrics
     for name, more in {"shapes_warmed_up": count, "warmup_seconds": seconds}.items():

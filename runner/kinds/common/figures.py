@@ -46,7 +46,10 @@ def costs(phase: str, result: Result) -> Iterator[KeyFigure]:
     yield subrow(f"{phase}/warmup_seconds", result, compiling)
     where = "tensors on the GPU" if "peak_reserved_mb" in own else "the whole process"
     where += ", and the engine's own memory" if "engine/gpu_memory_mb" in result.metrics else ""
-    where += ", on the rank that used most" if "world_size" in own else ""
+    if "instances" in result.environment:
+        where += ", in the instance that used most"
+    elif "world_size" in own:
+        where += ", on the rank that used most"
     yield KeyFigure("  peak memory", f"{own['peak_memory_mb']:,.0f} MB", "", where)
     for name in (f"joules_per_{one}" for one in ("image", "sample", "token")):
         if name in own:

@@ -45,6 +45,8 @@ class Kind(Generic[Settings]):
     """Names a job that is not about the model."""
     scores: bool = False
     """Whether its step can be scored for accuracy, on data with labels."""
+    least_run_s: float = 0.0
+    """Where whole runs alternate: the shortest `budget_s` that gives a figure worth having."""
     locks_cpu: bool = False
     """Whether it keeps the CPU busy even when it runs on a GPU."""
 
@@ -70,6 +72,8 @@ class Kind(Generic[Settings]):
     # Its results.
     work: Callable[[Metric, Result], TimedWork] | None = None
     """What a metric's value is the cost of. By default that is the network on its input."""
+    priced: Mapping[str, str] = field(default_factory=dict)
+    """The rates that `price_per_hour` applies to, with what each counts. The first that was measured does."""
     figures: Callable[[Result], Iterable[KeyFigure]] | None = None
     """The rows of its summary. By default they are its headline metrics."""
     tables: Mapping[str, Callable[[Result, list[Row]], TextTable] | None] = field(default_factory=dict)

@@ -30,6 +30,10 @@ def metrics(phase: str) -> list[Metric]:
     ]
 
 
+def priced(phase: str) -> dict[str, str]:
+    return {f"{phase}/{unit}_per_s": unit for unit in ("tokens", "images", "samples")}
+
+
 def figures(phase: str, result: Result) -> Iterator[KeyFigure]:
     own = phase_metrics(phase, result)
     unit = batch_unit(result.metrics, phase)

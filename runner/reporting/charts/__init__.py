@@ -1,4 +1,4 @@
-"""Draw the charts of one result: its layers, roofline and memory, or what `tune` or `bisect` has measured."""
+"""Draw the charts of one result: its layers, roofline, memory or latency, or those of `tune` and `bisect`."""
 
 import contextlib
 import warnings
@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from runner.reporting.charts import history, layers, memory_timeline, roofline, trade_off
+from runner.kinds.serve import CURVE
+from runner.reporting.charts import history, latency_by_rate, layers, memory_timeline, roofline, trade_off
 from runner.result import Result, Row
 
 if TYPE_CHECKING:
@@ -17,6 +18,7 @@ ROOFLINE = "roofline.png"
 TRADE_OFF = "trade-off.png"
 MEMORY = "memory.png"
 HISTORY = "history.png"
+LATENCY_BY_RATE = "latency-by-rate.png"
 STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 9}
 
 
@@ -26,6 +28,7 @@ def names(tables: dict[str, list[Row]]) -> list[str]:
         ROOFLINE: roofline.points_of(tables),
         TRADE_OFF: trade_off.timed_trials(tables)[1:],
         MEMORY: tables.get("memory_timeline"),
+        LATENCY_BY_RATE: tables.get(CURVE),
         HISTORY: history.against_the_start(tables),
     }
     return [name for name, content in wanted.items() if content]
@@ -57,6 +60,7 @@ CHARTS = {
     LAYERS: Chart("Time by layer", layers.draw),
     ROOFLINE: Chart("Roofline", roofline.draw),
     MEMORY: Chart("Memory through the step", memory_timeline.draw),
+    LATENCY_BY_RATE: Chart("Latency by rate", latency_by_rate.draw),
     HISTORY: Chart("By commit", history.draw),
     TRADE_OFF: Chart("Speed, accuracy and memory", trade_off.draw),
 }

@@ -25,6 +25,8 @@ def draw(result: Result) -> "Figure":
     """Draw each timed trial's speed, beside what it costs in accuracy and in memory."""
     rows = timed_trials(result.tables)
     columns = {"speedup": "speed-up", "accuracy_drop": "accuracy lost", "peak_memory_mb": "peak MB"}
+    if any(row.get("cosine") for row in rows):
+        columns = {"speedup": "speed-up", "output_error": "output error", "peak_memory_mb": "peak MB"}
     columns = {key: label for key, label in columns.items() if any(row.get(key) is not None for row in rows)}
     figure, first = titled_figure(result, "The fastest trials of tune", 1.2 + 0.33 * len(rows))
     first.remove()

@@ -29,7 +29,7 @@ from runner.runtime import devices as devices
 from runner.runtime import process_group as groups
 from runner.runtime.devices import availability
 from runner.runtime.engines.pytorch import optimizers
-from runner.runtime.hardware import host
+from runner.runtime.hardware import host, pinning
 from runner.runtime.hardware.contention import ContentionMeter
 from runner.spec import extras, rank_info
 from runner.spec.rank_info import RankInfo
@@ -220,6 +220,12 @@ def _context(spec: RunSpec, folder: Path, send: Send, this_rank: RankInfo, store
     group = groups.RankGroup()
     if store is not None:
         send(Progress("waiting for the other ranks", 0, None))
+    if store is not None and spec.instances > 1:
+        cpus = pinning.pin(this_rank.rank, this_rank.ranks, in_force.environment["threads"])
+        # Instances exchange no tensors, and NCCL would refuse two on one GPU.
+        group = groups.join(this_rank, store, devices.CpuDevice(), spec.timeout_s)
+        in_force.environment |= {"instances": group.size, "instance_cpus": group.gather(cpus)}
+    elif store is not None:
         group = groups.join(this_rank, store, device, spec.timeout_s)
         in_force.environment |= {"world_size": group.size, "backend": device.collective_backend}
     send(in_force)

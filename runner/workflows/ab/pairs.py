@@ -9,7 +9,7 @@ from functools import cached_property
 from runner import kinds
 from runner.analysis.compare import watched
 from runner.analysis.compare.timings import SMALLEST, timings
-from runner.analysis.paired import Blocks, typical_cost
+from runner.analysis.paired import MIN_PAIRS, Blocks, typical_cost
 from runner.config.plan import Job
 from runner.kinds.common.catalogue import declared
 from runner.result import accuracy
@@ -147,7 +147,8 @@ class PairRunner:
 
     def run_whole(self, number: int, stopping: Stopping) -> Pair:
         """Run each side's whole benchmark, for what blocks of one step cannot measure."""
-        pair, phase_s = Pair(), stopping.budget_s / TARGET_PAIRS / 2
+        least_s = min(kinds.of(self.jobs[0].spec).least_run_s, stopping.budget_s / (2 * MIN_PAIRS))
+        pair, phase_s = Pair(), max(stopping.budget_s / TARGET_PAIRS / 2, least_s)
         for side in (number % 2, 1 - number % 2):
             job = self.jobs[side]
             task = Measure(job.spec.model_copy(update={"budget_s": phase_s}), job.folder)

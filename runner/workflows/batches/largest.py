@@ -162,6 +162,6 @@ class MaxBatchSearch:
 
 _STEPS: dict[BatchUse, TrainSpec | TestSpec | LatencySpec] = {
     "train": TrainSpec(kind="train", iterations=1),
-    "test": TestSpec(kind="test", images="auto"),
+    "test": TestSpec(kind="test", images="auto", instances=1),
     "single": LatencySpec(kind="latency", iterations=1),
 }

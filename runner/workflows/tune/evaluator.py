@@ -112,10 +112,7 @@ class Evaluator:
             ending = ended.ending
             if ended.worker is not worker and ending.status != "interrupted":
                 ending = Ending("failed", f"The worker that it was timed against ended: {ending.error}")
-            trial.status = "skipped" if ending.unsupported else ending.status
-            trial.verdict = {"oom": "out of memory", "timeout": "dropped: too slow to start"}.get(
-                trial.status, f"{trial.status}: {_in_one_line(ending.error)}"
-            )
+            record_ending(trial, ending)
         finally:
             if won and report:
                 model_files.hold(report.section.environment)
@@ -205,6 +202,13 @@ class Evaluator:
             trial.p99_ms, trial.is_tail_unknown = tail.measure(
                 LoneWorker(worker), _metric(worker), self.limits.p99_ms, may_win, self._patience
             )
+
+
+def record_ending(trial: Trial, ending: Ending) -> None:
+    trial.status = "skipped" if ending.unsupported else ending.status
+    trial.verdict = {"oom": "out of memory", "timeout": "dropped: too slow to start"}.get(
+        trial.status, f"{trial.status}: {_in_one_line(ending.error)}"
+    )
 
 
 def items_per_step(turns: Turns, side: int) -> float:

@@ -59,8 +59,11 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
         return Ending("failed", f"No setting was usable. The last, {last.name}: {last.verdict.rstrip('.')}.")
     if best.is_tail_unknown:
         return Ending("failed", f"The budget ended before the {tail.REQUESTS} requests that a p99 needs.")
+    if best.has_no_rate:
+        return Ending("failed", "No setting had a rate that keeps p99 within benchmark.limit_ms.")
     if best.limit_ratio(limits) > 1:
-        nearest = f"{best.name}, at {best.step_ms:.3g} ms a step and {best.peak_memory_mb:,.0f} MB"
+        step = f"{best.step_ms:.3g} ms a step and " if best.step_ms else ""
+        nearest = f"{best.name}, at {step}{best.peak_memory_mb:,.0f} MB"
         nearest += f", with a p99 of {best.p99_ms:.3g} ms" if best.p99_ms else ""
         return Ending("failed", f"No setting kept to the limits. The nearest was {nearest}.")
     return None

@@ -36,6 +36,7 @@ from runner.workflows.tune.evaluator import Evaluator
 from runner.workflows.tune.outcome import SearchOutcome, file_notes, why_no_recommendation
 from runner.workflows.tune.script_results import ResultCheck
 from runner.workflows.tune.search import MIN_GAIN, Search
+from runner.workflows.tune.serving import LoadEvaluator
 from runner.workflows.tune.space import Space, space
 from runner.workflows.tune.trial import Limits, as_overrides
 from runner.workflows.tune.trial_runner import WRAP_UP_S, SavedTrial, TrialRunner, with_changes
@@ -93,13 +94,15 @@ def execute(
         began += time.monotonic() - queued  # Waiting for the device does not spend the budget.
         uploader = start_servers_and_uploader(launchers, (job, job))
         job, moves, check = _search_space(job, executor, second, limits, budget_s, line)
-        with Evaluator(
-            launchers,
-            limits,
-            lambda state: line.show(f"trial {len(trials.done) + 1} | {state.label}"),
-            began + budget_s,
-            check,
-        ) as evaluate:
+
+        def progress(state: Progress) -> None:
+            line.show(f"trial {len(trials.done) + 1} | {state.label}")
+
+        if job.spec.benchmark.kind == "serve":
+            evaluate: Evaluator | LoadEvaluator = LoadEvaluator(second, limits, progress, budget_s)
+        else:
+            evaluate = Evaluator(launchers, limits, progress, began + budget_s, check)
+        with evaluate:
             trials = TrialRunner(
                 job, sweep, evaluate, uploader, began, budget_s, line.say, interrupted, journal=saved
             )

@@ -7,7 +7,7 @@ from runner import kinds
 from runner.result import flattened
 from runner.runtime.hardware.host import cpu_has, usable_cores
 from runner.spec.run import GRAPH_MODES, RunSpec
-from runner.workflows.tune import engines
+from runner.workflows.tune import engines, serving
 from runner.workflows.tune.trial import Changes
 
 
@@ -33,7 +33,7 @@ class Space:
 
 def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = False) -> Space:
     """Build the search space for a run. `fixed` holds the keys that the user gave, which no move changes."""
-    kind, cores = kinds.of(spec), usable_cores()
+    kind, cores = kinds.of(spec), max(usable_cores() // spec.instances, 1)
     start = flattened(spec.model_dump(mode="json"))
     use = kind.fitted_batch(spec.benchmark) if kind.fitted_batch else None
     start["batch_size"] = spec.batch(use or ("single" if kind.single_requests else "test"), on_gpu)
@@ -41,6 +41,9 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
 
     precisions = ["tf32", "bf16", "fp16"] if on_gpu else list(filter(cpu_has, ("bf16", "fp16")))
     threads: list[Changes] = [{"threads": n} for n in (cores, cores // 2, cores // 4) if n and not on_gpu]
+    if kind.name == "serve":
+        shared = serving.moves(spec, on_gpu, usable_cores(), fixed)
+        threads = [*shared, *(threads if "benchmark.instances" in fixed else [])]
     quick = [
         *(_on_and_off("cuda_graphs") if on_gpu else []),
         *({"precision": name} for name in [*precisions, "fp32"]),

@@ -11,6 +11,7 @@ from runner.config.overrides import quoted
 from runner.config.plan import Job, Plan
 from runner.errors import InputError, Unsupported
 from runner.kinds.common import catalogue
+from runner.kinds.serve import ServeSpec
 from runner.spec.run import BOOKKEEPING
 from runner.workflows.resuming import fingerprint, unfinished
 from runner.workflows.resuming.journal import Heading
@@ -30,6 +31,11 @@ class Start(NamedTuple):
 def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> Start:
     plan, budget_s = _plan(arguments, "latency" if limits.p99_ms else "test")
     (job,) = plan.jobs
+    if isinstance(asked := job.spec.benchmark, ServeSpec):
+        if asked.rate != "max":
+            raise InputError("tune searches for the highest rate. Remove benchmark.rate.")
+        if limits.p99_ms or limits.latency_ms:
+            raise InputError("With benchmark=serve, give the limit on latency as benchmark.limit_ms.")
     if limits.p99_ms and not catalogue.find(f"{job.spec.benchmark.kind}/p99_ms"):
         raise InputError("--max-p99-ms limits the time of single requests, so it needs benchmark=latency.")
     if limits.memory_mb and kinds.of(job.spec).only_keys:
@@ -77,12 +83,16 @@ def _plan(arguments: list[str], default_benchmark: str) -> tuple[Plan, float | N
     (job,) = plan.jobs
     if job.skip:
         raise Unsupported(job.skip)
-    if not (kind := kinds.of(job.spec)).block_metric:
-        others = kinds.benchmarks_that(lambda each: each.block_metric)
+    if not (kind := kinds.of(job.spec)).takes_many_batches:
+        others = kinds.benchmarks_that(lambda each: each.takes_many_batches)
         raise InputError(f"tune speeds up a single step, so it needs benchmark={others}, not {kind.name}.")
     if job.spec.batch_size == "max":
         raise InputError("tune searches for the fastest batch itself. Remove batch_size=max.")
-    if job.spec.ranks > 1:
+    if job.spec.instances > 1 and kind.name != "serve":
+        raise InputError(
+            "tune searches instances with benchmark=serve. Pass that, or remove benchmark.instances."
+        )
+    if job.spec.ranks > job.spec.instances:
         raise InputError("tune uses one device. Tune at one rank's batch, then run the result on several.")
     timed = compose.plan([*rest, *budgets, f"hydra.run.dir={quoted(str(job.folder))}"]) if budgets else None
     return plan, timed.jobs[0].spec.budget_s if timed else None

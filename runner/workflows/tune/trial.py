@@ -52,6 +52,9 @@ class Trial:
     accuracy_drop: float | None = None
     model_mb: float | None = None
     cosine: float | None = None
+    requests_per_s: float | None = None
+    """For `benchmark=serve`, in place of `step_ms`: the highest rate."""
+    has_no_rate: bool = False
 
     @property
     def name(self) -> str:
@@ -63,13 +66,14 @@ class Trial:
 
     def set_speedup(self, speedup: float, interval: tuple[float, float]) -> None:
         """Replace the search's speed-up, and the step time that follows from it."""
-        assert self.speedup and self.step_ms
-        self.step_ms *= self.speedup / speedup
+        assert self.speedup
+        self.step_ms = self.step_ms and self.step_ms * self.speedup / speedup
+        self.requests_per_s = self.requests_per_s and self.requests_per_s * speedup / self.speedup
         self.speedup, self.interval = speedup, interval
 
     def limit_ratio(self, limits: Limits) -> float:
         """Return the largest ratio of a figure to its limit, or 1 if all are within them."""
-        if self.is_tail_unknown:
+        if self.is_tail_unknown or self.has_no_rate:
             return math.inf
         pairs = (
             (self.step_ms, limits.latency_ms),

@@ -28,6 +28,7 @@ from runner.workflows.resuming.journal import Journal
 from runner.workflows.tune import model_files
 from runner.workflows.tune.evaluator import Evaluator, Learned
 from runner.workflows.tune.search import OutOfTime
+from runner.workflows.tune.serving import LoadEvaluator
 from runner.workflows.tune.trial import Changes, Trial, as_overrides
 
 CONFIRMING_SHARE = 0.25
@@ -36,6 +37,7 @@ WRAP_UP_S = 10.0
 MAX_SETUP_FACTOR = 10
 """Unless it compiles or converts, a candidate gets this many times the first's set-up time, or 30 s."""
 SCOPE = "blocks of steps that alternated with the first trial; the winner's speed-up is that of `ab`"
+LOAD_SCOPE = "a short run under load, after the first trial's; the winner's speed-up is that of `ab`"
 CONTENDED = RunWarning("contended", BUSY_MACHINE, contention.REMEDY)
 
 
@@ -56,7 +58,7 @@ class TrialRunner:
 
     base: Job
     sweep: Sweep
-    evaluate: Evaluator
+    evaluate: Evaluator | LoadEvaluator
     uploader: Uploader
     began: float
     budget_s: float
@@ -161,7 +163,8 @@ class TrialRunner:
         return replace(
             result,
             metrics=_metrics(wanted) | _of_engine(result.metrics),
-            scopes={"tune": SCOPE} | _of_engine(result.scopes),
+            scopes={"tune": SCOPE if isinstance(self.evaluate, Evaluator) else LOAD_SCOPE}
+            | _of_engine(result.scopes),
             warnings=[*result.warnings, *([CONTENDED] if wanted.is_contended else [])],
             notes=[*result.notes, f"{wanted.verdict.capitalize().rstrip('.')}."],
         )
@@ -190,6 +193,7 @@ class TrialRunner:
                 "speedup_low": trial.interval and trial.interval[0],
                 "speedup_high": trial.interval and trial.interval[1],
                 "step_ms": trial.step_ms,
+                "requests_per_s": trial.requests_per_s,
                 "p99_ms": trial.p99_ms,
                 "peak_memory_mb": trial.peak_memory_mb,
                 "output_error": trial.output_error,
@@ -217,10 +221,10 @@ def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:
 
 
 def _metrics(trial: Trial) -> dict[str, float]:
-    names = ["speedup", "step_ms", "p99_ms", "peak_memory_mb", "output_error"]
+    names = ["speedup", "step_ms", "requests_per_s", "p99_ms", "peak_memory_mb", "output_error"]
     names += ["batch_size"] if trial.unit else []
     found = {f"tune/{name}": value for name in names if (value := getattr(trial, name)) is not None}
-    if trial.speedup and trial.step_ms:
+    if trial.speedup:
         found |= with_interval("tune/speedup", trial.speedup, trial.interval)
     if trial.speedup and trial.step_ms and trial.unit:
         found[f"tune/{trial.unit}_per_s"] = 1000 * trial.batch_size / trial.step_ms
