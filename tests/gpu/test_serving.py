@@ -8,6 +8,7 @@ from tests.support import codes, measured
 pytestmark = pytest.mark.gpu
 BAG = "model=custom", "model.target=tests.engines.toys.Bag", "gpu=0", "warmup.seconds=0"
 TEXTS = random_texts(12, 3, 6)
+LENGTHS = len({len(ids) for _, ids in TEXTS})
 
 
 @pytest.mark.parametrize("benchmark", ["test", "train"])
@@ -16,7 +17,7 @@ def test_every_length_is_captured_before_the_clock_starts(tmp_path, benchmark):
     steps = ["benchmark.iterations=12"] if benchmark == "train" else []
     chosen = f"benchmark={benchmark}", "batch_size=1", "cuda_graphs=true", *steps
     found = measured(tmp_path, *BAG, *tokenizer, as_lines(tmp_path, TEXTS), *chosen)
-    assert found.metrics[f"{benchmark}/shapes_warmed_up"] == 4
+    assert found.metrics[f"{benchmark}/shapes_warmed_up"] == LENGTHS
     assert found.metrics[f"{benchmark}/tokens"] == sum(len(ids) for _, ids in TEXTS)
     assert not any("CUDA graph was captured" in note for note in found.notes)
 
@@ -33,7 +34,7 @@ def test_batches_of_texts_are_served_from_cuda_graphs(tmp_path):
     found = measured(
         tmp_path, *BAG, *tokenizer, as_lines(tmp_path, TEXTS), *serving, "cuda_graphs=true", "precision=tf32"
     )
-    assert found.metrics["serve/shapes_warmed_up"] == 8 and found.metrics["serve/mean_batch"] > 1
+    assert found.metrics["serve/shapes_warmed_up"] == 2 * LENGTHS and found.metrics["serve/mean_batch"] > 1
     assert found.metrics["engine/output_error"] < 0.01 and "output_mismatch" not in codes(found)
     assert not any("timed again" in note for note in found.notes)
 

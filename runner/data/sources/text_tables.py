@@ -49,7 +49,9 @@ def read(path: Path, columns: Columns) -> list[TextRow]:
             path, MAX_MIB, SAMPLE_HINT if path.stat().st_size > MAX_MIB * text_files.MIB else ""
         )
         if "\0" in text:
-            raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+            raise InputError(f"{path} has NUL characters, as UTF-16 does. Save it as UTF-8, without them.")
+        if not text.strip():
+            raise InputError(f"{path} has no texts.")
         if suffix in (".jsonl", ".ndjson", ".json"):
             header, rows = _json(path, text)
         elif table := _table(path, text, columns, is_certain=suffix in (".csv", ".tsv")):
@@ -196,8 +198,8 @@ def _rows(path: Path, lines: list[str], above: int, separator: str, width: int) 
         is_ambiguous = False
     if is_ambiguous:
         raise InputError(
-            f"{path}, line {above + opened + 1}: its quote may open a text of several lines, or be a part of the "
-            "text. Save the file as CSV or JSON Lines."
+            f"{path}, line {above + opened + 1}: its quote may open a text of several lines, or be a "
+            "part of the text. Save the file as CSV or JSON Lines."
         )
     return ((number, line.split("\t")) for number, line in enumerate(lines, above + 1))
 
