@@ -105,6 +105,7 @@ def main_speeds(result: Result) -> list[str]:
         name
         for name in catalogue.shown(catalogue.names(Use.HEADLINE), result.metrics)
         if result.metrics[name] > 0
+        and (f"{name}_high" in result.metrics or not catalogue.declared(name).allows_for_drift)
     )
     return [
         name

@@ -27,7 +27,7 @@ METRICS = (
     time("serve/median_ms", "median", use=Use.COLUMN, **_QUEUED),
     time("serve/p90_ms", "p90", **_QUEUED),
     time("serve/p95_ms", "p95", **_QUEUED),
-    time("serve/queue_ms", "in the queue", use=Use.SWEEP_CSV),
+    time("serve/queue_ms", "in the queue", use=Use.SWEEP_CSV, **_QUEUED),
     time("serve/service_ms", "service"),
     time("serve/dispatch_lag_ms", "dispatch lag"),
     Metric("serve/offered_requests_per_s", "offered", "requests/s"),

@@ -183,3 +183,12 @@ def test_a_model_with_no_tokenizer_or_no_use_for_text_is_refused(tmp_path):
         measured(
             tmp_path, *with_tokenizer(tmp_path, "bert")[1][:-1], as_lines(tmp_path, TEXTS), "benchmark=test"
         )
+
+
+def test_texts_without_a_label_are_trained_on_but_not_scored(tmp_path):
+    _, chosen = with_tokenizer(tmp_path, "bert")
+    (tmp_path / "a.csv").write_text("text,label\nw1 w2,1\nw3,\nw4 w5 w6,-1\n")
+    found = measured(
+        tmp_path, *chosen, f"dataset.path='{tmp_path}/a.csv'", "batch_size=1", "benchmark.iterations=3"
+    )
+    assert found.metrics["train/loss"] > 0 and found.metrics["test/scored_samples"] == 1

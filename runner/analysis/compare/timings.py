@@ -30,7 +30,7 @@ class Timing:
     work: dict[str, Any]
     """What must be equal on both sides for their times to be comparable. A value of None is unknown."""
     is_unbounded: bool = False
-    """Whether it is of the slowest requests, and there were too few to bound it."""
+    """Whether it is of the slowest requests or of a queue, and there were too few to bound it."""
 
 
 def timings(result: Result, names: Sequence[str] = ()) -> dict[str, Timing]:
@@ -59,7 +59,11 @@ def _timing(metric: str, key: str, values: dict[str, Any], result: Result, work:
     estimate = Estimate.from_half_width(
         math.log(declared.as_cost(max(values[key], SMALLEST))), half_width, freedom
     )
-    is_tail = declared.percentile or (declared.is_speed and declared.repeats is Combine.MAX)
+    is_tail = (
+        declared.percentile
+        or declared.allows_for_drift
+        or (declared.is_speed and declared.repeats is Combine.MAX)
+    )
     return Timing(values[key], estimate, work, is_unbounded=bool(is_tail and not high))
 
 

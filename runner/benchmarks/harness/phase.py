@@ -120,8 +120,9 @@ class Phase:
             if known.vary:
                 self.note(f"{self.name}: lengths vary, and this is the batch with the longest sample.")
         elif np.ptp(known.tokens) or known.vary:
-            # A run that trains and tests is described by its last phase, as it is for the other entries.
             self.section.model["lengths"] = str(known)
+            if self.name == "train":  # A test that follows may have other texts.
+                self.section.model["train_lengths"] = str(known)
         if isinstance(feed, TextFeed):
             cut = np.count_nonzero(feed.cut)
             self.record(truncated_samples=int(cut), truncated_tokens=int(feed.cut.sum()))

@@ -95,10 +95,10 @@ def record_run(phase: Phase, run: LoadRun, replay: Replay, limit_s: float | None
     if has_backlog(run, replay.queue):
         rate = float(sizes.sum() / (max(each.done for each in batches) - batches[0].ready))
         phase.record(requests_per_s=min(rate, run.rate))
-        message = (
-            f"the backlog grows: {number(run.rate)} requests/s arrive, and {number(min(rate, run.rate))} are "
-            "served. The latency would depend on the length of the run, so it is left out."
-        )
+        cause = "some requests were still waiting at the end"
+        if run.rate >= (most := replay.queue.saturated_rate):
+            cause = f"{number(run.rate)} requests/s arrive, and full batches carry {number(most)}"
+        message = f"the backlog grows: {cause}. Latency would depend on the run's length, so it is left out."
         phase.warn("backlog_grows", message, "Lower benchmark.rate, or pass benchmark.rate=max.")
         return
     # Every request was answered, and the schedule has exactly its rate.

@@ -17,17 +17,18 @@ from runner.errors import Unsupported
 from runner.formats import counted
 from runner.inputs.batches import Batch, first_targets
 from runner.inputs.sequences import MASK, SEGMENTS
-from runner.inputs.signature import Example
+from runner.inputs.signature import IGNORED_LABEL, Example
 from runner.spec.dataset import TextSpec
 
-EXAMPLE_LENGTH = 8
+EXAMPLE_LENGTH = 16
 
 
 def example(spec: TextSpec, tokenizer: str, training: bool) -> Example:
     """Return two short texts, as the tokenizer gives them."""
     first = tokenizing.rows(spec, spec.file(training))[0]
     long_enough = first._replace(texts=tuple(" ".join([each[:200]] * EXAMPLE_LENGTH) for each in first.texts))
-    found = tokenizing.encoded(tokenizer, [long_enough] * 2, EXAMPLE_LENGTH)
+    length = EXAMPLE_LENGTH if spec.max_length == "auto" else min(spec.max_length, EXAMPLE_LENGTH)
+    found = tokenizing.encoded(tokenizer, [long_enough] * 2, length)
     return Example(
         {name: torch.tensor(found[name]) for name in ("input_ids", MASK, SEGMENTS) if name in found}
     )
@@ -63,6 +64,12 @@ class TextFeed:
         parts = [path.name, counted(self.records, "text"), "tokenized beforehand"]
         if classifies:
             parts.append(labels[1] if labels else "random targets" if request.training else "no labels")
+        if request.training and labels and (missing := labels[0] == IGNORED_LABEL).any():
+            # A batch with no label at all would have no loss.
+            labels[0][missing] = np.random.default_rng(request.seed).integers(
+                request.task.classes, size=missing.sum()
+            )
+            parts.append(f"random targets for the {missing.sum():,} without one")
         self.description = ", ".join(parts)
         # Check every id once, and not only those of the batches that will be reached.
         highest = max(range(self.records), key=lambda index: self._tokens.ids[index].max())

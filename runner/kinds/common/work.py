@@ -33,6 +33,8 @@ class TimedWork(NamedTuple):
 
 def of_network(metric: Metric, result: Result, phase: str) -> TimedWork:
     model = result.model
+    if phase == "train" and "train_lengths" in model:
+        model = model | {"lengths": model["train_lengths"]}
     subject = {
         "model": model.get("name"),
         "number of parameters": model.get("parameters"),
