@@ -106,8 +106,9 @@ def loadgen(trials: int) -> list[bool]:
 
 
 def tune(trials: int) -> list[bool]:
+    """At 100 ms, eager PyTorch carries next to nothing on a small CPU, which would flatter any gain."""
     write_texts()
-    limits = ["benchmark.limit_ms=100", "--max-output-error=0.14", "--budget=400", "--json"]
+    limits = ["benchmark.limit_ms=200", "--max-output-error=0.14", "--budget=400", "--json"]
     seconds, printed = command("tune", *SERVE, *ON_TEXTS, *limits)
     found = json.loads(printed)
     winner = next(each for each in found["trials"] if each["winner"])

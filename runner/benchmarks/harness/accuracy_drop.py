@@ -18,8 +18,8 @@ from runner.spec.run import RunSpec
 
 
 def applies(spec: RunSpec) -> bool:
-    """Whether the run is held against fp32 on its data: in int8, and on texts in all but eager fp32."""
-    is_plain = not spec.needs_export and set(spec.number_types.values()) == {"fp32"}
+    """Whether the run is held against fp32 on its data: in int8, and on texts in any type but fp32."""
+    is_plain = set(spec.number_types.values()) == {"fp32"}
     is_on_texts = spec.dataset.kind == "text" and not spec.benchmark.generates
     return bool(spec.quantize) or (is_on_texts and not is_plain)
 

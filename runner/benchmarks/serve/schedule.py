@@ -21,8 +21,8 @@ CALIBRATING = 0.1
 LOAD_SHARES, RETRY_SHARES = (0.2, 0.6), (0.3, 0.3)
 """Of the budget: for load at the predicted rate, and for more of it while the prediction keeps moving."""
 SETTLED = 1.1
-LIGHT_LOAD = 0.2
-"""The share of the saturated rate that is offered if no rate meets the limit."""
+FIRST_LOAD, LIGHT_LOAD = 0.6, 0.2
+"""The least shares of the saturated rate to offer, at first and later. Less would give few service times."""
 LEAST_BATCHES = 20
 SIMULATED_PER_S, LEAST_SIMULATED, MOST_SIMULATED = 1500, 12_000, 90_000
 Recorder = Callable[[], object]
@@ -62,7 +62,7 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
     def record(highest: float | None) -> None:
         final = replay()
         figures.record_run(phase, runs[-1], final, limit_s)
-        if len(final.times.under_load) < LEAST_BATCHES:
+        if len(final.times.batches) < LEAST_BATCHES:
             message = f"fewer than {LEAST_BATCHES} batches were served, which is too few to predict from."
             phase.warn("few_samples", message, "Raise budget_s.")
             return
@@ -87,7 +87,7 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
             if len(runs) > 1
             else known.queue.highest_rate(limit_s, simulated // 3)
         )
-        return highest, max(highest, LIGHT_LOAD * known.queue.saturated_rate)
+        return highest, max(highest, (LIGHT_LOAD if runs else FIRST_LOAD) * known.queue.saturated_rate)
 
     highest, rate = server.agreed(predict)
     for share in (*LOAD_SHARES, *RETRY_SHARES):

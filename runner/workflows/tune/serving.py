@@ -93,7 +93,10 @@ class LoadEvaluator:
         report = self._launcher.run(
             task, job.environ, None if math.isinf(timeout_s) else timeout_s, self._progress
         )
-        trial.setup_s = time.monotonic() - began
+        once_s = sum(
+            report.section.metrics.get(f"engine/{each}_seconds", 0) for each in ("export", "quantize")
+        )
+        trial.setup_s = time.monotonic() - began - once_s  # What each of `ab`'s runs of it would take.
         if report.ending.status != "ok":
             record_ending(trial, report.ending)
             return report, False
