@@ -27,6 +27,7 @@ FOR_MODELS = FOR_SCRIPTS | {
     "PIL": "pillow>=10.3",
     "google.protobuf": "protobuf>=5",
     "psutil": "psutil>=5.9",
+    "pyarrow": "pyarrow>=15",
     "pycocotools": "pycocotools>=2.0.8",
     "pydantic": "pydantic>=2.9,<3",
     "safetensors": "safetensors>=0.4",

@@ -1,11 +1,13 @@
 """Pad sequences of different lengths to the longest."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import torch
 from torch import Tensor
 
 from runner.inputs.signature import IGNORED_LABEL, TOKEN_INPUTS, is_integer
+from runner.inputs.trees import filled, named_tensors, tensors
 
 
 def value_for(name: str, tensor: Tensor, is_target: bool, pad_id: int) -> int:
@@ -30,3 +32,13 @@ def concatenated(parts: Sequence[Tensor], value: int) -> Tensor:
         whole[(slice(row, row + len(each)), *map(slice, each.shape[1:]))] = each
         row += len(each)
     return whole
+
+
+def joined(inputs: Sequence[Any], pad_id: int) -> Any:
+    """Return the inputs of several batches as those of one."""
+    columns = zip(*map(tensors, inputs), strict=True)
+    whole = (
+        concatenated(parts, value_for(name, tensor, False, pad_id))
+        for (name, tensor), parts in zip(named_tensors(inputs[0]), columns, strict=True)
+    )
+    return filled(inputs[0], whole)

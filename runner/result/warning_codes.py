@@ -21,6 +21,7 @@ WarningCode = Literal[
     "class_order",
     "near_chance",
     "annotation_size",
+    "padding_matters",
     # A setting does not do what you asked.
     "no_effect",
     "settings_changed",

@@ -69,10 +69,25 @@ def test_a_custom_dataset_is_masked_and_counted_in_the_same_way(tmp_path, paddin
     assert found.metrics["test/padding_share"] == pytest.approx(1 - TOKENS / 30 / (22 if padding else 20))
 
 
-def test_images_of_different_sizes_are_not_padded(tmp_path):
+@pytest.mark.parametrize("batch_size", [1, 4])
+def test_a_model_whose_answers_padding_changes_has_no_accuracy(tmp_path, batch_size):
+    labels = f"+dataset.args.labels={[0] * 30}"
+    found = measured(tmp_path, *BY_LENGTH, *CUSTOM, labels, "benchmark=test", f"batch_size={batch_size}")
+    assert ("test/top1" in found.metrics) == ("padding_matters" not in codes(found)) == (batch_size == 1)
+
+
+@pytest.mark.parametrize("batch_size", [1, 4])
+def test_images_of_different_sizes_are_not_padded(tmp_path, batch_size):
     data = "dataset=custom", "dataset.target=tests.benchmarks.sequence_toys.images"
     with pytest.raises(InputError, match="differ in shape"):
-        measured(tmp_path, "model=custom", "model.target=tests.toys.tiny", *data, "benchmark=test")
+        measured(
+            tmp_path,
+            "model=custom",
+            "model.target=tests.toys.tiny",
+            *data,
+            "benchmark=test",
+            f"batch_size={batch_size}",
+        )
 
 
 def test_a_language_model_s_loss_leaves_out_the_padding(tmp_path):

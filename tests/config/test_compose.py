@@ -45,7 +45,7 @@ def _elsewhere(tmp_path, monkeypatch):
         ("hydra/launcher=slurm", "Add -m"),
         ("-m hydra/launcher=slurm", "cannot share a SQLite file"),
         ("-m hydra/launcher=submitit_local gpu=0", "gpus_per_node"),
-        ("tune benchmark=layers", "train, test, latency, generate or script"),
+        ("tune benchmark=layers", "train, test, latency, serve, generate or script"),
         ("tune -o tuned.yaml", "experiment/NAME.yaml"),
         ("model.weights=none.pt", "there is no file"),
         ("model.input_size=[3,224]", "model.input_size"),

@@ -74,8 +74,6 @@ def test_a_language_model_trains_on_its_own_input_at_the_datasets_length(tmp_pat
 @pytest.mark.parametrize(
     ("overrides", "message"),
     [
-        (dataset("ragged"), "differ in shape"),
-        (dataset("ragged", "batch_size=1"), "differ in shape"),
         (dataset("bad label"), "has label 3, but the model has 3 classes"),
         (dataset("objects"), "Return tensors, arrays or numbers"),
         (dataset("dict", "+dataset.args.count=0"), "empty dataset"),

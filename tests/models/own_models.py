@@ -48,7 +48,6 @@ def items(form, count=10, train=True):
             "nested": ((extra, ids), label),
             "flat": (extra, ids, label),
             "unlabelled": {"ids": ids, "extra": extra},
-            "ragged": (extra, ids[: 2 if index == 7 else 6], label),
             "bad label": (extra, ids, 3 * (index == 7)),
             "ignored": (extra, ids, -100 if index % 2 else label),
             "all ignored": (extra, ids, -100),

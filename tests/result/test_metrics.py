@@ -49,7 +49,17 @@ def test_every_name_that_the_source_records_is_declared():
         if isinstance(node, ast.Call) and getattr(node.func, "attr", None) == "record"
     ]
     recorded = {keyword.arg for call in calls for keyword in call.keywords if keyword.arg}
-    phases = ("train", "test", "latency", "generate", "layers", "memory", "operators", "loader/train")
+    phases = (
+        "train",
+        "test",
+        "latency",
+        "serve",
+        "generate",
+        "layers",
+        "memory",
+        "operators",
+        "loader/train",
+    )
     undeclared = [name for name in recorded if not any(catalogue.find(f"{p}/{name}") for p in phases)]
     assert len(recorded) > 30 and undeclared == []
 

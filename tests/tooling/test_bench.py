@@ -78,6 +78,7 @@ def test_the_k40_s_figures_stand_beside_the_matching_run(tmp_path):
 
 def test_bench_runs_every_benchmark_and_reports_a_missing_peer_as_skipped(monkeypatch, capfd):
     helpers = {"__init__", "__main__", "common", "other_work", "planted_script", "workloads"}
+    helpers |= {"loadgen_search", "planted_history", "planted_service"}
     helpers |= {"gpu", "gpu_kit", "gpu_name", "gpu_steps", "gpu_summary"}
     assert {file.stem for file in Path(ROOT, "bench").glob("*.py")} - helpers == set(bench.NAMES)
     monkeypatch.setenv("CAFFE_PREFIX", "nowhere")

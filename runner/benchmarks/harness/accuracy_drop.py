@@ -41,7 +41,7 @@ def report(phase: Phase, workload: Workload, forward: Step, at_most: int | None 
         if context.spec.quantize:
             phase.note("int8's loss of accuracy is not known, since this run scores no labels.")
         return
-    if not context.spec.quantize or not label_checks.can_report_accuracy(network, feed):
+    if not context.spec.quantize or not label_checks.can_report_accuracy(phase, network, feed):
         return
     items = min(feed.records, at_most or feed.records)
     if len(network.signature.batch_sizes) == 1:

@@ -9,7 +9,14 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from runner.benchmarks.harness import arithmetic_types, calibration, counting, file_check, output_checks
+from runner.benchmarks.harness import (
+    arithmetic_types,
+    calibration,
+    counting,
+    file_check,
+    label_checks,
+    output_checks,
+)
 from runner.benchmarks.harness.phase import Phase
 from runner.errors import Unsupported, WrongFigure
 from runner.inputs.batches import Batch
@@ -34,6 +41,8 @@ def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
     If the engine has its own copy of the weights, `network.module` is replaced by an empty module.
     """
     context = phase.context
+    if phase.is_described:
+        label_checks.check_padding(phase, network, batches[0])
     batches = [*batches, *phase.shortest_batches]
     if not context.spec.needs_export:
         if context.spec.precision in HALF_TYPES and phase.is_described:

@@ -1,11 +1,16 @@
 """Warn when a test's accuracy may say more about the labels than about the model."""
 
+import torch
+
+from runner.benchmarks.harness import output_checks
 from runner.benchmarks.harness.phase import Phase
 from runner.data.feed import Feed
 from runner.data.loaders.opened_split import OpenedSplit
 from runner.data.sources.annotated_files import AnnotatedFiles
 from runner.data.sources.class_names import ClassMatch
 from runner.formats import counted
+from runner.inputs import padding
+from runner.inputs.batches import Batch, head
 from runner.kinds.common.catalogue import declared, names
 from runner.models.network import Network
 from runner.result.metric import Use
@@ -15,10 +20,26 @@ NEAR_CHANCE = 0.1
 NEAR_CHANCE_MAP = 0.05
 
 
-def can_report_accuracy(network: Network, feed: Feed) -> bool:
-    """Return False if the labels are unlikely to be numbered as a trained model's classes are."""
+def can_report_accuracy(phase: Phase, network: Network, feed: Feed) -> bool:
+    """Return False if padding matters, or the labels are unlikely to be numbered as a trained model's classes are."""
     match = _class_match(feed)
-    return not (match.doubt and match.unlikely and network.trained is not False)
+    return not (phase.padding_matters or (match.doubt and match.unlikely and network.trained is not False))
+
+
+def check_padding(phase: Phase, network: Network, longest: Batch) -> None:
+    """A classifier with no mask, or one that ignores it, answers otherwise once a sample is padded."""
+    if not (phase.shortest_batches and network.scores and longest.size > 1):
+        return
+    (shortest,) = phase.shortest_batches
+    both = padding.joined([shortest.inputs, head(longest, 1).inputs], network.signature.pad_id)
+    alone, padded = (
+        network.scores(output_checks.eager_forward(network, shortest._replace(inputs=each)))[0].cpu()
+        for each in (shortest.inputs, both)
+    )
+    if output_checks.error([padded], [alone]) > (1e-3 if alone.dtype == torch.float32 else 0.1):
+        phase.padding_matters = True
+        message = "padding changes the model's scores, so no accuracy is reported."
+        phase.warn("padding_matters", message, "Have it apply an attention_mask, or run it at batch 1.")
 
 
 def is_guess_refuted(phase: Phase, network: Network, feed: Feed) -> bool:

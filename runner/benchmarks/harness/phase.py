@@ -59,6 +59,7 @@ class Phase:
     """Whether `tune` may hand its exported file to the user."""
     open_axes: OpenAxes = field(init=False, default=OpenAxes.BATCH_AND_LENGTH)
     """The most that an export may leave open. A file that has proved wrong lowers it."""
+    padding_matters: bool = field(init=False, default=False)
     has_many_shapes: bool = field(init=False, default=False)
     shortest_batches: list[Batch] = field(init=False, default_factory=list)
     """If the data's lengths vary: the shortest sample, as the one batch of this list."""

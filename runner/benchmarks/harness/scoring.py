@@ -200,7 +200,7 @@ def scorer(workload: Workload, device: Device) -> Scorer | None:
 def report(phase: Phase, workload: Workload, scorer: Scorer) -> None:
     """Record the accuracy and the images that it covers, unless the labels cannot be the model's."""
     section, network = phase.section, workload.network
-    can_report = label_checks.can_report_accuracy(network, workload.feed)
+    can_report = label_checks.can_report_accuracy(phase, network, workload.feed)
     scored = scorer.record(phase) if can_report else ""
     if scored and label_checks.is_guess_refuted(phase, network, workload.feed):
         section.metrics = {k: v for k, v in section.metrics.items() if not k.startswith(accuracy.METRICS)}

@@ -13,7 +13,7 @@ from runner.data import lengths
 from runner.data.opening import open_feed
 from runner.inputs import padding
 from runner.inputs.batches import Batch, cloned, head
-from runner.inputs.trees import filled, named_tensors, tensors
+from runner.inputs.trees import tensors
 from runner.models.network import Network
 from runner.runtime.measure import rounds
 
@@ -55,12 +55,7 @@ class Requests:
         first = self._samples[chosen[0]]
         inputs = first.inputs
         if len(chosen) > 1:
-            columns = zip(*(tensors(self._samples[at].inputs) for at in chosen), strict=True)
-            joined = (
-                padding.concatenated(parts, padding.value_for(name, tensor, False, self._pad_id))
-                for (name, tensor), parts in zip(named_tensors(inputs), columns, strict=True)
-            )
-            inputs = filled(inputs, joined)
+            inputs = padding.joined([self._samples[at].inputs for at in chosen], self._pad_id)
         return Batch(self._request.converted(inputs), None, len(chosen), first.unit)
 
     def of_every_shape(self, max_batch: int) -> Iterator[Batch]:

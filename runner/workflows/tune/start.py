@@ -85,7 +85,7 @@ def _plan(arguments: list[str], default_benchmark: str) -> tuple[Plan, float | N
         raise Unsupported(job.skip)
     if not (kind := kinds.of(job.spec)).takes_many_batches:
         others = kinds.benchmarks_that(lambda each: each.takes_many_batches)
-        raise InputError(f"tune speeds up a single step, so it needs benchmark={others}, not {kind.name}.")
+        raise InputError(f"tune needs benchmark={others}, not {kind.name}.")
     if job.spec.batch_size == "max":
         raise InputError("tune searches for the fastest batch itself. Remove batch_size=max.")
     if job.spec.instances > 1 and kind.name != "serve":

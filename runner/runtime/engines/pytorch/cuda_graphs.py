@@ -77,7 +77,7 @@ class GraphedStep:
             torch.cuda.reset_peak_memory_stats()
         graph = torch.cuda.CUDAGraph()
         try:
-            with torch.cuda.graph(graph, self._pool, stream=stream, capture_error_mode="thread_local"):
+            with torch.cuda.graph(graph, pool=self._pool, stream=stream, capture_error_mode="thread_local"):
                 output = self._step(inputs)
         except RuntimeError as error:
             # Ending a failed capture raises a second, vaguer error. Report the original one.
