@@ -77,6 +77,9 @@ def _merge_metric(name: str, processes: list[Section], merged: Section) -> None:
     if not (metric := catalogue.find(name)):
         merged.notes.append(f"{name} is not declared, so it is kept for each process and not combined.")
         return
+    has_all = all(metrics.without_interval_end(name) in process.metrics for process in processes)
+    if metric.allows_for_drift and not has_all:  # The others did too badly to have one.
+        return
     if metric.void_if and any(process.metrics.get(metric.void_if) for process in processes):
         return
     if metric.repeats is Combine.FIRST:

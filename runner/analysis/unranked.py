@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
+from runner.kinds.serve import MAX_RATE
 from runner.result import Result
 from runner.result.accuracy import DROP
+from runner.result.warning_codes import NO_FIGURE
 from runner.spec.model import TensorSpec
 
 DEFAULT_RANGES = ((0, 1), (0, 2))
@@ -13,6 +15,13 @@ SHAPES_VARY = (
     "the inputs' shapes vary, and are not the same in the first steps. "
     "If only the order of the data differs, pass seed=0"
 )
+
+
+def why_no_figure(result: Result) -> str | None:
+    """Return the reason if a job that ran to its end lacks the figure that it was to measure."""
+    codes = {each.code for each in result.warnings}
+    found = (reason for code, reason in NO_FIGURE.items() if code in codes)
+    return None if MAX_RATE in result.metrics else next(found, None)
 
 
 def why_it_cannot_win(result: Result, phase: str) -> str | None:
@@ -23,7 +32,7 @@ def why_it_cannot_win(result: Result, phase: str) -> str | None:
     is_scored = DROP in result.metrics and "no_accuracy_to_lose" not in codes
     if "output_mismatch" in codes and not is_scored:
         return "its outputs are far from fp32's, and no accuracy shows what that costs"
-    return None
+    return why_no_figure(result)
 
 
 def reason(result: Result) -> str | None:

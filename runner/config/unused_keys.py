@@ -114,7 +114,7 @@ def _by_inputs(spec: RunSpec, model: dict[str, Any]) -> Iterator[Unread]:
         yield (*PREPROCESSING, *lengths, "model.labels"), "dataset=custom gives its items as they are"
     elif spec.dataset.kind == "text":
         reason = "dataset=text gives texts of their own lengths, up to dataset.max_length"
-        yield (*PREPROCESSING, *lengths, "model.labels"), reason
+        yield (*PREPROCESSING, *lengths), reason
     elif declared:
         yield (*PREPROCESSING, *lengths), "model.inputs is set"
     elif shapes and "pixel_values" not in shapes and shapes != {"input": list(spec.model.input_size or ())}:

@@ -17,7 +17,8 @@ def value_for(name: str, tensor: Tensor, is_target: bool, pad_id: int) -> int:
         return IGNORED_LABEL
     return (
         pad_id
-        if name == "input" or (name.endswith(TOKEN_INPUTS) and "type" not in name and "position" not in name)
+        if name in ("input", "input0")
+        or (name.endswith(TOKEN_INPUTS) and "type" not in name and "position" not in name)
         else 0
     )
 

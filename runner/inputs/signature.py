@@ -53,6 +53,10 @@ class Signature:
     """Checks a batch from `dataset=custom` or `dataset=text`, and completes it to what the network takes."""
     optional_inputs: tuple[str, ...] = ()
     """What it takes beside its text but can do without, such as the attention mask. A file has them all."""
+    positional_inputs: tuple[str, ...] = ()
+    """If it has any of those: the names under which it takes the parts of a tuple."""
+    text_target: Callable[[Any], Any] | None = None
+    """Makes a target to train on from a batch of texts, for a task that no column of classes serves."""
     pad_id: int = 0
     pads_on_the_left: bool = False
     """Whether it does, as for prompts, so that their new tokens follow with no gap."""

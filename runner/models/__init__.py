@@ -23,7 +23,14 @@ def build(spec: ModelSpec, options: BuildOptions | None = None) -> Network:
         network.module.to(options.dtype)
     network = objective.with_labels_and_loss(network, spec, options)
     if optional := text_inputs.optional(network.module):
-        network = replace(network, signature=replace(network.signature, optional_inputs=optional))
+        network = replace(
+            network,
+            signature=replace(
+                network.signature,
+                optional_inputs=optional,
+                positional_inputs=text_inputs.positional(network.module),
+            ),
+        )
     if spec.class_names is None:
         return network
     return replace(network, task=class_names.named(network.task, spec.class_names))

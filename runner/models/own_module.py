@@ -50,6 +50,8 @@ def network(
         if options.is_text:
             choose = text_inputs.chooser(module, name, list(spec.inputs or ()))
             signature, example = replace(signature, from_items=choose), choose(example)
+        elif add_mask := text_inputs.mask_adder(module):
+            signature, example = replace(signature, from_items=add_mask), add_mask(example)
         signature = replace(signature, inputs=synthetic_inputs.repeating(example.inputs, PROBE_BATCH))
         source = "the dataset's items"
     elif spec.inputs:

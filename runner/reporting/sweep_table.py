@@ -136,6 +136,7 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
         groups = [{job.id: speed_cells(job, each) for job in each.jobs} for each in own]
         ranked = set().union(*groups)
         alone = [r for r in results if present([name], [r]) and r.metrics[name] and r.id not in ranked]
+        alone = [r for r in alone if not unranked.why_no_figure(r)]
         for speeds in filter(None, [*groups, {result.id: Row() for result in alone}]):
             table += [{"job": ""}] if table else []
             table += [
@@ -143,9 +144,9 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
                 for key in sorted(speeds.keys() & order.keys(), key=order.__getitem__)
             ]
     table += [
-        {"job": r.name, "result": r.status}
+        {"job": r.name, "result": unranked.why_no_figure(r) or r.status}
         for r in results
-        if r.status != "ok" or not present(HEADLINES, [r])
+        if r.status != "ok" or not present(HEADLINES, [r]) or unranked.why_no_figure(r)
     ]
     return as_table(table, _notes(results, rankings))
 

@@ -78,3 +78,9 @@ REMEDIED_BY_PAIRING: Codes = ("contended", "unsteady", "few_samples")
 """The warnings about a job's first pass that do not apply to its paired figure."""
 NOT_FIT_TO_DEPLOY: Codes = ("synthetic_calibration", "no_attention_mask")
 """The warnings about an exported file whose speed holds all the same."""
+NO_FIGURE: dict[WarningCode, str] = {
+    "limit_not_met": "no rate meets the limit",
+    "not_confirmed": "no rate was confirmed",
+    "backlog_grows": "its backlog grows",
+}
+"""The warnings that may stand in place of a job's main figure, each with the reason in a few words."""

@@ -32,3 +32,27 @@ def texts(labels=None, padded_to=None):
 
 def images():
     return [torch.rand(3, 8, 8 + at) for at in range(4)]
+
+
+def tuples(padded_to=None):
+    parts = ([torch.tensor(each) for each in item.values()] for item in texts(padded_to=padded_to))
+    return [(*each, 0) for each in parts]
+
+
+class Masked(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.table = nn.Embedding(50, 3)
+
+    def forward(self, x, attention_mask):
+        return (self.table(x) * attention_mask[..., None]).sum(1)
+
+
+class PassesOn(Masked):
+    def forward(self, input_ids, **others):
+        return super().forward(input_ids, others.get("attention_mask", torch.ones_like(input_ids)))
+
+
+def few_long():
+    """One sample in 200 is over twelve times as long as the others."""
+    return [{"input_ids": [1] * (500 if at % 200 == 7 else 40)} for at in range(1000)]

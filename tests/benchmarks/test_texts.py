@@ -202,8 +202,30 @@ def test_a_model_with_no_tokenizer_or_no_use_for_text_is_refused(tmp_path):
 
 def test_texts_without_a_label_are_trained_on_but_not_scored(tmp_path):
     _, chosen = with_tokenizer(tmp_path, "bert")
-    (tmp_path / "a.csv").write_text("text,label\nw1 w2,1\nw3,\nw4 w5 w6,-1\n")
+    (tmp_path / "a.csv").write_text("text,label\nw1 w2,0\nw3,\nw4 w5 w6,-1\n")
     found = measured(
         tmp_path, *chosen, f"dataset.path='{tmp_path}/a.csv'", "batch_size=1", "benchmark.iterations=3"
     )
     assert found.metrics["train/loss"] > 0 and found.metrics["test/scored_samples"] == 1
+
+
+@pytest.mark.parametrize(("model", "padded_to"), [("Masked", "null"), ("Masked", 22), ("PassesOn", "null")])
+def test_the_mask_reaches_a_model_and_the_count_whatever_form_the_items_have(tmp_path, model, padded_to):
+    own = "model=custom", f"model.target=tests.benchmarks.sequence_toys.{model}", "model.unit=tokens"
+    items = (
+        *CUSTOM,
+        "dataset.target=tests.benchmarks.sequence_toys.tuples",
+        f"+dataset.args.padded_to={padded_to}",
+    )
+    found = measured(tmp_path, *own, *items, "benchmark=test", "batch_size=6")
+    assert found.metrics["test/tokens"] == TOKENS and "test/top1" in found.metrics
+
+
+@pytest.mark.parametrize("head", ["TokenClassification", "QuestionAnswering", "SequenceClassification"])
+def test_a_model_without_a_class_for_each_text_trains(tmp_path, head):
+    labels = {"num_labels": 1} if head.startswith("Sequence") else {}
+    _, chosen = with_tokenizer(tmp_path, "bert", architectures=[f"BertFor{head}"], **labels)
+    found = measured(
+        tmp_path, *chosen, as_lines(tmp_path, TEXTS), "benchmark=train", "benchmark.iterations=3"
+    )
+    assert found.metrics["train/loss"] > 0 and "arbitrary targets" in found.scopes["train"]

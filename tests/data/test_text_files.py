@@ -97,6 +97,8 @@ def test_whatever_a_csv_writer_wrote_is_read_back(tmp_path_factory, rows, separa
         ("a.csv", 'text,label\n"never closed,1\nb,0\n', "line 2: unexpected end of data"),
         ("a.tsv", 'text\tlabel\n"So he said\t1\nand left"\t0\n', "line 2: its quote may open a text"),
         ("a.csv", "good film,1\nbad film,0\n", "no header that names any of text"),
+        ("a.csv", "tweet,kind\nso late,other\nnice,review\nhm,other\n", "no header that names"),
+        ("a.csv", "why,question\nso late,other\nhow,question\n", "no header that names"),
         ("a.csv", "text,question\na,b\n", "several columns that may be the texts. Set dataset.text"),
         ("a.csv", "text,label\n,\n", "has no texts"),
         ("a.csv", table().encode("utf-16"), "not UTF-8"),
@@ -135,7 +137,8 @@ def test_labels_match_by_name_and_else_by_number(labels, names, classes):
 
 
 @pytest.mark.parametrize(
-    ("labels", "names"), [(["0", "pos"], None), (["a", "c"], ("a", "b")), (["1", "2"], None)]
+    ("labels", "names"),
+    [(["0", "pos"], None), (["a", "c"], ("a", "b")), (["1", "2"], None), (["-1", "1"], None)],
 )
 def test_a_label_that_the_model_lacks_is_an_error(labels, names):
     with pytest.raises(InputError, match=r"model\.class_names"):

@@ -21,6 +21,12 @@ def clock():
     return mock.patch.multiple(load, now=CLOCK, wait_until=wait_until)
 
 
+class ByTokens(nn.Module):
+    def forward(self, input_ids):
+        CLOCK.spend(0.0005 * input_ids.numel())
+        return input_ids.float().mean(1, keepdim=True)
+
+
 class Planted(nn.Module):
     """A batch takes `fixed` seconds and `each` for a sample, and `cold` more after a pause."""
 

@@ -10,11 +10,13 @@ import pytest
 
 from bench.planted_service import highest_rate
 from runner.analysis import price
+from runner.analysis.aggregate import merge
 from runner.config import compose
 from runner.errors import InputError, Unsupported
+from runner.reporting import sweep_table
 from runner.runtime.hardware import pinning
 from tests.serving import planted
-from tests.support import TINY, codes, command, measured, results_in
+from tests.support import TINY, codes, command, make_result, measured, results_in
 
 MODEL = (
     "model=custom",
@@ -52,6 +54,28 @@ def test_at_a_given_rate_the_wait_is_pollaczek_and_khinchine_s(serve):
     assert "serve/max_requests_per_s" not in found
 
 
+def test_a_few_long_samples_count_even_in_a_run_that_draws_none(serve):
+    data = "dataset=custom", "dataset.target=tests.benchmarks.sequence_toys.few_long", "budget_s=2"
+    found = serve("model.target=tests.serving.planted.ByTokens", *data, "benchmark.limit_ms=100").metrics
+    generator, wait, late = np.random.default_rng(0), 0.0, 0
+    gaps = generator.exponential(1 / found["serve/max_requests_per_s"], 300_000)
+    for gap, service in zip(gaps, generator.choice([0.02, 0.25], len(gaps), p=[0.995, 0.005]), strict=True):
+        late, wait = late + (wait + service > 0.1), max(wait + service - gap, 0)
+    assert late / len(gaps) == pytest.approx(0.01, rel=0.15)
+    saturated = serve("model.target=tests.serving.planted.ByTokens", *data).metrics
+    assert saturated["serve/max_requests_per_s"] == pytest.approx(1 / (0.995 * 0.02 + 0.005 * 0.25), rel=0.01)
+
+
+def test_repeats_have_no_figure_if_one_of_them_has_none(serve):
+    coping, overloaded = (
+        serve("benchmark.rate=60", f"+model.args.fixed={each}", "budget_s=3") for each in (0.01, 0.02)
+    )
+    merged = merge([coping, overloaded, coping])
+    assert "serve/p99_ms" in coping.metrics and not any("p99" in name for name in merged.metrics)
+    job = make_result(kind="serve", metrics=merged.metrics, warnings=merged.warnings)
+    assert sweep_table.text_table([job]).rows == [["a run", "its backlog grows"]]
+
+
 def test_a_growing_backlog_has_a_throughput_and_no_latency(serve):
     found = serve("benchmark.rate=103", "budget_s=10")
     assert codes(found) == ["backlog_grows"] and found.metrics["serve/requests_per_s"] == pytest.approx(
@@ -85,7 +109,7 @@ def test_batching_and_the_saturated_rate(serve):
 def test_too_few_requests_give_no_tail_and_no_highest_rate(serve):
     assert "serve/p99_ms" not in serve("benchmark.rate=5", "budget_s=10").metrics
     found = serve("benchmark.limit_ms=5000", "+model.args.fixed=1", "budget_s=10")
-    assert "few_samples" in codes(found) and "serve/max_requests_per_s" not in found.metrics
+    assert "not_confirmed" in codes(found) and "serve/max_requests_per_s" not in found.metrics
 
 
 @pytest.mark.parametrize(
@@ -182,3 +206,11 @@ def test_a_sweep_ranks_only_rates_within_the_same_limit_and_the_report_plots_the
         ("serve/max_requests_per_s", 2)
     ] * 2, done.stderr
     assert (tmp_path / "outputs/sweep/0/latency-by-rate.png").is_file()
+
+
+@pytest.mark.slow
+@pytest.mark.usefixtures("ready_store")
+def test_ab_says_which_side_has_no_figure(tmp_path):
+    sides = "+model.args.fixed=0.01", "+model.args.fixed=0.06"
+    done = command(tmp_path, "ab", *sides, *SERVE, "benchmark.limit_ms=50", "--budget=30", "--fail-above=5%")
+    assert done.returncode == 1 and "for B, no rate meets the limit" in " ".join(done.stdout.split())

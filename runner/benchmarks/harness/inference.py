@@ -57,7 +57,7 @@ def prepare(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
         return _checked(phase, network, batches)
     try:
         return with_inputs(_checked(phase, network, [_with(each, names) for each in batches]), names)
-    except Unsupported:
+    except (Unsupported, TypeError):  # A forward that takes any keyword may pass it to one that does not.
         if "engine_files" in phase.section.environment and context.spec.quantize:
             raise
     phase.section.environment.pop("engine_files", None)

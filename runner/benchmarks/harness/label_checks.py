@@ -21,7 +21,7 @@ NEAR_CHANCE_MAP = 0.05
 
 
 def can_report_accuracy(phase: Phase, network: Network, feed: Feed) -> bool:
-    """Return False if padding matters, or the labels are unlikely to be numbered as a trained model's classes are."""
+    """Return False if padding matters, or the labels are unlikely to be numbered as the model's are."""
     match = _class_match(feed)
     return not (phase.padding_matters or (match.doubt and match.unlikely and network.trained is not False))
 

@@ -213,9 +213,8 @@ def report(phase: Phase, workload: Workload, scorer: Scorer) -> None:
     section.scored[phase.name], whole = scored, len(scored) - ignored
     phase.record(**{f"scored_{phase.unit}": images, f"set_{phase.unit}": whole})
     if ignored:
-        section.notes.append(
-            f"test: accuracy leaves out {ignored:,} {phase.unit} with the label {IGNORED_LABEL}."
-        )
+        label = "no label" if phase.context.spec.dataset.kind == "text" else f"the label {IGNORED_LABEL}"
+        section.notes.append(f"test: accuracy leaves out {ignored:,} {phase.unit} with {label}.")
     if images < whole - len(phase.held_out):
         section.notes.append(f"test: accuracy is for a random sample, {images:,} of {whole:,} {phase.unit}.")
     label_checks.check_accuracy(phase, workload.network)

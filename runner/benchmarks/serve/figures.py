@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from runner.benchmarks.harness.phase import Phase
-from runner.benchmarks.serve.queueing import RAMP_UP, Batching, Queue
+from runner.benchmarks.serve.queueing import LOADS, RAMP_UP, Batching, Queue
 from runner.benchmarks.serve.server import LoadRun
 from runner.benchmarks.serve.service_times import ServiceTimes
 from runner.formats import number
@@ -16,7 +16,7 @@ from runner.result import drift, quantiles, stats, summary
 
 RANKS = {"median": 50, "p90": 90, "p95": 95, "p99": 99}
 SEEDS = 3
-LEAST_RUNS, MOST_RUNS = 10, 200
+LEAST_RUNS, MOST_RUNS = 20, 200
 CURVE_LOADS = (0.05, 0.15, 0.3, 0.4, 0.5, 0.6, 0.7, 0.78, 0.85, 0.9, 0.95)
 LATE_SHARE, LEAST_LATE_S = 0.1, 0.001
 """The generator is late if its p99 lag is over this share of the requests' p99 latency, and this long."""
@@ -41,7 +41,7 @@ class Replay:
     @cached_property
     def spread(self) -> float:
         """The factor by which another run's service times may differ, at 95% confidence."""
-        return math.exp(math.hypot(drift.BLOCK_SPREAD * self.times.margin, self.drift_allowance))
+        return math.exp(math.hypot(drift.BLOCK_SPREAD * (self.times.margin or 0), self.drift_allowance))
 
     def highest_rate(self, limit_s: float) -> float:
         return float(
@@ -73,7 +73,7 @@ class Replay:
 
     def is_refuted_by(self, run: LoadRun) -> bool:
         real = np.percentile(run.latencies, 99, method="lower")
-        slower = math.exp(max(self.times.margin, math.log(REFUTING) / 2))
+        slower = math.exp(max(self.times.margin or 0, math.log(REFUTING) / 2))
         return bool(real > REFUTING * self.runs_like(run, slower)[:, -1].max())
 
 
@@ -137,8 +137,11 @@ def _record_percentiles(phase: Phase, run: LoadRun, replay: Replay) -> None:
 def record_highest(phase: Phase, run: LoadRun, replay: Replay, value: float, limit_s: float) -> None:
     limit = f"{1000 * limit_s:g} ms"
     if not value:
-        alone = 1000 * float(replay.queue.percentiles(1e-3 * replay.queue.saturated_rate, 10_000, [99])[0])
-        message = f"no rate keeps p99 within {limit}. With no queue at all, it is {number(alone)} ms."
+        lightest = LOADS[-1] * replay.queue.saturated_rate
+        least = 1000 * float(replay.queue.percentiles(lightest, replay.requests, [99])[0])
+        message = (
+            f"no rate keeps p99 within {limit}. At {number(lightest)} requests/s it is {number(least)} ms."
+        )
         phase.warn("limit_not_met", message, "Raise benchmark.limit_ms, or try tune.")
     elif replay.is_refuted_by(run):
         message = "real requests were later than their service times explain, so there is no highest rate."

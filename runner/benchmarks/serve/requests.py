@@ -2,6 +2,7 @@
 
 import contextlib
 import itertools
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,8 +16,8 @@ from runner.inputs import padding
 from runner.inputs.batches import Batch, cloned, head
 from runner.inputs.trees import tensors
 from runner.models.network import Network
-from runner.runtime.measure import rounds
 
+EXTREMES = 6
 MOST, MOST_BYTES, LOADING_S = 2048, 256e6, 10.0
 """The limits on the samples that are loaded. Requests draw from those at random."""
 
@@ -29,6 +30,7 @@ class Requests:
         self._pad_id = network.signature.pad_id
         self._resident: list[Batch] = []
         self._samples: list[Batch] = []
+        self._first = 0
         self.lengths = self.all_lengths = np.ones(1, int)
         """Those of the loaded samples, and of the dataset's."""
         if (dataset := context.spec.dataset).kind == "synthetic":
@@ -37,16 +39,31 @@ class Requests:
         dataset = dataset.model_copy(update={"workers": 0}) if hasattr(dataset, "workers") else dataset
         feed = open_feed(dataset, replace(self._request, device=torch.device("cpu")))
         known, held = lengths.varying(feed), 0
-        plan = ([int(each)] for each in known.records[:MOST]) if known else None
+        # The longest and the shortest come first. They are there to be measured, and are never drawn.
+        self._first = 2 if known else 0
+        plan = known and [known.longest_batch(1), known.shortest_batch, *known.records[:MOST, None].tolist()]
         with contextlib.closing(lengths.batches(feed, plan) if plan else feed.batches(MOST)) as batches:
-            for _, batch in zip(rounds(min(MOST, feed.records or 0), LOADING_S), batches, strict=False):
+            deadline = time.monotonic() + LOADING_S
+            for batch in itertools.islice(batches, self._first + min(MOST, feed.records or 0)):
                 self._samples.append(cloned(batch._replace(target=None)))
-                if (held := held + sum(each.nbytes for each in tensors(batch.inputs))) > MOST_BYTES:
+                held += sum(each.nbytes for each in tensors(batch.inputs))
+                if len(self._samples) > self._first and (held > MOST_BYTES or time.monotonic() > deadline):
                     break
         # Every instance must draw from the same samples.
         del self._samples[min(context.group.gather(len(self._samples))) :]
         self.lengths = np.array([each.padded_tokens if known else 1 for each in self._samples])
         self.all_lengths = known.lengths if known else self.lengths
+
+    def draw(self, generator: np.random.Generator, count: int) -> list[int]:
+        return generator.integers(self._first, len(self.lengths), size=count).tolist()
+
+    @property
+    def extremes(self) -> list[int]:
+        """If lengths vary: samples from the shortest to the longest, evenly spaced in length."""
+        if not self._first:
+            return []
+        wanted = np.linspace(self.lengths.min(), self.lengths.max(), EXTREMES)
+        return [int(np.abs(self.lengths - each).argmin()) for each in wanted]
 
     def batch(self, chosen: Sequence[int]) -> Batch:
         """Return these samples as a batch on the device, padded to the longest."""

@@ -14,7 +14,7 @@ from runner.benchmarks.serve.server import LoadRun, Server
 from runner.benchmarks.serve.service_times import ServiceTimes
 from runner.errors import Unsupported
 from runner.kinds.serve import MAX_RATE, ServeSpec
-from runner.result import drift, stats, summary
+from runner.result import drift, summary
 
 UNLIMITED_BUDGET_S = 60.0
 CALIBRATING = 0.1
@@ -36,10 +36,11 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
         return _saturated(phase, server, budget_s)
     context.progress("serve: measuring service times", 0, None)
     with gc_frozen():
+        extremes = server.at_the_extremes()
         calibration = list(
             itertools.chain(*server.back_to_back(server.calibration_sizes, CALIBRATING * budget_s))
         )
-    batch_s, runs = max(each.seconds for each in calibration), list[LoadRun]()
+    batch_s, runs = max(each.seconds for each in (*calibration, *extremes)), list[LoadRun]()
     earlier = len(phase.section.warnings)
     simulated = int(np.clip(SIMULATED_PER_S * budget_s, LEAST_SIMULATED, MOST_SIMULATED))
 
@@ -47,7 +48,7 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
         loaded = [each for run in runs for each in run.batches]
         allowance = drift.of_one_run({"device": context.device.torch.type})
         return Replay(
-            ServiceTimes(calibration, loaded, server.requests.all_lengths),
+            ServiceTimes(calibration, loaded, server.requests.all_lengths, extremes),
             server.batching,
             simulated,
             allowance,
@@ -64,7 +65,7 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
         figures.record_run(phase, runs[-1], final, limit_s)
         if len(final.times.batches) < LEAST_BATCHES:
             message = f"fewer than {LEAST_BATCHES} batches were served, which is too few to predict from."
-            phase.warn("few_samples", message, "Raise budget_s.")
+            phase.warn("not_confirmed" if highest is not None else "few_samples", message, "Raise budget_s.")
             return
         figures.record_curve(phase, runs, final)
         if limit_s and highest is not None:
@@ -93,7 +94,8 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
     for share in (*LOAD_SHARES, *RETRY_SHARES):
         offer(rate, share)
         highest, rate = server.agreed(predict)
-        if len(runs) >= len(LOAD_SHARES) and abs(math.log(rate / runs[-1].rate)) < math.log(SETTLED):
+        is_settled = len(runs) >= len(LOAD_SHARES) and abs(math.log(rate / runs[-1].rate)) < math.log(SETTLED)
+        if is_settled and not server.agreed(lambda: replay().is_refuted_by(runs[-1])):
             break
     return partial(record, highest)
 
@@ -101,17 +103,22 @@ def measure(phase: Phase, server: Server, asked: ServeSpec) -> Recorder:
 def _saturated(phase: Phase, server: Server, budget_s: float) -> Recorder:
     """With no limit on latency, the queue is never empty."""
     phase.context.progress("serve: full batches, back to back", 0, None)
-    server.served = 0
+    extremes, server.served = server.at_the_extremes(), 0
     with phase.timed_region(lambda: server.served):
         by_instance = server.back_to_back([server.batching.max_batch], budget_s)
 
     def record() -> None:
         batches = sorted(itertools.chain(*by_instance), key=lambda each: each.ready)
         rate = sum(len(own) * own[0].size / (own[-1].done - own[0].ready) for own in by_instance)
+        times = ServiceTimes([], batches, server.requests.all_lengths, extremes)
+        if extremes:  # Take out the luck of which lengths were drawn.
+            rate *= float(
+                np.mean([each.seconds for each in batches]) / times.queue(server.batching).service[-1].mean()
+            )
         allowance = drift.of_one_run({"device": phase.context.device.torch.type})
-        ends = stats.rate_interval([each.seconds for each in batches], [1] * len(batches))
-        margin = math.log(ends[1] / ends[0]) / 2 if ends else None
-        spread = margin is not None and math.exp(math.hypot(drift.BLOCK_SPREAD * margin, allowance))
+        spread = times.margin is not None and math.exp(
+            math.hypot(drift.BLOCK_SPREAD * times.margin, allowance)
+        )
         phase.section.metrics |= summary.with_interval(
             MAX_RATE, rate, (rate / spread, rate * spread) if spread else None
         )

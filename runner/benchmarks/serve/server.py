@@ -76,7 +76,7 @@ class Server:
     def back_to_back(self, sizes: Sequence[int], seconds: float) -> list[list[Served]]:
         """Serve batches of these sizes in turn, each at least once. Return the batches of each instance."""
         generator, found = np.random.default_rng(), list[Served]()
-        drawn = itertools.cycle(generator.integers(len(self.requests.lengths), size=100_003).tolist())
+        drawn = itertools.cycle(self.requests.draw(generator, 100_003))
         self.context.group.barrier()
         deadline = (free := load.now()) + seconds
         for size in itertools.cycle(sizes):
@@ -86,12 +86,19 @@ class Server:
                 break
         return self.context.group.gather(found)
 
+    def at_the_extremes(self) -> list[Served]:
+        """Serve samples of every range of lengths, three times each, so that one stall does not mislead."""
+        found, free = list[Served](), load.now()
+        for sample in 3 * self.requests.extremes:
+            found.append(Served(0, 1, self._answer([sample]), free, free, free := load.now()))
+        return list(itertools.chain(*self.context.group.gather(found)))
+
     def under_load(self, rate: float, seconds: float, batch_s: float) -> LoadRun:
         """Serve Poisson arrivals. They differ from run to run, or repeats would all share one's luck."""
         generator = np.random.default_rng(self.agreed(lambda: np.random.SeedSequence().entropy))
         count = min(max(round(rate * seconds), 1), MOST_REQUESTS)
         offsets = poisson_arrivals(rate, count, generator)
-        chosen = generator.integers(len(self.requests.lengths), size=count).tolist()
+        chosen = self.requests.draw(generator, count)
         self._runs += 1
         shared = self.folder / f"queue {self._runs}" if self.batching.instances > 1 else None
         draining_s = DRAINING_SHARE * count / rate + DRAINING_BATCHES * batch_s + self.batching.max_wait_s

@@ -17,9 +17,9 @@ from runner.data.loaders.opened_split import pluralise
 from runner.data.loaders.synthetic import synthetic_target
 from runner.errors import InputError, Unsupported
 from runner.inputs.batches import Batch, first_targets
-from runner.inputs.sequences import MASK, MASKED_INPUTS
-from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, is_ids, without_column_axis
-from runner.inputs.trees import sample_shapes, tensors
+from runner.inputs.sequences import MASK
+from runner.inputs.signature import IGNORED_LABEL, Example, is_class_labels, without_column_axis
+from runner.inputs.trees import named_tensors, sample_shapes, tensors
 from runner.spec import user_code
 from runner.spec.dataset import CustomDatasetSpec
 
@@ -80,7 +80,7 @@ class CustomFeed:
         self.lengths = surveyed[0] if surveyed else None
         self._length_at = surveyed[1] if surveyed else ("", 0)
         self._varies = bool(self.lengths and self.lengths.vary)
-        first = self._for_the_model(example(spec, request.training, request.input_names), ())
+        first = self._for_the_model(self._item(0), ())
         self._shapes = sample_shapes(first.inputs)
         if self._varies:
             assert self.lengths
@@ -128,13 +128,22 @@ class CustomFeed:
         raise loaded
 
     def _item(self, index: int) -> Example:
-        return custom_items.collate([self._dataset[index]], self._request.input_names)
+        return self._collated([self._dataset[index]])
+
+    def _collated(self, items: Sequence[Any]) -> Example:
+        """A tuple that holds the model's attention mask gets its names, so that the mask is known as one."""
+        signature = self._request.signature
+        inputs, target = custom_items.collate(items, self._request.input_names, signature.pad_id)
+        names = signature.positional_inputs[: len(inputs)] if type(inputs) is tuple else ()
+        if MASK in names and len(names) == len(inputs):
+            inputs = dict(zip(names, inputs, strict=True))
+        return Example(inputs, target)
 
     def _for_the_model(self, batch: Example, lengths: Sequence[int]) -> Example:
         """`lengths` are those of the items, if they vary."""
         signature = self._request.signature
         if self._varies and MASK in signature.optional_inputs:
-            batch = Example(_with_mask(batch.inputs, lengths), batch.target)
+            batch = Example(self._with_mask(batch.inputs, lengths), batch.target)
         if self._request.task.kind == "classification":
             batch = Example(batch.inputs, without_column_axis(batch.target))
         return signature.from_items(batch) if signature.from_items else batch
@@ -144,11 +153,11 @@ class CustomFeed:
 
         An error is returned, not raised, because DataLoader would wrap its message in a traceback.
         """
-        names, (name, axis) = self._request.input_names, self._length_at
+        name, axis = self._length_at
         try:
-            alone = (custom_items.collate([each], names).inputs for each in items)
+            alone = (self._collated([each]).inputs for each in items)
             lengths = [sample_shapes(each)[name][axis] for each in alone] if self._varies else []
-            raw = custom_items.collate(items, names, self._request.signature.pad_id)
+            raw = self._collated(items)
             batch = self._checked(self._for_the_model(raw, lengths))
         except InputError as error:
             return error, (0, 0)
@@ -172,13 +181,14 @@ class CustomFeed:
             )
         return Example(batch.inputs, labels)
 
-
-def _with_mask(inputs: Any, lengths: Sequence[int]) -> Any:
-    """Add an attention mask over Runner's padding, unless the items have their own."""
-    named = {"input_ids": inputs} if is_ids(inputs) else inputs
-    main = next((name for name in MASKED_INPUTS if type(named) is dict and name in named), None)
-    if not main or MASK in named:
-        return inputs
-    positions = torch.arange(named[main].shape[-1])
-    ends = torch.tensor(lengths or [len(positions)] * len(named[main]))
-    return named | {MASK: (positions < ends[:, None]).long()}
+    def _with_mask(self, inputs: Any, lengths: Sequence[int]) -> Any:
+        """Add an attention mask over Runner's padding, unless the items have their own."""
+        names, (varying, axis) = self._request.signature.positional_inputs, self._length_at
+        parts = inputs if type(inputs) is tuple else (inputs,)
+        named = inputs if type(inputs) is dict else dict(zip(names, parts, strict=False))
+        if MASK in named or (type(inputs) is not dict and len(named) < len(parts)):
+            return inputs
+        main = dict(named_tensors(inputs))[varying]
+        positions = torch.arange(main.shape[axis + 1])
+        ends = torch.tensor(lengths or [len(positions)] * len(main))
+        return named | {MASK: (positions < ends[:, None]).long()}

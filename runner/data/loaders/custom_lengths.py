@@ -25,7 +25,11 @@ def survey(load: Callable[[int], Example], records: int, seed: int) -> tuple[Len
     first = load(int(chosen[0])).inputs
     if not any(0 < len(shape) < MOST_SEQUENCE_AXES for shape in sample_shapes(first).values()):
         return None
-    if not has_text(first) and not varying_axis([inputs(each)[0] for each in chosen[:FIRST_LOOK]]):
+    if (
+        not has_text(first)
+        and unmasked(first) is None
+        and not varying_axis([inputs(each)[0] for each in chosen[:FIRST_LOOK]])
+    ):
         return None
     shapes, masked = zip(*map(inputs, chosen), strict=True)
     if place := varying_axis(shapes):

@@ -14,7 +14,7 @@ from runner.data.loaders import tokenizing
 from runner.data.loaders.synthetic import synthetic_target
 from runner.data.sources import text_labels
 from runner.errors import Unsupported
-from runner.formats import counted
+from runner.formats import counted, printable
 from runner.inputs.batches import Batch, first_targets
 from runner.inputs.sequences import MASK, SEGMENTS
 from runner.inputs.signature import IGNORED_LABEL, Example
@@ -60,8 +60,12 @@ class TextFeed:
         classifies = request.task.kind == "classification"
         labels = text_labels.matched(path, tokenizing.rows(spec, path), request.task) if classifies else None
         self._labels, self.labelled = labels and labels[0], bool(labels)
-        self._placeholder = synthetic_target(request) if classifies and not labels else None
-        parts = [path.name, counted(self.records, "text"), "tokenized beforehand"]
+        self._make_target = request.signature.text_target if request.training else None
+        wants_target = classifies or (request.training and request.signature.target and not self._make_target)
+        self._placeholder = synthetic_target(request) if wants_target and not labels else None
+        column = tokenizing.rows(spec, path)[0].column
+        parts = [path.name, counted(self.records, "text") + (column and f" in {printable(column)}")]
+        parts += ["tokenized beforehand", *(["arbitrary targets"] if self._make_target else [])]
         if classifies:
             parts.append(labels[1] if labels else "random targets" if request.training else "no labels")
         if request.training and labels and (missing := labels[0] == IGNORED_LABEL).any():
@@ -89,7 +93,9 @@ class TextFeed:
             inputs[SEGMENTS] = pad([segments[index] for index in records], 0)
         labels = None if self._labels is None else torch.from_numpy(self._labels[records])
         given, target = request.converted(self._complete(Example(inputs, labels)))
-        if self._placeholder is not None:
+        if self._make_target:
+            target = request.converted(self._make_target(inputs))
+        elif target is None and self._placeholder is not None:
             target = first_targets(self._placeholder, len(records))
         counts = sum(map(len, ids)), inputs[MASK].numel()
         return Batch(given, target, len(records), "samples", tuple(records), *counts)

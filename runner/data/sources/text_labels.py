@@ -27,6 +27,11 @@ def matched(path: Path, rows: Sequence[TextRow], task: Task) -> tuple[np.ndarray
     if len(numbers) == len(given) and own and len(own) == len(names):  # Its classes are named 1 to 5, say.
         classes, how = {name: own.get(value, task.classes) for name, value in numbers.items()}, "by name"
     elif len(numbers) == len(given):
+        if set(numbers.values()) == {-1, 1}:
+            raise InputError(
+                f"{path} has the labels -1 and 1, and -1 may be a class or mean that there is none. "
+                "Name the model's classes in order, as in model.class_names=[-1,1]."
+            )
         classes = {name: IGNORED_LABEL if value in UNKNOWN else value for name, value in numbers.items()}
         how = "as the model's class numbers"
     else:

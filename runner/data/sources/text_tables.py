@@ -17,7 +17,7 @@ SAMPLE_HINT = "A random sample of the texts gives the same speed."
 USUAL_TEXT = ("text", "sentence", "content", "prompt", "query", "question", "review", "message", "body")
 USUAL_LABEL = ("label", "labels", "class", "target", "category", "sentiment")
 SEPARATORS, NO_SEPARATOR = ",;\t|", "\0"
-LINES_ABOVE_HEADER = 20
+LINES_ABOVE_HEADER, LINES_OF_A_TITLE = 20, 3
 QUOTED = re.compile(r'"(?:[^"]|"")*"')
 Numbered = tuple[int, Sequence[Any]]
 """A row's number in its file, and its cells."""
@@ -37,6 +37,8 @@ class TextRow(NamedTuple):
     texts: tuple[str, ...]
     label: str
     """Empty if it has none."""
+    column: str = ""
+    """The name of the texts' column, if the file has several."""
 
 
 def read(path: Path, columns: Columns) -> list[TextRow]:
@@ -70,13 +72,15 @@ def _with_text(
     path: Path, header: Sequence[str], rows: Iterable[Numbered], columns: Columns
 ) -> Iterator[TextRow]:
     text_at, label_at = _positions(path, header, columns)
+    column = " and ".join(header[at].strip() for at in text_at) if len(header) > 1 else ""
     for number, cells in rows:
         *texts, label = (_as_text(path, number, cells, at) for at in (*text_at, label_at))
+        # Files that were joined repeat their header.
         if any(texts) and [texts[0], label] != [
             header[text_at[0]],
             "" if label_at is None else header[label_at],
         ]:
-            yield TextRow(number, tuple(texts), label)  # Files that were joined repeat their header.
+            yield TextRow(number, tuple(texts), label, column)
 
 
 def _as_text(path: Path, number: int, cells: Sequence[Any], at: int | None) -> str:
@@ -156,7 +160,8 @@ def _table(
     for at, line in enumerate(lines[:LINES_ABOVE_HEADER]):
         for separator in (NO_SEPARATOR, *SEPARATORS):
             header = next(csv.reader([line], delimiter=separator), [])
-            if _matches(header, columns.texts[0], USUAL_TEXT):
+            found = _matches(header, columns.texts[0], USUAL_TEXT)
+            if found and (is_named or not _is_data(lines, at, separator, header, found[0])):
                 candidates.append((sum(map(bool, header)), at, separator, header))
     # A title may be the column's name alone.
     candidates.sort(key=lambda each: (each[0] < 2, each[1]))
@@ -178,6 +183,23 @@ def _table(
         f"{path} has no header that names {column}. It begins: {start}. Set dataset.text to the column's "
         "name, add a header, or name the file .txt if each line is a text."
     )
+
+
+def _is_data(lines: list[str], at: int, separator: str, header: list[str], column: int) -> bool:
+    """A row may hold a word such as "review". Then full rows lie above it, or the word comes again below."""
+    if (
+        len(header) > 1
+        and all(len(each.split()) < 4 for each in header)
+        and _matches(header, "auto", USUAL_LABEL)
+    ):
+        return False
+    above, below = (
+        [next(csv.reader([line], delimiter=separator), []) for line in part]
+        for part in (lines[:at], lines[at + 1 : at + 200])
+    )
+    full = sum(sum(map(bool, cells)) >= sum(map(bool, header)) for cells in above)
+    repeats = any(cells != header and cells[column : column + 1] == [header[column]] for cells in below)
+    return full > (0 if len(header) > 1 else LINES_OF_A_TITLE) or (repeats and len(header) > 1)
 
 
 def _is_header(cells: Sequence[str]) -> bool:

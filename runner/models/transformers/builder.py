@@ -76,6 +76,7 @@ def build(spec: TransformersSpec, options: BuildOptions) -> Network:
             processor=processor if classes.kind == "classification" else None,
             shifts_labels=task == "text-generation",
             from_items=items.completer(task, module, options.is_text and not options.generates),
+            text_target=objective.text_target(task, config),
             pad_id=max(text.special_id(config, "pad") or 0, 0),
         ),
         details=details,

@@ -1,6 +1,7 @@
 """Synthetic labels for each task, and the loss that a transformers model computes from them."""
 
 import functools
+from collections.abc import Callable
 from typing import Any
 
 import torch
@@ -70,6 +71,21 @@ def target(task: str, config: Any, inputs: Any, seconds: float | None) -> MakeBa
         return below(2, config.num_labels).float()
 
     return make
+
+
+def text_target(task: str, config: Any) -> Callable[[Any], Any] | None:
+    """Return a maker of arbitrary labels for a batch of real texts, of whatever length."""
+
+    def make(inputs: Any) -> Any:
+        ids = inputs["input_ids"]
+        if task == "token-classification":
+            return (ids % config.num_labels).masked_fill(inputs["attention_mask"] == 0, IGNORED_LABEL)
+        if task == "question-answering":
+            return dict.fromkeys(("start_positions", "end_positions"), torch.zeros_like(ids[:, 0]))
+        return (ids.sum(1, keepdim=True) % 2).float().expand(-1, config.num_labels)
+
+    is_regression = task == "text-classification" and _has_float_labels(config)
+    return make if is_regression or task in ("token-classification", "question-answering") else None
 
 
 def loss(task: str) -> Loss:

@@ -44,7 +44,14 @@ def of_series(
     caveats += watched.notes(_compare(metric, series, sides, ALPHA) for metric in watched.unasked(judged))
     if not found.comparisons:
         found.comparisons.append(
-            Comparison("status", None, None, None, "incomparable", reason="they share no timing")
+            Comparison(
+                "status",
+                None,
+                None,
+                None,
+                "incomparable",
+                reason=_why_no_figure(sides) or "they share no timing",
+            )
         )
     found.contributions = explain.contributions(
         sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in judged)
@@ -59,11 +66,21 @@ def of_series(
 def why_incomparable(metric: str, jobs: tuple[Job, Job], sides: list[Result]) -> str:
     first, second = (describe_work(metric, side) for side in sides)
     other_work = mismatch(first.scope, second.scope) or unranked.why_scripts_differ(sides)
-    if reason := code.why_not_compared(jobs, sides) or other_work:
+    if (
+        reason := code.why_not_compared(jobs, sides)
+        or (declared(metric).allows_for_drift and _why_no_figure(sides))
+        or other_work
+    ):
         return reason
     if unranked.has_other_inputs(sides):
         return mismatch(first.subject, second.subject) or "the values of an input differ"
     return ""
+
+
+def _why_no_figure(sides: list[Result]) -> str:
+    """One run without it is enough, since leaving that run out would flatter its side."""
+    reasons = zip("AB", map(unranked.why_no_figure, sides), strict=True)
+    return "; ".join(f"for {name}, {reason}" for name, reason in reasons if reason)
 
 
 def with_warnings(found: Findings, sides: list[Result]) -> Findings:

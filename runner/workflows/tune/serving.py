@@ -13,7 +13,7 @@ from runner.analysis.compare.verdicts import Estimate
 from runner.config.plan import Job
 from runner.kinds.serve import MAX_RATE, ServeSpec
 from runner.result import Section
-from runner.result.warning_codes import WarningCode
+from runner.result.warning_codes import NO_FIGURE, WarningCode
 from runner.spec.attempt import Attempt
 from runner.spec.run import RunSpec
 from runner.workers.handle import WorkerReport
@@ -119,7 +119,7 @@ class LoadEvaluator:
         codes = {warning.code for warning in section.warnings}
         if not (rate := section.metrics.get(MAX_RATE)):
             trial.has_no_rate = True
-            trial.verdict = "no rate meets the limit" if "limit_not_met" in codes else "no rate was confirmed"
+            trial.verdict = NO_FIGURE["limit_not_met" if "limit_not_met" in codes else "not_confirmed"]
             return self._best is None
         margin = math.log(section.metrics.get(f"{MAX_RATE}_high", rate) / rate)
         trial.requests_per_s, trial.is_contended = rate, "contended" in codes
