@@ -49,6 +49,13 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
     pytest = ["-m", "pytest", "--disable-plugin-autoload", "-p", "no:cacheprovider", "-q", "--durations=10"]
     layers = ["model=torchvision", "benchmark=layers", "batch_size=32", "budget_s=2"]
     memory = ["model=torchvision", "benchmark=memory", "benchmark.predict=false,true"]
+    serve = [
+        "model=torchvision",
+        "benchmark=serve",
+        "benchmark.limit_ms=50",
+        "benchmark.max_batch=8",
+        "budget_s=4",
+    ]
     plan = {
         "main": Step(55, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
         "tests": Step(110, [*pytest, "-m", "gpu", str(ROOT / "tests")]),
@@ -70,7 +77,10 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
                 *small("--batch-size=1"),
             ],
         ),
-        "tune_latency": Step(155, tune("latency", 150)),
+        "serve": Step(
+            15, sweep("serve", *serve, *small("model.input_size=[3,32,32]", "benchmark.max_batch=2"))
+        ),
+        "tune_latency": Step(140, tune("latency", 135)),
         "tune_train": Step(305, tune("train", 300)),
         "report": Step(10, ["-m", "runner", "report", str(folder), "-o", str(folder / "report.html")]),
     }

@@ -20,7 +20,7 @@ MAX_RATE, RATE, P99 = "serve/max_requests_per_s", "serve/requests_per_s", "serve
 CURVE = "latency_by_rate"
 _QUEUED: dict[str, Any] = {"allows_for_drift": True}
 METRICS = (
-    rate(MAX_RATE, "highest rate", "requests/s", use=MAIN, **_QUEUED, **REPEATED),
+    rate(MAX_RATE, "max", "requests/s", use=MAIN, **_QUEUED, **REPEATED),
     # At the highest rate p99 is the limit, so it says nothing more.
     time(P99, "p99", use=MAIN, in_own_units=(MAX_RATE,), **_QUEUED, **REPEATED),
     rate(RATE, "served", "requests/s", use=Use.SWEEP_CSV),
@@ -84,7 +84,7 @@ def _figures(result: Result) -> Iterator[KeyFigure]:
         return
     own = phase_metrics("serve", result)
     if MAX_RATE in result.metrics:
-        yield figure(MAX_RATE, result, result.scopes[MAX_RATE])
+        yield figure(MAX_RATE, result, result.scopes[MAX_RATE])._replace(label="highest rate")
     if "offered_requests_per_s" in own:
         offered = f"of {number(own['offered_requests_per_s'])} offered; {result.scopes['serve']}"
         yield figure(RATE, result, offered)

@@ -19,6 +19,7 @@ from runner.errors import Unsupported
 from runner.formats import counted
 from runner.models.folding import fold_batch_norm
 from runner.models.network import BuildOptions, Network
+from runner.models.objective import STAND_IN_NOTE
 from runner.result import RunWarning, Section
 from runner.result.paired_accuracy import Fp32Scores
 from runner.runtime import engines, model_code, switches
@@ -108,7 +109,8 @@ class Context:
         return BuildOptions(place, dtype, example, generates, dataset.kind == "text")
 
     def describe(self, network: Network, section: Section) -> None:
-        section.notes.extend(network.notes)
+        only_infers = self.spec.benchmark.times_inference and not self.spec.trains
+        section.notes += [each for each in network.notes if not (only_infers and each == STAND_IN_NOTE)]
         section.environment |= model_code.describe(
             self.spec.model, network.file.paths[1:] if network.file else ()
         )

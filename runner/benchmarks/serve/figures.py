@@ -159,7 +159,8 @@ def record_curve(phase: Phase, runs: list[LoadRun], replay: Replay) -> None:
     queue, rows = replay.queue, []
     for load in CURVE_LOADS:
         rate = load * queue.saturated_rate
-        rows.append(_point("predicted", rate, queue.percentiles(rate, replay.requests, [50, 99])))
+        seeds = [queue.percentiles(rate, replay.requests, [50, 99], seed) for seed in range(SEEDS)]
+        rows.append(_point("predicted", rate, np.mean(seeds, axis=0)))
     for run in runs:
         if len(run.latencies) >= 100 and not has_backlog(run, queue):
             rows.append(_point("measured", run.rate, np.percentile(run.latencies, [50, 99])))

@@ -19,5 +19,5 @@ def titled_figure(result: Result, title: str, height: float) -> "tuple[Figure, A
 
     figure = Figure(figsize=(9, height), layout="constrained")
     figure.suptitle(title, fontweight="bold", x=0.01, ha="left")
-    figure.supxlabel(printable(heading(result)), fontsize=8, color="0.4", x=0.01, ha="left")
+    figure.supxlabel(printable(heading(result)), fontsize=8, color="0.4", x=0.01, ha="left", wrap=True)
     return figure, figure.subplots()
