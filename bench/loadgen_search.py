@@ -2,6 +2,7 @@
 
 import queue
 import re
+import statistics
 import tempfile
 import threading
 import time
@@ -13,11 +14,17 @@ import numpy as np
 
 from runner.spec.extras import disable_telemetry
 
+START = 0.75
+"""The first rate, as a share of the throughput."""
+FIRST_STEPS, STEP = (1.15, 1.1), 1.07
 Inputs = dict[str, np.ndarray]
 
 
 class Search:
-    """Bisects the rate, one run of LoadGen at a time."""
+    """Raises the rate after a run of LoadGen that meets the limit, and lowers it after one that does not.
+
+    Unlike bisection, that recovers from a run in a fast or a slow spell of the machine.
+    """
 
     def __init__(self, file: str, samples: list[Inputs], limit_ms: float, threads: int) -> None:
         disable_telemetry()
@@ -32,17 +39,17 @@ class Search:
         began = time.perf_counter()
         for index in range(count := 500):
             self._answer(index % len(samples))
-        saturated = count / (time.perf_counter() - began)
-        self._low, self._high = 0.4 * saturated, 1.1 * saturated
+        self._rates = [START * count / (time.perf_counter() - began)]
 
     @property
     def highest_rate(self) -> float:
-        return (self._low + self._high) / 2
+        return statistics.geometric_mean(self._rates[len(FIRST_STEPS) :])
 
     def step(self, seconds: float) -> None:
-        p99_ms = self._p99_ms(rate := self.highest_rate, seconds)
+        p99_ms = self._p99_ms(rate := self._rates[-1], seconds)
         print(f"  LoadGen at {rate:.1f} requests/s: p99 {p99_ms:.1f} ms", flush=True)
-        self._low, self._high = (rate, self._high) if p99_ms <= self._limit_ms else (self._low, rate)
+        factor = (*FIRST_STEPS, STEP)[min(len(self._rates) - 1, len(FIRST_STEPS))]
+        self._rates.append(rate * factor if p99_ms <= self._limit_ms else rate / factor)
 
     def _p99_ms(self, rate: float, seconds: float) -> float:
         import mlperf_loadgen as loadgen

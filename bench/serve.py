@@ -23,7 +23,7 @@ SERVE = ["benchmark=serve", "gpu=cpu"]
 PLANTED = ["model=custom", "model.target=bench.planted_service.Planted", "model.input_size=[1]", "threads=1"]
 HIGHEST = "serve/max_requests_per_s"
 QUEUES = {"M/D/1": (0.01, False, 1), "M/M/1": (0.005, True, 1), "M/M/2": (0.005, True, 2)}
-BUDGET_S, PROBES, PROBE_S = 55, 5, 45
+BUDGET_S, PROBE_S, PROBES_IN_A_TURN = 55, 20, 2
 
 
 def served(*overrides: str) -> dict[str, Any]:
@@ -88,9 +88,10 @@ def loadgen(trials: int) -> list[bool]:
         environment = served(*settings, "budget_s=1")["environment"]
         search = loadgen_search.Search(environment["engine_files"][0], samples, 100, environment["threads"])
         runs = []
-        for probe in range(PROBES):
-            search.step(PROBE_S)
-            if PROBES - trials - 1 <= probe < PROBES - 1:
+        for turn in range(trials + 2):
+            for _ in range(PROBES_IN_A_TURN):
+                search.step(PROBE_S)
+            if 0 < turn <= trials:
                 runs.append(served(*settings, f"budget_s={BUDGET_S}"))
         ratios = [each["metrics"][HIGHEST] / search.highest_rate for each in runs]
         figures = f"{', '.join(f'{each:.3f}' for each in ratios)}; "
@@ -125,7 +126,7 @@ def tune(trials: int) -> list[bool]:
 def main() -> int:
     parts = {each.__name__: each for each in (theory, overhead, loadgen, tune)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--trials", type=int, default=3, choices=range(1, PROBES))
+    parser.add_argument("--trials", type=int, default=3)
     parser.add_argument("--only", action="append", choices=parts)
     options = parser.parse_args()
     with scratch():

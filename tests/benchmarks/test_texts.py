@@ -121,6 +121,18 @@ def test_layers_and_memory_describe_the_longest_batch(tmp_path):
     _, chosen = with_tokenizer(tmp_path, "bert")
     found = measured(tmp_path, *chosen, as_lines(tmp_path, TEXTS), "benchmark=memory", "batch_size=2")
     assert found.model["sequence_length"] == 20 and "lengths" not in found.model
+    predicted = measured(
+        tmp_path,
+        *chosen,
+        as_lines(tmp_path, TEXTS),
+        "benchmark=memory",
+        "batch_size=2",
+        "benchmark.predict=true",
+    )
+    assert predicted.model["sequence_length"] == 20
+    assert predicted.metrics["memory/predicted_peak_mb"] == pytest.approx(
+        found.metrics["memory/peak_mb"], rel=0.02
+    )
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.inputs.batches import Batch
 from runner.runtime.devices import CpuDevice
+from tests.engines.toys import odd
 from tests.models.tiny_transformers import tiny
 from tests.support import codes, run_spec
 
@@ -62,3 +63,9 @@ def test_a_trial_checks_an_image_model_at_other_batch_sizes(tmp_path, shared_eng
     phase = Phase(context := Context(spec, CpuDevice(), tmp_path), "test", is_trial=True)
     inference.prepare(phase, context.network(phase.section), [Batch(torch.rand(2, 4), None, 2, "samples")])
     assert phase.section.environment["engine_inputs"] == ["input [2, 4]"]
+
+
+def test_serve_exports_a_model_that_fixes_its_batch_for_every_size_beforehand(run):
+    serving = "benchmark=serve", "benchmark.max_batch=3", "budget_s=0.05", "warmup.limit_s=1e-9"
+    found = run(*odd("loops over the batch"), "engine=onnxruntime", *serving)
+    assert found.metrics["serve/shapes_warmed_up"] == 3

@@ -9,13 +9,11 @@ from typing import Any
 
 import numpy as np
 
-from runner import kinds
-from runner.benchmarks.harness import gpu_warmup, input_changes, multi_rank
+from runner.benchmarks.harness import gpu_warmup, input_changes, length_facts, multi_rank
 from runner.benchmarks.harness.batches import resident_batch
 from runner.benchmarks.harness.context import Context
 from runner.data import lengths
 from runner.data.feed import Feed
-from runner.data.loaders.text import TextFeed
 from runner.errors import Unsupported, WrongFigure
 from runner.inputs.batches import Batch
 from runner.inputs.signature import has_text, sequence_length
@@ -111,28 +109,9 @@ class Phase:
                     f"{self.tokens:,}. Shorten the sequences."
                 )
         if known := lengths.of(feed):
-            self._describe_lengths(feed, known)
+            self.tokens = self.tokens and float(known.tokens.mean())
+            self.section.add(length_facts.describe(self.name, feed, known))
         return batch
-
-    def _describe_lengths(self, feed: Feed, known: lengths.Lengths) -> None:
-        if self.tokens:
-            self.tokens = float(known.tokens.mean())
-        if not kinds.named(self.name).takes_many_batches:
-            if known.vary:
-                self.note(f"{self.name}: lengths vary, and this is the batch with the longest sample.")
-        elif np.ptp(known.tokens) or known.vary:
-            self.section.model["lengths"] = str(known)
-            if self.name == "train":  # A test that follows may have other texts.
-                self.section.model["train_lengths"] = str(known)
-        if isinstance(feed, TextFeed):
-            cut = np.count_nonzero(feed.cut)
-            self.record(truncated_samples=int(cut), truncated_tokens=int(feed.cut.sum()))
-            if cut:
-                share = feed.cut.sum() / (feed.cut.sum() + known.tokens.sum())
-                self.note(
-                    f"{self.name}: {cut:,} of {feed.records:,} texts were truncated to {feed.max_length:,} "
-                    f"tokens, which left out {share:.1%} of the file's tokens."
-                )
 
     @property
     def frame_rate(self) -> str:

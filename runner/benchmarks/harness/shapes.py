@@ -27,12 +27,12 @@ def warm_up_on_feed(phase: Phase, step: Step, feed: Feed, items: int) -> None:
 
 
 def warm_up(phase: Phase, step: Step, batches: Iterable[Batch]) -> None:
-    """Run the step once on each shape. Unless each is captured or lowered, stop at `warmup.limit_s`."""
+    """Run the step once on each shape. Unless each needs a set-up of its own, stop at `warmup.limit_s`."""
     context, spec = phase.context, phase.context.spec
     captures = uses_cuda_graphs(spec, context.device) or (
         context.device.is_gpu and spec.compile in GRAPH_MODES
     )
-    must_finish = captures or (spec.quantize and spec.engine == "torch")
+    must_finish = captures or _sets_up_each_size(phase)
     agree = context.group.max_over_ranks if phase.lockstep else float
     clock, ratios = context.device.latency_clock(), list[float]()
     seconds, compiling_s, count = 0.0, 0.0, 0
@@ -59,8 +59,15 @@ def warm_up(phase: Phase, step: Step, batches: Iterable[Batch]) -> None:
         phase.record(**{name: metrics.get(f"{phase.name}/{name}", 0) + more})
 
 
+def _sets_up_each_size(phase: Phase) -> bool:
+    """Whether each batch size is exported, lowered or autotuned apart. None is if the lengths vary."""
+    spec = phase.context.spec
+    is_converted_apart = spec.needs_export and (spec.engine == "torch" or not phase.open_axes)
+    return not phase.shortest_batches and (phase.context.device.is_gpu or is_converted_apart)
+
+
 def _new_shapes(phase: Phase, batches: Iterable[Batch]) -> Iterator[Batch]:
-    """Ranks in lockstep all get a batch if it is new to any of them. Reading stops at `warmup.limit_s`."""
+    """Ranks in lockstep all get a batch if it is new to any of them. Reading data has `warmup.limit_s`."""
     context, seen, reading_s = phase.context, set(), 0.0
     agree = context.group.max_over_ranks if phase.lockstep else float
     began = time.perf_counter()
@@ -70,6 +77,6 @@ def _new_shapes(phase: Phase, batches: Iterable[Batch]) -> Iterator[Batch]:
         if agree(shape not in seen):
             seen.add(shape)
             yield batch
-        if agree(reading_s > context.spec.warmup.limit_s):
+        if phase.shortest_batches and agree(reading_s > context.spec.warmup.limit_s):
             return
         began = time.perf_counter()

@@ -95,6 +95,7 @@ def _predict(context: Context, benchmark: MemorySpec, limit_gb: float | None) ->
     phase.section.add(weight_checks.check_types(network.module, context.spec))
     use = "train" if benchmark.backward else "test"
     size = context.batch_size(use, network)  # type: ignore[arg-type]
+    network = fake.with_longest_samples(context, network, benchmark.backward, size)
 
     def feed(size: int) -> Feed:
         return SyntheticFeed(context.request(network, size, benchmark.backward))

@@ -17,10 +17,12 @@ from torch.utils._python_dispatch import TorchDispatchMode
 from runner import models
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.memory.stored_parts import stored_parts
+from runner.data import lengths
 from runner.errors import InputError, Unsupported, first_line
-from runner.inputs.trees import reachable_tensors
+from runner.inputs.trees import map_tensors, reachable_tensors
 from runner.models import packed_weights
 from runner.models.network import Network
+from runner.models.synthetic_inputs import repeating
 from runner.result import Section
 
 WITHOUT_WEIGHTS = {"weights": None, "pretrained": False}
@@ -55,6 +57,18 @@ def network(context: Context, section: Section, inference: bool) -> Network:
         "The model cannot be built without values, so its weights did take the host's memory."
     )
     return models.build(model, context.build_options(torch.device("cpu"), inference))
+
+
+def with_longest_samples(context: Context, built: Network, training: bool, size: int) -> Network:
+    """If the dataset has sequences, give the network's synthetic batches the shape of its longest."""
+    if context.spec.dataset.kind not in ("text", "custom"):
+        return built
+    count = min(size, 2)
+    if not (known := lengths.of(feed := context.feed(built, count, training))):
+        return built
+    batch = lengths.one_batch(feed, [*known.longest_batch(1), *known.shortest_batch][:count])
+    inputs, target = (repeating(map_tensors(torch.Tensor.cpu, each), count) for each in batch[:2])
+    return replace(built, signature=replace(built.signature, inputs=inputs, target=target))
 
 
 def without_full_masks(built: Network) -> Network:
