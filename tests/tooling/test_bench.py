@@ -28,7 +28,7 @@ def test_the_main_command_is_first_and_every_run_is_valid(tmp_path, monkeypatch,
     plan = steps(tmp_path / "a folder, named oddly", rehearsal)
     assert next(iter(plan.values())).arguments[:4] == ["-m", "runner", "model=vgg16_ssd", "gpu=0"]
     runs = [each[2:] for _, each in plan.values() if each[:2] == ["-m", "runner"] and each[2] != "report"]
-    assert [len(compose.plan(each).jobs) for each in runs] == [1, 2, 4, 1, 2]
+    assert [len(compose.plan(each).jobs) for each in runs] == [1, 2, 4, 1, 2, 1]
 
 
 def test_the_steps_keep_to_eight_minutes_however_long_they_take(tmp_path, monkeypatch):
