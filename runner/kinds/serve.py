@@ -21,17 +21,17 @@ CURVE = "latency_by_rate"
 _QUEUED: dict[str, Any] = {"allows_for_drift": True}
 METRICS = (
     rate(MAX_RATE, "max", "requests/s", use=MAIN, **_QUEUED, **REPEATED),
-    # At the highest rate p99 is the limit, so it says nothing more.
+    # These are of the rate that was offered. Beside the highest rate, they would pass for its own.
     time(P99, "p99", use=MAIN, in_own_units=(MAX_RATE,), **_QUEUED, **REPEATED),
+    time("serve/median_ms", "median", use=Use.COLUMN, in_own_units=(MAX_RATE,), **_QUEUED),
+    Metric("serve/mean_batch", "mean batch", "", use=Use.COLUMN, in_own_units=(MAX_RATE,)),
     rate(RATE, "served", "requests/s", use=Use.SWEEP_CSV),
-    time("serve/median_ms", "median", use=Use.COLUMN, **_QUEUED),
     time("serve/p90_ms", "p90", **_QUEUED),
     time("serve/p95_ms", "p95", **_QUEUED),
     time("serve/queue_ms", "in the queue", use=Use.SWEEP_CSV, **_QUEUED),
     time("serve/service_ms", "service"),
     time("serve/dispatch_lag_ms", "dispatch lag"),
     Metric("serve/offered_requests_per_s", "offered", "requests/s"),
-    Metric("serve/mean_batch", "mean batch", "", use=Use.COLUMN),
     Metric("serve/late_share", "share over the limit", "", "lower"),
     Metric("serve/busy_share", "share of the time that an instance was busy", ""),
     Metric("serve/requests", "measured", "requests"),

@@ -205,6 +205,7 @@ def test_a_sweep_ranks_only_rates_within_the_same_limit_and_the_report_plots_the
     assert [(each["metric"], len(each["jobs"])) for each in rankings] == [
         ("serve/max_requests_per_s", 2)
     ] * 2, done.stderr
+    assert "median" not in done.stdout, "it is of the rate that was offered"
     assert (tmp_path / "outputs/sweep/0/latency-by-rate.png").is_file()
 
 
