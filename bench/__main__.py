@@ -32,6 +32,7 @@ NAMES = (
     "script_verdicts",
     "commits",
     "serve",
+    "generation",
 )
 
 

@@ -32,6 +32,7 @@ from runner import benchmarks
 from runner.benchmarks.harness.batches import timed_batches
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase, gc_frozen
+from runner.benchmarks.harness.workload import TimedStep
 from runner.config import compose
 from runner.runtime import settings
 from runner.runtime.devices import select
@@ -73,22 +74,29 @@ def model(name: str) -> list[str]:
     return ["model=transformers", f"model.name={name}"]
 
 
-def timers(kind: str, overrides: list[str]) -> tuple[Timer, Timer]:
-    """Return timers of Runner's own step and of a hand-written one, on the same module and batch."""
+def prepared(kind: str, overrides: list[str]) -> tuple[Timer, Phase, TimedStep, Any]:
+    """Return a timer of Runner's own step, with its phase, the step and its batch."""
     plan = compose.plan([f"benchmark={kind}", *overrides])
     assert plan
     settings.apply(spec := plan.jobs[0].spec, device := select(spec))
     phase, benchmark = Phase(Context(spec, device, Path()), kind), benchmarks.module(kind)
     network, feed, size = workload = benchmark.load(phase)
-    batch: Any = phase.first_batch(network, feed, size)
-    timed, module = benchmark.build_step(phase, workload, batch), network.module
-    optimizer = torch.optim.AdamW(module.parameters(), 5e-5)
+    timed = benchmark.build_step(phase, workload, batch := phase.first_batch(network, feed, size))
 
     def ours() -> float:
         timed.reset()
         with timed_batches(feed, size) as batches:
             samples = measure(timed.case(batches), timed.clock)
         return timed.other_seconds(phase, samples).get("generate/tpot_ms", samples.total_seconds)
+
+    return ours, phase, timed, batch
+
+
+def timers(kind: str, overrides: list[str]) -> tuple[Timer, Timer]:
+    """Return timers of Runner's own step and of a hand-written one, on the same module and batch."""
+    ours, phase, timed, batch = prepared(kind, overrides)
+    device, module = phase.context.device, timed.workload.network.module
+    optimizer = torch.optim.AdamW(module.parameters(), 5e-5)
 
     def now() -> float:
         device.synchronize()
@@ -119,7 +127,7 @@ def timers(kind: str, overrides: list[str]) -> tuple[Timer, Timer]:
     return ours, {"train": train, "test": test, "generate": decode}[kind]
 
 
-def agreement(subject: str, sides: tuple[Timer, Timer], budget_s: float) -> bool:
+def agreement(subject: str, sides: tuple[Timer, Timer], budget_s: float, limit: float = 0.02) -> bool:
     ours, bare = sides
     ratios, steps, deadline = list[float](), [bare()], time.monotonic() + budget_s
     with gc_frozen():
@@ -128,8 +136,8 @@ def agreement(subject: str, sides: tuple[Timer, Timer], budget_s: float) -> bool
             ratios.append((first + last) / middle)
             steps.append(middle / 2)
     ratio, margin = median_and_margin(ratios)
-    subject = f"{subject}, over a bare loop's {1000 * statistics.median(steps):.0f} ms"
-    return row(subject, f"{ratio:.3f} ± {margin:.3f}", "", "within 2%", abs(ratio - 1) <= 0.02)
+    subject = f"{subject}, over a bare loop's {1000 * statistics.median(steps):.3g} ms"
+    return row(subject, f"{ratio:.3f} ± {margin:.3f}", "", f"within {limit:.0%}", abs(ratio - 1) <= limit)
 
 
 def to_a_result(gpu: str) -> bool:

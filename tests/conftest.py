@@ -163,3 +163,12 @@ def ready_store(tmp_path, _empty_store):
 def shared_engine_cache(tmp_path_factory):
     """The override for a cache that lasts from test to test, since an export takes seconds."""
     return f"engine_cache='{tmp_path_factory.mktemp('engines')}'"
+
+
+@pytest.fixture(scope="session")
+def language_model(tmp_path_factory):
+    """A tiny trained Llama, and the overrides that generate with it."""
+    from tests.engines import language_models
+
+    model, folder = language_models.trained(), tmp_path_factory.mktemp("llama")
+    return SimpleNamespace(model=model, folder=folder, overrides=language_models.saved(model, folder))

@@ -9,7 +9,7 @@ from runner.spec.validation import has_cuda_driver
 from tests.simulated_gpu.settings import is_simulated
 from tests.support import SHARED
 
-ONLY_ON_A_REAL_CARD = ("cuDNN", "CUPTI", "NCCL", "nvidia-smi", "timing", "Triton")
+ONLY_ON_A_REAL_CARD = ("cuDNN", "CUPTI", "int4 kernels", "NCCL", "nvidia-smi", "timing", "Triton")
 LIMITS_OF_A_REAL_CARD = (
     "this needs two GPUs",
     "the card takes one process at a time",

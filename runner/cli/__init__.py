@@ -36,7 +36,7 @@ Main keys, default first:
   dataset=synthetic|folder|list|lmdb|voc|coco|custom
   benchmark=standard|train|test|latency|generate|layers|memory|operators|loader|script
   gpu=auto|cpu|INDEX|[0,1]   batch_size=auto|max|N   precision=fp32|tf32|fp16|bf16
-  engine=torch|onnxruntime|openvino   quantize=null|int8
+  engine=torch|onnxruntime|openvino   quantize=null|int8|int4
   channels_last=false   compile=false   cuda_graphs=false   cudnn.enabled=true
   weights_dtype=fp32|bf16|fp16   model.optimizer.name=sgd|adamw|...
   accumulate=1   checkpointing=false   sharding=null|fsdp

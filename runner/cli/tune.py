@@ -69,6 +69,13 @@ def _parser() -> argparse.ArgumentParser:
         metavar="ERROR",
         help="try int8 too, and limit its outputs' relative L2 error against fp32: 0.1 or 10%%",
     )
+    add(
+        "--max-kl",
+        type=_positive,
+        metavar="NATS",
+        help="try int8 and int4 too, and limit a language model's KL divergence from fp32, as in 0.02; "
+        "benchmark is then generate",
+    )
     add("--output", "-o", type=Path, metavar="DIR/experiment/NAME.yaml", help="also write the winner here")
     add("--config-dir", "-cd", metavar="DIR", help="also take config files from this folder")
     add("--json", action="store_true", help="print JSON, and nothing else, on standard output")
@@ -94,6 +101,7 @@ def main(argv: list[str]) -> int:
         options.max_p99_ms,
         options.max_accuracy_drop,
         options.max_output_error,
+        options.max_kl,
     )
     command = masking.masked_command(["tune", *argv])
     outcome = run.execute(arguments, options.budget, limits, file, command)

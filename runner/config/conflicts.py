@@ -68,8 +68,10 @@ def _engine_conflict(spec: RunSpec) -> str | None:
         return f"provider={spec.provider} is for engine=onnxruntime on a GPU. Remove it."
     if not spec.needs_export:
         return None
+    if spec.quantize == "int4" and not spec.benchmark.generates:
+        return f"quantize=int4 is for benchmark=generate, not {spec.benchmark.kind}. Pass quantize=int8."
     kind, in_pytorch = kinds.of(spec), spec.engine == "torch"
-    setting = "quantize=int8" if in_pytorch else f"engine={spec.engine}"
+    setting = f"quantize={spec.quantize}" if in_pytorch else f"engine={spec.engine}"
     if spec.trains and kinds.block_metrics(kind.name):
         return (
             f"{setting} cannot train, and benchmark={kind.name} trains. "
@@ -79,7 +81,8 @@ def _engine_conflict(spec: RunSpec) -> str | None:
         others = kinds.benchmarks_that(lambda each: each.reads_engine)
         return f"{setting} is for benchmark={others}, not {kind.name}. Remove it."
     if in_pytorch:
-        return None if spec.weights_dtype == "fp32" else f"{setting} needs weights_dtype=fp32."
+        is_fine = spec.weights_dtype == "fp32" or spec.benchmark.generates
+        return None if is_fine else f"{setting} needs weights_dtype=fp32."
     if keys := pytorch_only_settings(spec):
         return f"{setting} optimizes the model in its own way, and cannot apply {keys[0]}. Remove {keys[0]}."
     return OPENVINO_ON_A_GPU if spec.engine == "openvino" and spec.named_gpus else None

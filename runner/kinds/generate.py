@@ -8,15 +8,16 @@ from pydantic import Field
 from runner.formats import number
 from runner.kinds.common.figures import costs, figure, model_name, phase_metrics, subrow
 from runner.kinds.common.kind import KeyFigure, Kind, Unread
-from runner.result import Result
-from runner.result.metric import Metric, Percentile, Use
+from runner.result import Result, quality
+from runner.result.metric import Combine, Metric, Percentile, Use
 from runner.result.metrics import MAIN_STEP, PERCENTILES, REPEATED, peak_memory, rate, time
-from runner.spec.base import Count, Tokens
+from runner.spec.base import Count, Natural, Tokens
 from runner.spec.benchmark import BenchmarkSpec
 from runner.spec.run import RunSpec
 
 TTFT, TPOT = "generate/ttft_ms", "generate/tpot_ms"
 _TOKEN_TIME: dict[str, Any] = {"use": Use.COMPARE | Use.COLUMN, "is_median": True, "mention_above": 0.1}
+_QUALITY: dict[str, Any] = {"repeats": Combine.FIRST, "use": Use.SWEEP_CSV}
 METRICS = (
     rate(
         "generate/tokens_per_s",
@@ -48,6 +49,11 @@ METRICS = (
     Metric("generate/prompt_tokens", "prompt", "tokens"),
     Metric("generate/new_tokens", "output", "tokens"),
     Metric("generate/joules_per_token", "energy", "J/token", "lower"),
+    Metric(quality.KL, "KL divergence", "", **_QUALITY),
+    Metric(quality.AGREEMENT, "same top token", "", **_QUALITY),
+    Metric(quality.PERPLEXITY, "perplexity", "", **_QUALITY),
+    Metric(quality.FP32_PERPLEXITY, "fp32's perplexity", "", **_QUALITY),
+    Metric("generate/quality_tokens", "compared with fp32", "tokens", repeats=Combine.FIRST),
     peak_memory("generate", use=Use.SWEEP_CSV, mention_above=0.1),
 )
 
@@ -59,6 +65,7 @@ class GenerateSpec(BenchmarkSpec):
     prompt_tokens: Tokens
     new_tokens: Annotated[Count, Field(le=2**18)]
     cache: Literal["auto", "dynamic", "static"]
+    quality_tokens: Annotated[Natural, Field(le=2**20)]
 
     @property
     def generates(self) -> bool:
@@ -68,6 +75,9 @@ class GenerateSpec(BenchmarkSpec):
 def _unread(run: RunSpec, settings: GenerateSpec, typed: set[str]) -> Iterator[Unread]:
     if run.dataset.kind == "text":
         yield ("benchmark.prompt_tokens",), "the texts are the prompts, up to dataset.max_length"
+    yield ("calibration_samples",), "benchmark=generate quantizes without calibration"
+    if quality.is_reference(run.model_dump(), {}) and run.model.kind != "custom":
+        yield ("benchmark.quality_tokens",), "eager fp32 is what the others are compared with"
     inputs = ("model.sequence_length", "model.inputs", "model.input_size", "model.unit")
     yield inputs, "benchmark=generate makes prompts of benchmark.prompt_tokens"
 
@@ -77,6 +87,13 @@ def _conflict(run: RunSpec, settings: GenerateSpec) -> str | None:
         return "benchmark=generate needs a language model. Pass model=transformers model.name=NAME."
     if run.dataset.kind not in ("synthetic", "text"):
         return "benchmark=generate makes its own prompts, or reads them with dataset=text. Remove dataset."
+    if run.engine != "torch":
+        return _engine_conflict(run, settings)
+    if run.quantize and run.precision in ("fp16", "bf16"):
+        return (
+            f"torchao's {run.quantize} layers compute in the type of the weights, and not under autocast. "
+            f"Pass weights_dtype={run.precision} in place of precision={run.precision}."
+        )
     if run.compile and settings.cache == "dynamic":
         return "A dynamic cache grows, so every token would compile anew. Pass benchmark.cache=static."
     if run.cuda_graphs:
@@ -85,6 +102,35 @@ def _conflict(run: RunSpec, settings: GenerateSpec) -> str | None:
             "Pass compile=reduce-overhead, which captures the decoding of one token."
         )
     return None
+
+
+def _engine_conflict(run: RunSpec, settings: GenerateSpec) -> str | None:
+    if run.provider == "tensorrt":
+        return "benchmark=generate runs ONNX Runtime's CUDA provider, and not TensorRT. Remove provider."
+    for key, value in (
+        ("benchmark.cache", settings.cache),
+        ("model.attention", getattr(run.model, "attention", "auto")),
+    ):
+        if value != "auto":
+            return (
+                f"engine={run.engine} has its own attention and KV cache, and cannot apply {key}. Remove it."
+            )
+    return None
+
+
+def _quality(result: Result) -> Iterator[KeyFigure]:
+    metrics = result.metrics
+    if quality.KL not in metrics:
+        if quality.KL in result.scopes:
+            yield KeyFigure("KL divergence", "none", "", result.scopes[quality.KL])
+        return
+    yield figure(quality.KL, result, result.scopes[quality.KL])
+    ends = [
+        f"{metrics[name]:.1%}" for end in ("_low", "_high") if (name := quality.AGREEMENT + end) in metrics
+    ]
+    yield KeyFigure("  same top token", f"{metrics[quality.AGREEMENT]:.1%}", " to ".join(ends))
+    for name in (quality.PERPLEXITY, quality.FP32_PERPLEXITY):
+        yield subrow(name, result)._replace(value=number(metrics[name], 4))
 
 
 def _figures(result: Result) -> Iterator[KeyFigure]:
@@ -110,6 +156,7 @@ def _figures(result: Result) -> Iterator[KeyFigure]:
     if "kv_cache_mb" in own:
         yield subrow("generate/kv_cache_mb", result, "at the end of a request, for the whole batch")
     yield from costs("generate", result)
+    yield from _quality(result)
 
 
 def _finding(result: Result) -> str:
@@ -125,7 +172,7 @@ def _finding(result: Result) -> str:
     found += f", and each later one {number(own['tpot_ms'])} ms." if "tpot_ms" in own else "."
     if "decode_bandwidth_share" in own:
         found += f" Decoding reaches {own['decode_bandwidth_share']:.0%} of the memory ceiling."
-    return found
+    return f"{found} It {cost}." if (cost := quality.describe(result)) else found
 
 
 KIND = Kind(
@@ -133,6 +180,7 @@ KIND = Kind(
     METRICS,
     settings=GenerateSpec,
     single_requests=True,
+    reads_engine=True,
     reads_roofline=True,
     unread=_unread,
     conflict=_conflict,

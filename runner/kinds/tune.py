@@ -24,6 +24,8 @@ TRIAL_COLUMNS = {
     "peak_memory_mb": "peak MB",
     "output_error": "output error",
     "cosine": "cosine",
+    "kl_divergence": "KL divergence",
+    "top_token_agreement": "same top token",
     "accuracy_drop": "accuracy lost",
     "model_mb": "file MB",
     "verdict": "verdict",
@@ -34,6 +36,12 @@ MODEL_SUFFIXES = (".onnx", ".xml", ".pt2", ".pt")
 def _trials(result: Result, rows: list[Row]) -> TextTable:
     rows = [row | {"interval": interval(row, "speedup") or None} for row in rows]
     rows = [row | {"cosine": row.get("cosine") and f"{row['cosine']:.4f}"} for row in rows]
+    rows = [
+        row | {"top_token_agreement": (top := row.get("top_token_agreement")) and f"{top:.1%}"}
+        for row in rows
+    ]
+    if any(row.get("kl_divergence") for row in rows):  # It says more, and the table is wide enough.
+        rows = [row | {"output_error": None, "model_mb": None} for row in rows]
     return text_table("Trials", rows, TRIAL_COLUMNS)
 
 
@@ -50,6 +58,8 @@ def _finding(result: Result) -> str:
     if result.config.get("benchmark", {}).get("kind") == "script":
         return " ".join(sentences)
     models = [name for name in result.artifacts if PurePath(name).suffix in MODEL_SUFFIXES]
+    if models and (folder := PurePath(models[0]).parent).name == "tuned":
+        models = [f"the folder {folder}"]
     settings = [name for name in result.artifacts if PurePath(name).suffix == ".yaml"]
     if models and any(warning.code in NOT_FIT_TO_DEPLOY for warning in result.warnings):
         sentences.append(f"The model, {models[0]} among the run's files, is not fit to deploy.")

@@ -39,7 +39,9 @@ def figures(result: Result) -> list[KeyFigure]:
 
 def _engine(result: Result) -> Iterator[KeyFigure]:
     own, environment = phase_metrics("engine", result), result.environment
-    before = f"{number(own['unquantized_model_mb'])} MB before int8" if "unquantized_model_mb" in own else ""
+    before = ""
+    if "unquantized_model_mb" in own:
+        before = f"{number(own['unquantized_model_mb'])} MB before {environment.get('quantize', 'int8')}"
     if "calibration_samples" in own:
         before += f"; calibrated on {own['calibration_samples']:,.0f} samples of {environment['calibration']}"
     yield figure("engine/model_mb", result, before)

@@ -10,7 +10,7 @@ from runner.formats import cell, listed, number
 from runner.kinds.common.catalogue import declared, names
 from runner.reporting.causes import each_cause_once
 from runner.reporting.heading import input_text
-from runner.result import Result, accuracy
+from runner.result import Result, accuracy, quality
 from runner.result.metric import Use
 
 
@@ -82,6 +82,8 @@ def _costs(phase: str, best: Result, other: Result) -> Iterator[str]:
             yield f"{label} {common[0].value:.3f} against {common[1].value:.3f}{images}"
     if (drop := best.metrics.get(accuracy.DROP)) is not None:
         yield f"{drop:.3f} of accuracy lost to int8 on {best.metrics['engine/accuracy_samples']:,.0f} samples"
+    if (divergence := best.metrics.get(quality.KL)) is not None:
+        yield f"a KL divergence of {number(divergence)} from fp32"
     mine, theirs = (result.metrics.get(f"{phase}/peak_memory_mb") for result in (best, other))
     if mine and theirs:
         yield f"a peak memory of {number(mine)} MB against {number(theirs)} MB"
@@ -110,7 +112,7 @@ def _output_errors(jobs: Sequence[Result]) -> list[str]:
     errors = [
         f"{job.metrics['engine/output_error']:.2g} in {job.name}"
         for job in jobs
-        if job.config.get("quantize") and "engine/output_error" in job.metrics
+        if job.config.get("quantize") and "engine/output_error" in job.metrics and job.kind != "generate"
     ]
     return [f"int8's output error, as a relative distance from fp32: {listed(errors)}."] if errors else []
 

@@ -76,4 +76,7 @@ def ranked_table(sweep: RankedSweep, ranking: Ranking, limit: int | None = None)
         )
         for job in ranking.by_speed()[:limit]
     ]
-    return sweep_table.as_table(rows, sweep_table.method_note([ranking], sweep.results))
+    quality = sweep_table.quality_note([sweep.by_id[job.id] for job in ranking.jobs])
+    return sweep_table.as_table(
+        rows, f"{sweep_table.method_note([ranking], sweep.results)} {quality}".strip()
+    )

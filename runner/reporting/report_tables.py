@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from runner import kinds
-from runner.formats import cell, counted, number
+from runner.formats import cell, counted, interval, number
 from runner.kinds.common.catalogue import declared
 from runner.kinds.common.tables import TextTable
 from runner.reporting import settings, sweep_table
 from runner.reporting.heading import input_text
-from runner.result import FAULTS, Result, Row, accuracy
+from runner.result import FAULTS, Result, Row, accuracy, quality
 from runner.result.metrics import batch_unit
 
 PHASES = ("train", "test")
@@ -135,6 +135,9 @@ def headlines(result: Result) -> list[str]:
     """Return the result's main figures as text, each with its unit and any confidence interval."""
     names = sweep_table.present([*sweep_table.HEADLINES, "ab/ratio"], [result])
     found = [sweep_table.headline(result, name, show_interval=True) for name in names]
+    if quality.KL in result.metrics:
+        ends = interval(result.metrics, quality.KL)
+        found.append(f"KL divergence {number(result.metrics[quality.KL])}{ends and f' ({ends})'}")
     return found + [
         f"{declared(name).label} {accuracy.of(result, name)}"
         for name in sweep_table.ACCURACY

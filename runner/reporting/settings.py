@@ -44,8 +44,9 @@ def _engine(entries: dict[str, Any]) -> str | None:
 def _precision(result: Result) -> str | None:
     """Name the types that were observed, or if none was, those that the settings give."""
     precision, method = result.environment.get("precision"), result.environment.get("quantization")
+    weights = _quantized_weights(result)
     observed = {
-        phase: _observed_types(shares, method)
+        phase: _observed_types(shares, method, weights)
         for phase, shares in arithmetic.by_phase(result.metrics).items()
     }
     if len(texts := set(observed.values())) > 1:
@@ -54,13 +55,25 @@ def _precision(result: Result) -> str | None:
         return texts.pop()
     if method:
         others = [name for name in str(precision).split("+") if name not in ("fp32", "int8")]
-        return " and ".join([f"{method} int8", *others])
+        return " and ".join([f"{method} {weights}", *others])
     return precision
 
 
-def _observed_types(shares: dict[str, float], method: str | None) -> str:
+def _quantized_weights(result: Result) -> str:
+    prefix = arithmetic.WEIGHT_SHARE
+    shares = {
+        name.removeprefix(prefix): each for name, each in result.metrics.items() if name.startswith(prefix)
+    }
+    return _with_shares(shares, {}) or "int8"
+
+
+def _observed_types(shares: dict[str, float], method: str | None, weights: str) -> str:
+    types = _with_shares(shares, {"int8": f"{method} int8"} if method else {})
+    return f"{types} with {weights} weights" if method == "weight-only" or weights != "int8" else types
+
+
+def _with_shares(shares: dict[str, float], labels: dict[str, str]) -> str:
     names = arithmetic.notable(shares)
-    labels = [f"{method} int8" if method and name == "int8" else name for name in names]
-    if len(names) > 1:
-        labels = [f"{shares[name]:.0%} {label}" for name, label in zip(names, labels, strict=True)]
-    return " and ".join(labels) + (" with int8 weights" if method == "weight-only" else "")
+    if len(names) == 1:
+        return labels.get(names[0], names[0])
+    return " and ".join(f"{shares[name]:.0%} {labels.get(name, name)}" for name in names)

@@ -11,7 +11,7 @@ from runner.kinds.common.catalogue import declared, names, shown
 from runner.kinds.common.figures import reduced_batch_remark
 from runner.kinds.common.tables import TextTable
 from runner.kinds.common.work import LENGTHS
-from runner.result import Result, Row, accuracy
+from runner.result import Result, Row, accuracy, quality
 from runner.result.metric import Use
 from runner.result.metrics import UNITS
 from runner.result.summary import with_interval
@@ -45,6 +45,7 @@ def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
     columns += present(["sweep/speed", "sweep/speed_low", "sweep/speed_high", "sweep/rank"], results)
     columns += present(names(Use.COLUMN | Use.ACCURACY | Use.SWEEP_CSV), results)
     columns += present([*(f"{name}/{price.COST}" for name in kinds.every()), "engine/cosine"], results)
+    columns += present([f"{name}{end}" for name in quality.METRICS for end in ("_low", "_high")], results)
     if any(accuracy.of(r, name).cut for r in results for name in present(ACCURACY, [r])):
         ends = [f"{name}{end}" for name in ACCURACY for end in ("_low", "_high")]
         columns += present(
@@ -112,6 +113,9 @@ def job_row(result: Result, name: str, speed: Row, accuracies: Row) -> Row:
         row[declared(accuracy.DROP).label] = f"{result.metrics[accuracy.DROP]:.4f}"
     if "engine/cosine" in result.metrics:
         row["cosine"] = f"{result.metrics['engine/cosine']:.4f}"
+    if quality.KL in result.metrics:
+        row["KL divergence"] = number(result.metrics[quality.KL])
+        row["same top token"] = f"{result.metrics[quality.AGREEMENT]:.1%}"
     return row | accuracies if phase == "test" else row
 
 
@@ -154,7 +158,18 @@ def text_table(results: list[Result], rankings: Sequence[Ranking] = ()) -> TextT
 def _notes(results: Sequence[Result], rankings: Sequence[Ranking]) -> str:
     doubted = [f"{result.name} ({reason})" for result in results if (reason := unranked.reason(result))]
     left_out = f"Not ranked: {first_few(doubted, 5)}." if doubted else ""
-    return " ".join(filter(None, [method_note(rankings, results), lengths_note(results), left_out]))
+    return " ".join(
+        filter(None, [method_note(rankings, results), lengths_note(results), quality_note(results), left_out])
+    )
+
+
+def quality_note(results: Sequence[Result]) -> str:
+    """Say what the jobs' KL divergence was measured on, or why they have none."""
+    scopes = {r.scopes[quality.KL]: quality.KL in r.metrics for r in results if quality.KL in r.scopes}
+    return " ".join(
+        f"KL divergence is {scope}." if has_one else f"Some jobs have no KL divergence: {scope}."
+        for scope, has_one in scopes.items()
+    )
 
 
 def lengths_note(results: Sequence[Result]) -> str:

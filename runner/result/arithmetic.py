@@ -5,6 +5,8 @@ from collections import defaultdict
 NOTABLE_SHARE = 0.05
 """A type with a smaller share is not named in the precision."""
 _NAME = "/arithmetic_share/"
+WEIGHT_SHARE = "engine/weight_share/"
+"""With a type's name: its share of the weights in a quantized language model's matrix products."""
 
 
 def metric(phase: str, type_name: str) -> str:

@@ -44,6 +44,7 @@ KEYS = (
     # The engine, and the types that it computes in.
     *_plain("engine", "provider", "provider_options", "engine_batch_size", "precision", "fp32_precision"),
     *_plain("quantize", "quantization", "calibration", "reduce_range"),
+    *_plain("paged_attention", "engine_max_length"),
     Key("engine_files", is_incidental=True),
     Key("engine_inputs", is_incidental=True),
     # The other settings that were in force.

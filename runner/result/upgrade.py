@@ -38,7 +38,11 @@ _RUN_KEYS: Data = {
 _MODEL_KEYS: Data = {"class_names": None, "labels": None, "loss": None}
 _OWN_MODEL_KEYS: Data = {"inputs": None, "unit": "auto"}
 _OPTIMIZER_KEYS: Data = {"name": "sgd", "args": {}}
-_BENCHMARK_KEYS: Data = {"layers": {"force_backward": False}, "test": {"instances": 1}}
+_BENCHMARK_KEYS: Data = {
+    "layers": {"force_backward": False},
+    "test": {"instances": 1},
+    "generate": {"quality_tokens": 0},
+}
 _OPTIONS_WITH_PATHS = ("--config-dir", "-cd", "--config-path", "-cp", "--config-name", "-cn", "-o")
 _CONTENDED_RANKING = "Other work took the CPU from some jobs"
 

@@ -82,9 +82,9 @@ def _int8_macs(operator: str, args: Sequence[Any], output: Any) -> int:
 
 
 def _packed_float_macs(operator: Any, args: Sequence[Any], output: Any) -> int:
-    """Count a product that lowering has left in floating point. Return 0 for any other operator."""
+    """Count a product of packed weights that is in floating point. Return 0 for any other operator."""
     name = str(operator.overloadpacket)
-    if name in ("mkl._mkl_linear", "mkldnn._linear_pointwise"):
+    if name in ("mkl._mkl_linear", "mkldnn._linear_pointwise") or name.startswith("aten._weight_int4pack_mm"):
         return output.numel() * args[0].shape[-1]
     if name in ("mkldnn._convolution_pointwise", "mkldnn._convolution_pointwise_"):
         weight = args[2 if str(operator).endswith(".binary") else 1]

@@ -1,4 +1,4 @@
-"""The optional extras that engines and int8 need. Nothing here imports their libraries."""
+"""The optional extras that engines and quantization need. Nothing here imports their libraries."""
 
 import importlib.util
 import os
@@ -10,6 +10,8 @@ from runner.spec.run import RunSpec
 MODULES = {
     "onnxruntime": ("onnxruntime", "onnx", "onnxscript"),
     "openvino": ("openvino", "nncf", "onnx", "onnxscript"),
+    "onnxruntime-genai": ("onnxruntime_genai", "onnxruntime", "onnx", "onnxscript", "transformers"),
+    "openvino-genai": ("openvino_genai", "openvino", "nncf", "onnx", "onnxscript", "transformers"),
     "torchao": ("torchao",),
     "transformers": ("transformers",),
 }
@@ -23,13 +25,19 @@ def install_command(extra: str) -> str:
     return f"pip install '.[{extra}]'"
 
 
+def of_engine(engine: str, spec: RunSpec) -> str:
+    return f"{engine}-genai" if spec.benchmark.generates else engine
+
+
 def needed(spec: RunSpec) -> dict[str, str]:
     """Return each setting that needs an extra, with that extra."""
     by_setting = {
         "model=onnx": "onnxruntime" if spec.model.kind == "onnx" else None,
         "dataset=text": "transformers" if spec.dataset.kind == "text" else None,
-        f"engine={spec.engine}": spec.engine if spec.engine != "torch" else None,
-        "quantize=int8 in PyTorch": "torchao" if spec.quantize and spec.engine == "torch" else None,
+        f"engine={spec.engine}": of_engine(spec.engine, spec) if spec.engine != "torch" else None,
+        f"quantize={spec.quantize} in PyTorch": "torchao"
+        if spec.quantize and spec.engine == "torch"
+        else None,
     }
     return {setting: extra for setting, extra in by_setting.items() if extra}
 

@@ -113,7 +113,7 @@ class RunSpec(Spec):
     weights_dtype: Literal["fp32", "bf16", "fp16"]
     engine: Literal["torch", "onnxruntime", "openvino"]
     provider: Literal["auto", "cuda", "tensorrt"]
-    quantize: Literal["int8"] | None
+    quantize: Literal["int8", "int4"] | None
     calibration_samples: Annotated[Count, Field(le=4096)]
     engine_cache: AnyPath
     engine_cache_gb: Positive | None

@@ -185,11 +185,11 @@ def test_a_product_that_openvino_has_folded_into_a_constant_is_no_work():
     import openvino
     import openvino.opset13 as ops
 
-    from runner.runtime.engines.openvino import engine, product_types
+    from runner.runtime.engines.openvino import product_types, settings
 
     x = ops.parameter([3, 4], np.float32)
     live = ops.matmul(x, np.ones((4, 2), np.float32), False, False)
     folded = ops.matmul(np.arange(15, dtype="f").reshape(3, 5), np.ones((5, 2), np.float32), False, False)
     model = openvino.Model([ops.concat([live, folded], 0)], [x])
-    compiled = engine._core().compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
+    compiled = settings.core().compile_model(model, "CPU", {"INFERENCE_PRECISION_HINT": "f32"})
     assert product_types.macs_by_type(compiled, product_types.source_products(model)) == {"fp32": 3 * 4 * 2}

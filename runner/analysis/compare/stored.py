@@ -275,7 +275,7 @@ def _add_explanations(findings: Findings, case: str, a: Result, b: Result, found
             f"The ranked rows show {what} time. "
             "Drift changes every row by the same ratio, so look for a ratio that stands out."
         )
-    findings.notes += watched.int8_notes(a, b, case)
+    findings.notes += watched.quality_notes(a, b, case)
     for side, result in (("A", a), ("B", b)):
         if caffe_log.is_caffe(result):
             findings.notes += [*result.notes, _caffe_summary(side, result)]

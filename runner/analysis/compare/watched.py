@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from runner.kinds.common import catalogue
 from runner.kinds.common.catalogue import declared, shown
-from runner.result import Result
+from runner.result import Result, quality
 from runner.result.accuracy import DROP, describe_drop
 from runner.result.comparison import Comparison
 
@@ -37,11 +37,11 @@ def notes(comparisons: Iterable[Comparison]) -> list[str]:
     return found
 
 
-def int8_notes(a: Result, b: Result, case: str = "") -> list[str]:
-    """Say what accuracy a quantized side loses. It scores itself against fp32, whatever is timed."""
+def quality_notes(a: Result, b: Result, case: str = "") -> list[str]:
+    """Say what a side loses in accuracy or quality. It scores itself against fp32, whatever is timed."""
     opening = case and f"{case}: "
     return [
-        f"{opening}{name} {describe_drop(side)}."
+        f"{opening}{name} {loss}."
         for name, side in (("A", a), ("B", b))
-        if DROP in side.metrics
+        if (loss := describe_drop(side) if DROP in side.metrics else quality.describe(side))
     ]

@@ -148,6 +148,8 @@ def block_timers(
             timer.choose_steps(GPU_BLOCK_S if context.device.is_asynchronous else CPU_BLOCK_S)
             if trial or len(timers) == 1:  # A later phase's peak includes the earlier's model.
                 phase.record_peak_memory()
+            if trial and context.spec.benchmark.generates:  # Its fp32 model must not count in the peak.
+                timer.timed.score(phase, 0)
         # Compiling the test step dropped the training step's compiled code, so warm both up again.
         if context.engine.compiles and len(timers) > 1:
             for timer in timers.values():

@@ -64,9 +64,9 @@ class Context:
 
     @property
     def pytorch(self) -> PyTorchEngine:
-        """The engine of a benchmark that trains or generates, which no other engine can."""
+        """The engine of a benchmark that trains, which no other engine can."""
         if not isinstance(self.engine, PyTorchEngine):
-            raise Unsupported(f"engine={self.spec.engine} cannot train or generate. Pass engine=torch.")
+            raise Unsupported(f"engine={self.spec.engine} cannot train. Pass engine=torch.")
         return self.engine
 
     @cached_property

@@ -28,7 +28,7 @@ from runner.runtime.engines.base import Inference, InferenceRequest, OpenAxes, S
 from runner.runtime.settings import HALF_TYPES, autocast
 from runner.runtime.torch_flags import compiler_off
 
-EXPECTED_ERRORS = {"fp32": 1e-3, "tf32": 0.02, "fp16": 0.05, "bf16": 0.1, "int8": 0.25}
+EXPECTED_ERRORS = {"fp32": 1e-3, "tf32": 0.02, "fp16": 0.05, "bf16": 0.1, "int8": 0.25, "int4": 0.75}
 """An output error above this is more than rounding in that type explains."""
 RUINED = 0.5
 """The same for autocast. It is lenient, as rounding alone can move an untrained deep network by a tenth."""
@@ -96,7 +96,8 @@ def _checked(phase: Phase, network: Network, batches: Sequence[Batch]) -> Step:
             asked = asked._replace(open_axes=OpenAxes(prepared.open_axes - 1))
             del prepared, phase.section.environment["engine_files"]
             prepared, error = _converted(phase, network, asked, expected)
-        _judge(phase, network, error)
+        unoptimized = "the file in ONNX Runtime on the CPU, unoptimized"
+        judge(phase, error, unoptimized if network.file else "eager PyTorch in fp32")
     phase.open_axes = prepared.open_axes
     phase.engine_gpu_memory_mb = prepared.own_gpu_memory_mb
     if network.file:
@@ -176,12 +177,9 @@ def request(phase: Phase, network: Network, batches: Sequence[Batch]) -> Inferen
     )
 
 
-def _judge(phase: Phase, network: Network, error: float) -> None:
+def judge(phase: Phase, error: float, reference: str) -> None:
     """Record the distance from the reference outputs. Only a narrow type may excuse a large one."""
     section, limit = phase.section, _limit(phase)
-    reference = (
-        "the file in ONNX Runtime on the CPU, unoptimized" if network.file else "eager PyTorch in fp32"
-    )
     if not math.isfinite(error):
         raise WrongFigure(
             f"{phase.name}: no figure, as the outputs differ in shape from those of {reference}, "

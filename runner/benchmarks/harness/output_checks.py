@@ -15,6 +15,7 @@ from runner.inputs.batches import Batch
 from runner.inputs.trees import call, map_tensors, tensors
 from runner.models.network import Network
 from runner.result import Section
+from runner.runtime.engines.generation import Generation
 from runner.runtime.settings import WEIGHT_TYPES
 from runner.runtime.torch_flags import cudnn_off, tf32_allowed
 
@@ -56,13 +57,21 @@ def fp32_forward(context: Context) -> Callable[[Batch], Any]:
     def forward(batch: Batch) -> Any:
         with torch.no_grad(), tf32_allowed(False), cudnn_off():
             if spec.benchmark.generates:
-                return plain.pytorch.generation(network).inspect(batch).logits
+                return eager_generation(plain, network).inspect(batch).logits
             inputs = map_tensors(Tensor.contiguous, batch.inputs)
             return call(
                 module, map_tensors(lambda each: each.float() if each.dtype == dtype else each, inputs)
             )
 
     return forward
+
+
+def eager_generation(context: Context, network: Network) -> Generation:
+    """Return what runs the network's requests as they are, with no autocast or compiling."""
+    from runner.runtime.engines.pytorch.generation import PyTorchGeneration  # It needs an optional extra.
+
+    spec = context.spec.model_copy(update={"compile": False, "precision": "fp32"})
+    return PyTorchGeneration(network.module, spec, context.device)
 
 
 def eager_outputs(network: Network, batch: Batch) -> list[Tensor]:

@@ -71,7 +71,7 @@ class TimedStep(ABC):
         return ()
 
     def score(self, phase: Phase, images: int) -> None:  # noqa: B027
-        """Record the accuracy on the first images, if the phase has one."""
+        """Record the accuracy on the first images, or a language model's quality, if the phase has one."""
 
     def reset(self) -> None:  # noqa: B027
         """Drop whatever the steps so far have accumulated."""

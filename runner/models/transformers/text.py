@@ -47,6 +47,15 @@ def random_ids(config: Any, shape: tuple[int, ...], generator: torch.Generator) 
     return ordinary[torch.randint(len(ordinary), shape, generator=generator, device=generator.device)]
 
 
+def ordinary_id(module: Any) -> int:
+    """Return one id that ends no text, by the config or by the settings for generation."""
+    ends = module.generation_config.eos_token_id
+    special = {each for name in SPECIAL for each in _special_ids(module.config, name)}
+    special |= set(ends) if isinstance(ends, list) else {ends}
+    size = vocabulary_size(module.config)
+    return next((each for each in range(size // 2, size) if each not in special), 0)
+
+
 def max_length(config: Any, module: nn.Module | None = None) -> int | None:
     """Return the number of positions, or None if the model has no limit. It is exact only with `module`."""
     text = config.get_text_config(decoder=True)

@@ -7,7 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from runner.kinds.serve import CURVE
-from runner.reporting.charts import history, latency_by_rate, layers, memory_timeline, roofline, trade_off
+from runner.reporting.charts import (
+    divergence,
+    history,
+    latency_by_rate,
+    layers,
+    memory_timeline,
+    roofline,
+    trade_off,
+)
 from runner.result import Result, Row
 
 if TYPE_CHECKING:
@@ -17,6 +25,7 @@ LAYERS = "layers.png"
 ROOFLINE = "roofline.png"
 TRADE_OFF = "trade-off.png"
 MEMORY = "memory.png"
+DIVERGENCE = "speed-against-divergence.png"
 HISTORY = "history.png"
 LATENCY_BY_RATE = "latency-by-rate.png"
 STYLE = {"text.parse_math": False, "axes.spines.top": False, "axes.spines.right": False, "font.size": 9}
@@ -27,6 +36,7 @@ def names(tables: dict[str, list[Row]]) -> list[str]:
         LAYERS: tables.get("layers"),
         ROOFLINE: roofline.points_of(tables),
         TRADE_OFF: trade_off.timed_trials(tables)[1:],
+        DIVERGENCE: divergence.of_trials(tables),
         MEMORY: tables.get("memory_timeline"),
         LATENCY_BY_RATE: tables.get(CURVE),
         HISTORY: history.against_the_start(tables),
@@ -62,5 +72,6 @@ CHARTS = {
     MEMORY: Chart("Memory through the step", memory_timeline.draw),
     LATENCY_BY_RATE: Chart("Latency by rate", latency_by_rate.draw),
     HISTORY: Chart("By commit", history.draw),
+    DIVERGENCE: Chart("Speed against divergence", divergence.draw),
     TRADE_OFF: Chart("Speed, accuracy and memory", trade_off.draw),
 }

@@ -27,6 +27,8 @@ def draw(result: Result) -> "Figure":
     columns = {"speedup": "speed-up", "accuracy_drop": "accuracy lost", "peak_memory_mb": "peak MB"}
     if any(row.get("cosine") for row in rows):
         columns = {"speedup": "speed-up", "output_error": "output error", "peak_memory_mb": "peak MB"}
+    if any(row.get("kl_divergence") for row in rows):
+        columns = {"speedup": "speed-up", "kl_divergence": "KL divergence", "peak_memory_mb": "peak MB"}
     columns = {key: label for key, label in columns.items() if any(row.get(key) is not None for row in rows)}
     figure, first = titled_figure(result, "The fastest trials of tune", 1.2 + 0.33 * len(rows))
     first.remove()

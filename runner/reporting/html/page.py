@@ -134,7 +134,9 @@ def _detailed(runs: list[tuple[int, Result]]) -> list[tuple[int, Result]]:
 def _chart(sweep: RankedSweep, ranking: Ranking, with_plots: bool) -> RankingChart:
     jobs, by_id = ranking.by_speed()[:MAX_RANKED_JOBS], {result.id: result for result in sweep.results}
     figures = chain(
-        sweep_plots.against_swept_numbers(ranking, by_id), sweep_plots.against_accuracy(ranking, by_id)
+        sweep_plots.against_swept_numbers(ranking, by_id),
+        sweep_plots.against_accuracy(ranking, by_id),
+        sweep_plots.against_divergence(ranking, by_id),
     )
     return RankingChart(
         ranked_table(sweep, ranking, MAX_RANKED_JOBS),

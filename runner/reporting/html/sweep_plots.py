@@ -1,4 +1,4 @@
-"""Draw a sweep's speed against what was swept and against accuracy, and a trend by commit."""
+"""Draw a sweep's speed against what was swept and against accuracy or divergence, and a trend by commit."""
 
 import math
 from collections import defaultdict
@@ -14,8 +14,9 @@ from runner.formats import printable
 from runner.kinds.common.catalogue import declared, names
 from runner.kinds.common.work import LENGTHS
 from runner.reporting import sweep_table
+from runner.reporting.charts import divergence
 from runner.reporting.html.plots import MAX_LINES, finish, panels
-from runner.result import Result, accuracy
+from runner.result import Result, accuracy, quality
 from runner.result.metric import Use
 
 if TYPE_CHECKING:
@@ -120,6 +121,23 @@ def against_accuracy(ranking: Ranking, by_id: dict[str, Result]) -> Iterator["Fi
         pad = max(MIN_ACCURACY_SPAN - (high - low), 0) / 2
         axes.set_ylim(low - pad, high + pad)
         axes.grid(alpha=0.2)
+        yield figure
+
+
+def against_divergence(ranking: Ranking, by_id: dict[str, Result]) -> Iterator["Figure"]:
+    """Yield a plot of speed against KL divergence if a job has one. That of eager fp32 is 0."""
+    points = [
+        divergence.Point(
+            job.name, divergence.with_ends(result.metrics, quality.KL), (job.speed, job.low, job.high)
+        )
+        for job in ranking.by_speed()
+        if quality.KL in (result := by_id[job.id]).metrics
+        or quality.is_reference(result.config, result.model)
+    ]
+    if len(points) > 1 and any(point.divergence[0] for point in points):
+        figure, (axes,) = panels(1)
+        divergence.plot(axes, points, SPEED)
+        axes.set_title("speed against divergence", loc="left", fontweight="bold")
         yield figure
 
 

@@ -167,7 +167,9 @@ class Tracker:
         errors = []
         for file in files:
             try:
-                self._client.log_artifact(run_id, str(file))
+                # The folder of `tune`'s winner stays one, since its library loads it whole.
+                is_in_folder = file.parent.parts[-2:] == ("experiment", "tuned")
+                self._client.log_artifact(run_id, str(file), "tuned" if is_in_folder else None)
             except Exception as error:
                 if failures.is_timeout(error):
                     raise

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.result import RunWarning, Section
+from runner.runtime.engines.generation import Generation
 from runner.runtime.product_types import MacsByType
 
 Step = Callable[[Batch], Any]
@@ -90,6 +91,9 @@ class Engine(Protocol):
 
     def inference(self, network: Network, request: InferenceRequest) -> Inference:
         """Return the inference step, after any export and quantization."""
+
+    def generation(self, network: Network, request: InferenceRequest) -> Generation:
+        """Return what runs a language model's requests, after any conversion and quantization."""
 
     def scope_suffix(self, inference: bool) -> str:
         """Return how the step runs, as text to append to a metric's scope: empty, or starting with "; "."""

@@ -10,7 +10,7 @@ from runner.analysis.compare.verdicts import ALPHA
 from runner.config.plan import Job
 from runner.kinds.common.catalogue import declared, names
 from runner.kinds.script import STEP_RATE
-from runner.result import Result, RunWarning, accuracy
+from runner.result import Result, RunWarning, accuracy, quality
 from runner.result.comparison import Comparison
 from runner.result.metric import Use
 from runner.result.warning_codes import NOISE_WARNINGS
@@ -57,7 +57,7 @@ def of_series(
         sides[0], sides[1], backward=any(declared(metric).of_backward_pass for metric in judged)
     )
     caveats += script_notes(series) if sides[0].kind == "script" else []
-    caveats += _conversion_notes(sides) + watched.int8_notes(sides[0], sides[1])
+    caveats += _conversion_notes(sides) + watched.quality_notes(sides[0], sides[1])
     found.caveats = list(dict.fromkeys(caveats))
     found.notes += found.caveats
     return found, sides
@@ -111,7 +111,7 @@ def _conversion_notes(sides: list[Result]) -> list[str]:
     notes = [
         f"{name}'s output error is {side.metrics['engine/output_error']:.2g}."
         for name, side in zip("AB", sides, strict=True)
-        if "engine/output_error" in side.metrics
+        if "engine/output_error" in side.metrics and quality.KL not in side.metrics
     ]
     for metric in names(Use.ACCURACY) if notes else []:
         if all(metric in side.metrics for side in sides) and (

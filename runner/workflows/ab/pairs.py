@@ -113,7 +113,10 @@ class PairRunner:
         return pair
 
     def _score(self, workers: WorkerPair, pair: Pair, stopping: Stopping) -> None:
-        """Have both sides score the same images. For latency, only a side in int8 does, against fp32."""
+        """Have both sides score the same images, or tokens. For latency, only a side in int8 does."""
+        if all(job.spec.benchmark.generates for job in self.jobs):
+            for side in (0, 1):
+                workers.ready(side).score(0)
         scored = (kind.block_metric for kind in kinds.every().values() if kind.scores)
         if not (metric := next((name for name in scored if name in pair.blocks), None)):
             return

@@ -2,7 +2,7 @@
 
 import math
 
-from runner.result import Section
+from runner.result import Section, quality
 from runner.result.accuracy import DROP
 from runner.result.warning_codes import WarningCode
 from runner.spec.run import RunSpec
@@ -26,6 +26,11 @@ def record(trial: Trial, spec: RunSpec, section: Section) -> None:
     trial.accuracy_drop = metrics.get(DROP)
     trial.model_mb = metrics.get("engine/model_mb")
     trial.cosine = metrics.get("engine/cosine")
+    is_reference = quality.is_reference(spec.model_dump(), section.model)
+    trial.kl_divergence = 0.0 if is_reference else metrics.get(quality.KL)
+    trial.top_token_agreement = metrics.get(quality.AGREEMENT)
+    if f"{quality.KL}_low" in metrics:
+        trial.kl_interval = metrics[f"{quality.KL}_low"], metrics[f"{quality.KL}_high"]
     if spec.needs_export or trial.cosine is not None:
         error = metrics.get("engine/output_error", math.inf)
     else:
@@ -37,7 +42,7 @@ def why_rejected(
     trial: Trial, spec: RunSpec, section: Section, limits: Limits, starting_warnings: set[WarningCode]
 ) -> str | None:
     codes = {warning.code for warning in section.warnings}
-    is_scored = spec.quantize and limits.allow_int8
+    is_scored = spec.quantize and limits.allow_quantization
     allowed = starting_warnings | ({"output_mismatch"} if is_scored else set())
     if faults := (codes - allowed) & DISQUALIFYING.keys():
         return DISQUALIFYING[min(faults)]
@@ -45,6 +50,12 @@ def why_rejected(
         return DISQUALIFYING["no_effect"]
     if trial.output_error is None:
         return "its outputs, or fp32's, are not finite or differ in shape"
+    if limits.kl_divergence is not None:  # One that is over it is still timed, to show what it would gain.
+        return (
+            None
+            if trial.kl_divergence is not None
+            else f"it has no KL divergence: {section.scopes[quality.KL]}"
+        )
     if spec.quantize:  # int8 is always further from fp32 than rounding is, so its accuracy decides.
         if limits.output_error is not None and trial.output_error > limits.output_error:
             return f"its outputs are {trial.output_error:.2%} from fp32's, past --max-output-error"

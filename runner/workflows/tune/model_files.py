@@ -8,8 +8,8 @@ from runner.reporting.unsaved import Unsaved
 from runner.result import Result
 from runner.runtime import engine_cache
 
-SUFFIXES = (".onnx", ".xml", ".bin", ".pt2", ".pt")
-"""An experiment NAME.yaml may get a file NAME with any of these beside it."""
+SUFFIXES = (".onnx", ".xml", ".bin", ".pt2", ".pt", "")
+"""An experiment NAME.yaml may get a file NAME with any of these beside it, or a folder NAME."""
 
 
 def hold(environment: dict[str, Any]) -> None:
@@ -17,10 +17,25 @@ def hold(environment: dict[str, Any]) -> None:
     engine_cache.hold(map(Path, environment.get("engine_files", [])))
 
 
+def is_folder(winner: Result) -> bool:
+    """Whether the winner is a language model in another engine, which loads a whole folder."""
+    return winner.config["benchmark"]["kind"] == "generate" and "engine" in winner.environment
+
+
 def copy_beside(experiment: Path, winner: Result, unsaved: Unsaved, replace: bool) -> list[Path]:
     """Return the copies, the model itself first. There are none if the winner is PyTorch's own module."""
     if not (files := list(map(Path, winner.environment.get("engine_files", [])))):
         return []
+    if is_folder(winner):
+        folder = experiment.with_suffix("")
+        try:
+            if replace and folder.exists():
+                shutil.rmtree(folder)
+            shutil.copytree(files[0].parent, folder)
+        except OSError as error:
+            unsaved.lost(folder.name, folder.parent, error)
+            return []
+        return [folder]
     copies = []
     for file in files:
         # OpenVINO finds its weights by the model's name. An ONNX file has their path written in it.

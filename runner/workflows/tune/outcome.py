@@ -1,13 +1,14 @@
 """Summarise a finished search, as metrics and as a sentence."""
 
+import math
 from dataclasses import dataclass
 
-from runner.formats import counted
-from runner.result import Result
+from runner.formats import counted, number
+from runner.result import Result, quality
 from runner.result.accuracy import DROP, describe_drop
 from runner.result.comparison import Comparison
 from runner.workers.messages import Ending
-from runner.workflows.tune import tail
+from runner.workflows.tune import model_files, tail
 from runner.workflows.tune.trial import Limits, Trial
 
 HOW_TO_RUN_PT2 = (
@@ -65,6 +66,7 @@ def why_no_recommendation(best: Trial | None, last: Trial, limits: Limits) -> En
         step = f"{best.step_ms:.3g} ms a step and " if best.step_ms else ""
         nearest = f"{best.name}, at {step}{best.peak_memory_mb:,.0f} MB"
         nearest += f", with a p99 of {best.p99_ms:.3g} ms" if best.p99_ms else ""
+        nearest += f", with a KL divergence of {number(best.kl_divergence)}" if best.kl_divergence else ""
         return Ending("failed", f"No setting kept to the limits. The nearest was {nearest}.")
     return None
 
@@ -74,12 +76,40 @@ def file_notes(winner: Result, limits: Limits) -> list[str]:
     notes = _accuracy_notes(winner, limits)
     if inputs := winner.environment.get("engine_inputs"):
         notes.insert(0, f"The file takes {', '.join(inputs)}.")
+    if limit := winner.environment.get("engine_max_length"):
+        notes.insert(0, f"The converted model is right only for texts of up to {limit:,} tokens.")
+    if model_files.is_folder(winner):
+        notes.insert(0, _how_to_load(winner))
     files = winner.environment.get("engine_files", [""])
     return [HOW_TO_RUN_PT2, *notes] if files[0].endswith(".pt2") else notes
 
 
+def _how_to_load(winner: Result) -> str:
+    """Give the call that loads a language model's folder as it was timed."""
+    environment = winner.environment
+    threads = environment["threads"]
+    if environment["engine"] == "onnxruntime":
+        on_cpu = (
+            f" Set intra_op_num_threads to {threads} in its genai_config.json."
+            if environment["device"] == "cpu"
+            else ""
+        )
+        return f"Load the folder with onnxruntime_genai.Model(FOLDER).{on_cpu}"
+    kind = {"bf16": "bf16", "fp16": "f16"}.get(winner.config["precision"], "f32")
+    options = (
+        f'INFERENCE_PRECISION_HINT="{kind}", KV_CACHE_PRECISION="{kind}", INFERENCE_NUM_THREADS={threads}'
+    )
+    options += "" if environment["paged_attention"] else ', ATTENTION_BACKEND="SDPA"'
+    return f'Load the folder with openvino_genai.LLMPipeline(FOLDER, "CPU", {options}).'
+
+
 def _accuracy_notes(winner: Result, limits: Limits) -> list[str]:
     """Say what accuracy the winner loses, if it is quantized and was scored."""
+    if cost := quality.describe(winner):
+        text = f"The winner {cost}."
+        if winner.metrics.get(f"{quality.KL}_high", 0) > (limit := limits.kl_divergence or math.inf):
+            text += f" So few tokens do not rule out a divergence beyond the limit of {limit:g}."
+        return [text]
     if cosine := winner.metrics.get("engine/cosine"):
         return [f"The winner's agreement is {cosine:.4f}: the {winner.scopes['engine/cosine']}."]
     if DROP not in winner.metrics:

@@ -1,6 +1,7 @@
 """Run `tune`: search, confirm the best setting with `ab`, and write it as an experiment file."""
 
 import contextlib
+import itertools
 import time
 import uuid
 from dataclasses import asdict, dataclass, field, replace
@@ -63,7 +64,7 @@ class TuneOutcome:
     upload_status: str
     unsaved: str | None
     model_files: list[Path] = field(default_factory=list)
-    """Beside `file`: the winner's exported or quantized model, then any files of its weights."""
+    """Beside `file`: the winner's exported or quantized model with its weights, or its folder."""
 
 
 def execute(
@@ -152,7 +153,7 @@ def _search_space(
 ) -> tuple[Job, Space, ResultCheck | None]:
     """Return the job to start from, the moves to try, and for a script the check of its loss."""
     if not isinstance(job.spec, ScriptRunSpec):
-        return job, space(job.spec, bool(executor.gpus(job)), job.given_keys, limits.allow_int8), None
+        return job, space(job.spec, bool(executor.gpus(job)), job.given_keys, limits.allow_quantization), None
 
     def progress(state: Progress) -> None:
         line.show(f"{job.name} | {state.label}")
@@ -255,7 +256,8 @@ def _write_experiment(
             continue
         written = path, model_files.copy_beside(path, winner, unsaved, replace=path is own)
         if path is own:
-            section.artifacts += [str(each.relative_to(job.folder)) for each in (own, *written[1])]
+            inside = (sorted(each.iterdir()) if each.is_dir() else [each] for each in (own, *written[1]))
+            section.artifacts += [str(each.relative_to(job.folder)) for each in itertools.chain(*inside)]
     return written
 
 

@@ -11,7 +11,7 @@ MIN_GAIN = 1.02
 OUT_OF_REACH = 1.5
 """PyTorch's own settings are left out if int8 is this many times as fast as any engine in floating point."""
 NOT_TUNED = (
-    "PyTorch's own settings were not tried, because int8 is far ahead of every engine in floating point."
+    "PyTorch's own settings were not tried, because {} is far ahead of every engine in floating point."
 )
 
 
@@ -46,14 +46,17 @@ class Search:
             self._halve_batch_until_feasible()
             self._save_memory_until_feasible()
             origin = self.best
-            for move in self._space.conversions:
-                self._current = origin
-                self._try(move)
-            is_out_of_reach = self._is_int8_out_of_reach()
-            if self.best is not origin:
-                self._tune_converted()
-            if is_out_of_reach:
-                self.notes.append(NOT_TUNED)
+            is_out_of_reach = False
+            for moves in self._space.conversions:
+                before = self.best
+                for move in moves:
+                    self._current = origin
+                    self._try(move)
+                is_out_of_reach = self._space.may_leave_out_pytorch and self._is_int8_out_of_reach()
+                if self.best is not before:
+                    self._tune_converted()
+            if is_out_of_reach and self.best:
+                self.notes.append(NOT_TUNED.format((self._space.start | self.best.changes)["quantize"]))
             else:  # The first engine may yet win with settings of its own, so go on even if it is behind.
                 self._tune_first_engine(origin)
             self.exhausted = True

@@ -21,17 +21,19 @@ class Space:
     """The moves that need no compiling. Those likely to gain most come first."""
     compiling: list[Changes]
     batch_is_free: bool
-    conversions: list[Changes] = field(default_factory=list)
-    """The other engines and int8. Each is tried from the starting point, since few settings carry over."""
+    conversions: list[list[Changes]] = field(default_factory=list)
+    """The other engines and quantization. Each is tried from the starting point."""
     after_converting: list[Changes] = field(default_factory=list)
-    """The moves that still apply then."""
+    """The moves that still apply then. They are tried after each list of conversions that has a winner."""
     notes: list[str] = field(default_factory=list)
     """What is left out of the search, and why."""
     memory_savings: list[list[Changes]] = field(default_factory=list)
     """Ways to train a given batch in less memory. In each list, every move saves more than the one before."""
+    may_leave_out_pytorch: bool = True
+    """False for generation on a GPU, where PyTorch gains several times from CUDA graphs alone."""
 
 
-def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = False) -> Space:
+def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], may_quantize: bool = False) -> Space:
     """Build the search space for a run. `fixed` holds the keys that the user gave, which no move changes."""
     kind, cores = kinds.of(spec), max(usable_cores() // spec.instances, 1)
     start = flattened(spec.model_dump(mode="json"))
@@ -45,6 +47,7 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
         shared = serving.moves(spec, on_gpu, usable_cores(), fixed)
         threads = [*shared, *(threads if "benchmark.instances" in fixed else [])]
     quick = [
+        *(engines.smaller_weights(on_gpu) if spec.benchmark.generates and may_quantize else []),
         *(_on_and_off("cuda_graphs") if on_gpu else []),
         *({"precision": name} for name in [*precisions, "fp32"]),
         *_on_and_off("channels_last"),
@@ -68,8 +71,8 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
             compiling = [{"freeze": True}]
 
     if spec.engine != "torch":
-        quick, compiling = [*engines.own_moves(spec.engine, on_gpu, bool(spec.quantize)), *threads], []
-    elif spec.quantize and not on_gpu:
+        quick, compiling = [*engines.own_moves(spec, spec.engine, on_gpu), *threads], []
+    elif spec.quantize and (spec.benchmark.generates or not on_gpu):
         quick = threads
 
     def without_fixed(moves: list[Changes]) -> list[Changes]:
@@ -78,9 +81,10 @@ def space(spec: RunSpec, on_gpu: bool, fixed: Collection[str], int8: bool = Fals
     # Latencies at different batch sizes are not comparable, so a latency search keeps its batch size.
     batch_is_free = not kind.single_requests and ("batch_size" not in fixed or spec.batch_size == "auto")
     savings = [] if not spec.trains or batch_is_free else _memory_savings(spec, start["batch_size"], fixed)
-    conversions, notes = engines.conversions(spec, on_gpu, fixed, int8)
+    conversions, notes = engines.conversions(spec, on_gpu, fixed, may_quantize)
     quick, compiling, threads = map(without_fixed, (quick, compiling, threads))
-    return Space(start, quick, compiling, batch_is_free, conversions, threads, notes, savings)
+    may_leave_out = not (on_gpu and spec.benchmark.generates)
+    return Space(start, quick, compiling, batch_is_free, conversions, threads, notes, savings, may_leave_out)
 
 
 def _memory_savings(spec: RunSpec, batch_size: int, fixed: Collection[str]) -> list[list[Changes]]:

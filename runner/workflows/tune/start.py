@@ -11,6 +11,7 @@ from runner.config.overrides import quoted
 from runner.config.plan import Job, Plan
 from runner.errors import InputError, Unsupported
 from runner.kinds.common import catalogue
+from runner.kinds.generate import GenerateSpec
 from runner.kinds.serve import ServeSpec
 from runner.spec.run import BOOKKEEPING
 from runner.workflows.resuming import fingerprint, unfinished
@@ -29,7 +30,9 @@ class Start(NamedTuple):
 
 
 def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> Start:
-    plan, budget_s = _plan(arguments, "latency" if limits.p99_ms else "test")
+    plan, budget_s = _plan(
+        arguments, "generate" if limits.kl_divergence else "latency" if limits.p99_ms else "test"
+    )
     (job,) = plan.jobs
     if isinstance(asked := job.spec.benchmark, ServeSpec):
         if asked.rate != "max":
@@ -43,7 +46,9 @@ def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> St
             "--max-memory-mb cannot be applied to a script, whose memory Runner does not measure."
         )
     jobs = [job]
-    if limits.allow_int8:
+    if limits.kl_divergence:
+        _check_divergence_can_be_measured(job)
+    if limits.accuracy_drop is not None or limits.output_error is not None:
         _check_int8_can_be_scored(job, limits)
         jobs.append(
             replace(job, spec=job.spec.model_copy(update={"quantize": "int8"}))
@@ -54,9 +59,25 @@ def of(arguments: list[str], limits: Limits, say: Callable[[str], object]) -> St
     return Start(replace(job, folder=folder), budget_s, heading, is_resumed)
 
 
+def _check_divergence_can_be_measured(job: Job) -> None:
+    asked, model = job.spec.benchmark, job.spec.model
+    if not isinstance(asked, GenerateSpec):
+        raise InputError("--max-kl limits what a language model generates, so it needs benchmark=generate.")
+    if model.kind == "transformers" and not (model.pretrained or model.weights):
+        raise InputError("--max-kl needs real weights, and these are random. Pass model.pretrained=true.")
+    if not job.spec.tokenizer:
+        raise InputError("--max-kl needs a tokenizer. Pass dataset=text, with dataset.tokenizer.")
+    if not asked.quality_tokens:
+        raise InputError("--max-kl needs tokens to compare. Remove benchmark.quality_tokens=0.")
+
+
 def _check_int8_can_be_scored(job: Job, limits: Limits) -> None:
     has_labels = limits.accuracy_drop is not None
     option = "--max-accuracy-drop" if has_labels else "--max-output-error"
+    if job.spec.benchmark.generates:
+        raise InputError(
+            f"With benchmark=generate, limit the loss of quality with --max-kl, and not {option}."
+        )
     if not kinds.of(job.spec).scores:
         others = kinds.benchmarks_that(lambda each: each.scores)
         raise InputError(f"{option} allows int8, which needs benchmark={others}.")

@@ -20,10 +20,12 @@ class Limits:
     """How much accuracy int8 may lose."""
     output_error: float | None = None
     """How far int8's outputs may be from fp32's."""
+    kl_divergence: float | None = None
+    """How far a language model's distribution of next tokens may be from fp32's."""
 
     @property
-    def allow_int8(self) -> bool:
-        return self.accuracy_drop is not None or self.output_error is not None
+    def allow_quantization(self) -> bool:
+        return any(each is not None for each in (self.accuracy_drop, self.output_error, self.kl_divergence))
 
 
 @dataclass
@@ -55,6 +57,10 @@ class Trial:
     requests_per_s: float | None = None
     """For `benchmark=serve`, in place of `step_ms`: the highest rate."""
     has_no_rate: bool = False
+    kl_divergence: float | None = None
+    """For `benchmark=generate`. It is 0 for eager fp32 itself."""
+    kl_interval: tuple[float, float] | None = None
+    top_token_agreement: float | None = None
 
     @property
     def name(self) -> str:
@@ -79,6 +85,7 @@ class Trial:
             (self.step_ms, limits.latency_ms),
             (self.peak_memory_mb, limits.memory_mb),
             (self.p99_ms, limits.p99_ms),
+            (self.kl_divergence, limits.kl_divergence),
         )
         return max([1.0, *(value / limit for value, limit in pairs if value and limit)])
 

@@ -14,7 +14,7 @@ from runner.config.plan import Job
 from runner.errors import InputError
 from runner.formats import number
 from runner.reporting.mlflow.uploader import Uploader
-from runner.result import Result, Row, RunWarning, Sweep
+from runner.result import Result, Row, RunWarning, Sweep, quality
 from runner.result.summary import with_interval
 from runner.runtime.hardware import contention
 from runner.spec.script import ScriptRunSpec
@@ -154,7 +154,7 @@ class TrialRunner:
         left = self.began + self.budget_s - reserve - time.monotonic()
         if left <= (1 + self.evaluate.processes_per_trial) * setup_s:
             raise OutOfTime
-        is_slow_to_start = job.spec.compile or job.spec.needs_export
+        is_slow_to_start = job.spec.compile or job.spec.needs_export or job.spec.benchmark.generates
         setup_limit_s = left if is_slow_to_start or not setup_s else max(MAX_SETUP_FACTOR * setup_s, 30.0)
         return min(left, setup_limit_s), setup_limit_s >= left
 
@@ -198,6 +198,10 @@ class TrialRunner:
                 "peak_memory_mb": trial.peak_memory_mb,
                 "output_error": trial.output_error,
                 "cosine": trial.cosine,
+                "kl_divergence": trial.kl_divergence,
+                "kl_divergence_low": trial.kl_interval and trial.kl_interval[0],
+                "kl_divergence_high": trial.kl_interval and trial.kl_interval[1],
+                "top_token_agreement": trial.top_token_agreement,
                 "accuracy_drop": trial.accuracy_drop,
                 "model_mb": trial.model_mb,
                 "verdict": trial.verdict,
@@ -217,7 +221,9 @@ def with_changes(job: Job, changes: Changes) -> Job:
 
 
 def _of_engine(by_metric: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in by_metric.items() if name.startswith("engine/")}
+    return {
+        name: value for name, value in by_metric.items() if name.startswith(("engine/", *quality.METRICS))
+    }
 
 
 def _metrics(trial: Trial) -> dict[str, float]:

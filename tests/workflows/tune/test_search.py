@@ -139,6 +139,8 @@ def test_pytorch_s_settings_are_left_out_only_if_int8_is_out_of_their_reach(int8
         tried.append(trial := Trial(changes, batch_size, speedup=speedup))
         return trial, search.best is None or speedup > search.best.speedup
 
-    search = Search(space(run_spec("benchmark=latency"), False, [], int8=True), Limits(0.02), evaluate)
+    search = Search(
+        space(run_spec("benchmark=latency"), False, [], may_quantize=True), Limits(0.02), evaluate
+    )
     search.run()
     assert any("compile" in trial.changes for trial in tried) == compiles == (not search.notes)

@@ -1,7 +1,7 @@
 """Export a network to a file, once for every shape if it allows that, and keep the file in the cache."""
 
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -173,18 +173,24 @@ def _described(inputs: Any, axes: Axes) -> Iterator[str]:
         yield f"{name} [{', '.join(sizes)}]"
 
 
+def record_files(stages: Stages, paths: Sequence[Path], unquantized_mb: float, method: str | None) -> None:
+    section = stages.request.section
+    section.environment["engine_files"] = list(map(str, paths))
+    section.metrics["engine/model_mb"] = sum(path.stat().st_size for path in paths) / 1e6
+    if method:
+        section.environment |= {"quantize": stages.spec.quantize, "quantization": method}
+        section.metrics["engine/unquantized_model_mb"] = unquantized_mb
+
+
 def record_file(stages: Stages, unquantized_mb: float, final: ExportedFile, method: str | None) -> None:
     """Record the file that the engine runs, if it is the run's first, and how it was quantized."""
     section = stages.request.section
     if "engine_files" in section.environment:
         return
-    section.environment["engine_files"] = [str(path) for path in final.paths]
+    record_files(stages, final.paths, unquantized_mb, method)
     if final.axes is not None:
         section.environment["engine_inputs"] = list(_described(stages.request.batches[0].inputs, final.axes))
-    section.metrics["engine/model_mb"] = final.megabytes
     if method:
-        section.environment |= {"quantize": "int8", "quantization": method}
-        section.metrics["engine/unquantized_model_mb"] = unquantized_mb
         is_judged_by_size = method == "weight-only" and unquantized_mb > SMALL_FILE_MB
         if is_judged_by_size and (share := final.megabytes / unquantized_mb) > 0.9:
             message = f"Little of the model is in int8: its file is still {share:.0%} of its size before."

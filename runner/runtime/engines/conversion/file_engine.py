@@ -1,6 +1,5 @@
 """What the engines that run an exported file have in common."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -23,6 +22,7 @@ from runner.runtime.engines.conversion.layer_names import LayerNames
 from runner.runtime.engines.conversion.onnx_export import named_inputs, to_onnx
 from runner.runtime.engines.conversion.stages import Stages, refusing
 from runner.runtime.engines.conversion.trace import values_digest
+from runner.runtime.engines.own_memory import free_gpu_bytes, require_within_limit
 from runner.runtime.product_types import MacsByType
 from runner.spec import onnx_file
 from runner.spec.run import RunSpec
@@ -55,7 +55,7 @@ FileFunction = Callable[[NamedTensors], list[Tensor]]
 
 @dataclass(frozen=True)
 class FileEngine(ABC):
-    """An `Engine` that runs an ONNX file, or a file made from one. It only does inference."""
+    """An `Engine` that runs an ONNX file, or a file made from one. It cannot train."""
 
     spec: RunSpec
     device: Device
@@ -105,7 +105,8 @@ class FileEngine(ABC):
         return lambda inputs: run({name: each.cpu().contiguous() for name, each in named_tensors(inputs)})
 
     def scope_suffix(self, inference: bool) -> str:
-        return f"; in {self.title}, int8" if self.spec.quantize else f"; in {self.title}"
+        library = f"{self.title} GenAI" if self.spec.benchmark.generates else self.title
+        return f"; in {library}, {self.spec.quantize}" if self.spec.quantize else f"; in {library}"
 
     def watch_compiler(self, phase: str) -> Callable[[], Compilation]:
         return lambda: Compilation(False, 0, [])
@@ -182,7 +183,7 @@ class FileStep:
                 self.file = file
             self._form_of_any = output_form(self._network, batch, file.batch_size)
         inputs = named_inputs(self._network, batch.inputs)
-        free_before = self._free_gpu_bytes()
+        free_before = free_gpu_bytes(engine.device)
         with (
             self._stages.timed("setup"),
             refusing(f"{engine.title} cannot run {name}", "Try another engine."),
@@ -196,11 +197,8 @@ class FileStep:
                 binding.run()  # The first run allocates, autotunes, and may build TensorRT's engine.
             self._stages.record_engines_files()
         # A smaller last batch has a session of its own only to keep planning off the clock.
-        self.gpu_memory_mb = max(self.gpu_memory_mb, (free_before - self._free_gpu_bytes()) / 1e6)
-        if self.gpu_memory_mb > 1000 * (engine.spec.memory_limit_gb or math.inf):
-            raise MemoryError(
-                f"{engine.title} took {self.gpu_memory_mb:,.0f} MB, which is over memory_limit_gb"
-            )
+        self.gpu_memory_mb = max(self.gpu_memory_mb, (free_before - free_gpu_bytes(engine.device)) / 1e6)
+        require_within_limit(engine.title, self.gpu_memory_mb, engine.spec)
         self._by_size[batch.size] = binding, self._form_of_any
         self._for_any_shape = self._by_size[batch.size] if any_shape else None
         return self._by_size[batch.size]
@@ -227,8 +225,3 @@ class FileStep:
             final = engine.convert(source, stages, method, CalibrationSet(batches))
         record_file(stages, source.megabytes, final, method)
         return final
-
-    def _free_gpu_bytes(self) -> int:
-        """Return the memory that is free, or is PyTorch's. Only the engine's own allocations lower it."""
-        memory = self._engine.device.card_memory()
-        return memory.free_bytes + memory.reserved_bytes if memory else 0

@@ -12,7 +12,9 @@ import torch
 from runner import scratch
 from runner.errors import Unsupported
 from runner.inputs.trees import tensors
+from runner.models.network import Network
 from runner.models.onnx import graph
+from runner.runtime.engines.base import InferenceRequest
 from runner.runtime.engines.conversion.export import ExportedFile
 from runner.runtime.engines.conversion.file_engine import (
     CalibrationSet,
@@ -23,6 +25,7 @@ from runner.runtime.engines.conversion.file_engine import (
 )
 from runner.runtime.engines.conversion.onnx_export import FILE, ONE_FILE_MB
 from runner.runtime.engines.conversion.stages import Stages
+from runner.runtime.engines.generation import Generation
 from runner.runtime.engines.onnxruntime import product_types, providers
 from runner.runtime.engines.onnxruntime.binding import SessionBinding
 from runner.runtime.hardware import host
@@ -38,6 +41,11 @@ class OnnxRuntimeEngine(FileEngine):
 
     def check(self) -> None:
         providers.choose(self.spec, self.device)
+
+    def generation(self, network: Network, request: InferenceRequest) -> Generation:
+        from runner.runtime.engines.onnxruntime.genai.generation import GenAiGeneration  # An optional extra.
+
+        return GenAiGeneration(network, request, self.spec, self.device)
 
     @property
     def _provider(self) -> str:

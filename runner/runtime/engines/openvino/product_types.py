@@ -2,12 +2,22 @@
 
 import math
 from collections import Counter
-from typing import Any
+from typing import Any, NamedTuple
 
 from runner.runtime.hardware.host import cpu_flags
 from runner.runtime.product_types import MacsByType
 
-TYPE_NAMES = {"f32": "fp32", "f16": "fp16", "bf16": "bf16", "u8": "int8", "i8": "int8"}
+TYPE_NAMES = {
+    "f32": "fp32",
+    "f16": "fp16",
+    "bf16": "bf16",
+    "u8": "int8",
+    "i8": "int8",
+    "u4": "int4",
+    "i4": "int4",
+}
+FUSED_PRODUCTS = ("LLMMLP", "QKVProjection")
+"""With AMX, a decoder's products are fused into these, which have several weights each."""
 HIDES_PRODUCTS = ("TensorIterator", "Loop", "If", "DeformableConvolution", "ScaledDotProductAttention")
 
 
@@ -34,6 +44,37 @@ def macs_by_type(compiled: Any, in_source: dict[str, int]) -> MacsByType | None:
         elif layer in HIDES_PRODUCTS:
             return None
     return found
+
+
+class DecoderProducts(NamedTuple):
+    """The products with weights in a language model, whose graph has no sizes for its activations."""
+
+    weights: Counter[str]
+    weight_bytes: int
+    macs: MacsByType | None
+    """For one token. None unless the attention is in the same one type, so that the shares are known."""
+
+
+def of_decoder(compiled: Any) -> DecoderProducts:
+    weights, bits, types = Counter[str](), 0, set[str | None]()
+    for node in compiled.get_runtime_model().get_ops():
+        layer = node.get_rt_info()["layerType"].astype(str)
+        if layer in ("FullyConnected", "MatMul", "ScaledDotProductAttention", *FUSED_PRODUCTS):
+            is_hidden = layer in FUSED_PRODUCTS or _may_quantize_its_input(layer, node)
+            types.add(None if is_hidden else TYPE_NAMES.get(_input_type(node, 0)))
+        if layer not in ("FullyConnected", *FUSED_PRODUCTS):
+            continue
+        constants = [each for each in node.inputs()[1:] if each.get_partial_shape().is_static]
+        matrices = [each for each in constants if sum(size > 1 for size in each.get_shape()) > 1]
+        matrices = matrices[:1] if layer == "FullyConnected" else matrices  # Its others are scales.
+        for each in constants:
+            kind, count = each.get_element_type(), math.prod(each.get_shape())
+            if each in matrices:  # The kernel keeps its own copy of wider weights, in its input's type.
+                kind = min(kind, node.get_input_element_type(0), key=lambda one: one.bitwidth)
+                weights[TYPE_NAMES.get(kind.to_string(), kind.to_string())] += count
+            bits += count * kind.bitwidth
+    only = types.pop() if len(types) == 1 else None
+    return DecoderProducts(weights, bits // 8, Counter({only: weights.total()}) if only else None)
 
 
 def _may_quantize_its_input(layer: str, node: Any) -> bool:

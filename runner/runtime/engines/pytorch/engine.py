@@ -2,25 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from runner.inputs.batches import Batch
 from runner.models.network import Network
 from runner.runtime.devices import Device
 from runner.runtime.engines.base import Compilation, Inference, InferenceRequest
+from runner.runtime.engines.generation import Generation
 from runner.runtime.engines.pytorch import compilation, steps
 from runner.runtime.engines.pytorch.cuda_graphs import GraphedStep
 from runner.runtime.engines.pytorch.replica import Replica
 from runner.runtime.settings import HALF_TYPES
 from runner.spec.run import RunSpec
 
-if TYPE_CHECKING:
-    from runner.runtime.engines.pytorch.generation import Generation
-
 
 @dataclass(frozen=True)
 class PyTorchEngine:
-    """Runs the network's own module. Besides the methods of an `Engine`, it can train and generate."""
+    """Runs the network's own module. Besides the methods of an `Engine`, it can train."""
 
     spec: RunSpec
     device: Device
@@ -46,15 +43,19 @@ class PyTorchEngine:
         replica = Replica(network, batch, self.device) if distributed else None
         return steps.Training(network, self.spec, self.device, replica, many_shapes)
 
-    def generation(self, network: Network) -> "Generation":
-        from runner.runtime.engines.pytorch.generation import Generation  # It needs an optional extra.
+    def generation(self, network: Network, request: InferenceRequest) -> Generation:
+        from runner.runtime.engines.pytorch.generation import PyTorchGeneration  # It needs an optional extra.
 
-        return Generation(network.module, self.spec, self.device)
+        if self.spec.quantize:
+            from runner.runtime.engines.pytorch import weight_only
+
+            weight_only.for_generation(network, request, self.spec, self.device)
+        return PyTorchGeneration(network.module, self.spec, self.device)
 
     def scope_suffix(self, inference: bool) -> str:
         weights = self.spec.weights_dtype
         if self.spec.quantize:
-            return "; in int8, by torchao"
+            return f"; in {self.spec.quantize}, by torchao"
         if self.spec.precision not in HALF_TYPES:
             return "" if weights == "fp32" else f"; {weights} weights and inputs, without autocast"
         if weights == self.spec.precision:

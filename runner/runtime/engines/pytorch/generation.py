@@ -2,42 +2,27 @@
 
 import copy
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import CompileConfig, GenerationConfig, StoppingCriteria, StoppingCriteriaList
 
 from runner.errors import Unsupported, first_line
+from runner.inputs.batches import Batch
 from runner.inputs.trees import reachable_tensors
 from runner.kinds.generate import GenerateSpec
 from runner.models.transformers.text import decoder_start
 from runner.runtime.devices import Device
+from runner.runtime.engines.generation import Generation, Inspected, Prompts, Work
 from runner.runtime.engines.pytorch.weight_reads import WeightReads
-from runner.runtime.product_types import MacsByType, ProductCounter
+from runner.runtime.product_types import ProductCounter
 from runner.runtime.settings import HALF_TYPES, autocast
 from runner.runtime.torch_flags import cudnn_off
 from runner.spec.run import RunSpec
 
-
-class Work(NamedTuple):
-    """What a request computes and reads, for the whole batch."""
-
-    prefill_flops: float | None
-    """None if a product could not be counted."""
-    weight_bytes: int | None
-    """The weights that decoding one token reads. None if the token chooses them, as it does experts."""
-    macs_by_type: MacsByType | None
-    first_cache_bytes: int
-    """The KV cache at the first decoded token."""
-    caveats: list[str]
-
-
-class Inspected(NamedTuple):
-    """The logits of each of a request's new tokens, and the size of its KV cache at the end."""
-
-    logits: tuple[Tensor, ...]
-    cache_bytes: int
+CACHE_LENGTH = "_previous_max_cache_length"
+"""Here transformers keeps the length of a model's longest static cache so far. It makes none shorter."""
 
 
 class _AfterEachToken(StoppingCriteria):
@@ -54,25 +39,23 @@ class _AfterEachToken(StoppingCriteria):
         return self._never
 
 
-class Generation:
-    """Runs requests through the model's own `generate`, and keeps the seconds of each token."""
+class PyTorchGeneration(Generation):
+    """Runs requests through the model's own `generate`."""
 
     def __init__(self, module: Any, spec: RunSpec, device: Device) -> None:
         assert isinstance(spec.benchmark, GenerateSpec)
+        super().__init__(module, spec)
         self._module, self._spec, self._precision = module.eval(), spec, autocast(spec, device)
-        self._new_tokens, self._clock = spec.benchmark.new_tokens, device.clock()
-        self._has_tf32 = device.has_tf32
+        self._clock, self._has_tf32, self._cache_length = device.clock(), device.has_tf32, -1
         self._marks = StoppingCriteriaList([_AfterEachToken(self._clock.mark)])
-        self.static_cache = spec.benchmark.cache == "static" or bool(spec.compile)
-        self.token_seconds: list[list[float]] = []
-        """For each request: the seconds to its first token, and then from each token to the next."""
+        self.cache_kind = "static" if spec.benchmark.cache == "static" or spec.compile else "dynamic"
         # The model's own settings may sample, search with beams, or stop at an end token.
         start = decoder_start(module)
         module.generation_config = GenerationConfig(decoder_start_token_id=start, pad_token_id=0)
         self._eager = GenerationConfig(do_sample=False, num_beams=1, use_cache=True, disable_compile=True)
         self._timed = copy.copy(self._eager)
-        self._timed.max_new_tokens = self._new_tokens
-        self._timed.cache_implementation = "static" if self.static_cache else None
+        self._timed.max_new_tokens = self.new_tokens
+        self._timed.cache_implementation = "static" if self.cache_kind == "static" else None
         if spec.compile:
             torch.compiler.reset()
             mode = "default" if spec.compile is True else spec.compile
@@ -80,47 +63,43 @@ class Generation:
             self._timed.compile_config = CompileConfig(mode=mode, dynamic=False, fullgraph=False)
             self._timed.compile_config._compile_all_devices = True  # Otherwise a CPU runs it eagerly.
 
-    def step(self, batch: Any) -> Tensor:
-        """Run one request, and return its new tokens."""
+    def timed_request(self, prompts: Prompts) -> tuple[Tensor, list[float]]:
+        vars(self._module)[CACHE_LENGTH] = self._cache_length  # A forced request may have been longer.
         self._clock.start()
-        ids = self._generate(batch, self._timed, self._marks)
-        self.token_seconds.append(self._clock.stop()[: self._new_tokens])
-        given = batch.inputs.get("decoder_input_ids", batch.inputs["input_ids"]).shape[1]
-        if (made := ids.shape[1] - given) != self._new_tokens:
-            raise Unsupported(
-                f"The model's own generate made {made} tokens where {self._new_tokens} were asked for."
-            )
-        return ids[:, given:]
+        ids = self._generate(prompts, self._timed, self._marks)
+        seconds = self._clock.stop()[: self.new_tokens]
+        self._cache_length = vars(self._module)[CACHE_LENGTH]
+        return ids[:, _given_tokens(prompts) :], seconds
 
-    def inspect(self, batch: Any) -> Inspected:
-        """Run one request with the timed settings, and return what it made.
-
-        The tokens are forced. Otherwise a near tie could send two settings on to different texts.
-        """
-        settings = copy.copy(self._timed)
+    def forced(self, prompts: Prompts, tokens: Tensor) -> Inspected:
+        settings, given, rows = copy.copy(self._timed), _given_tokens(prompts), tokens.tolist()
         settings.return_dict_in_generate = settings.output_logits = True
-        output = self._generate(batch, settings, prefix_allowed_tokens_fn=lambda _, ids: [int(ids[0])])
+        settings.max_new_tokens = tokens.shape[1]
+        output = self._generate(
+            prompts, settings, prefix_allowed_tokens_fn=lambda row, ids: [rows[row][len(ids) - given]]
+        )
         return Inspected(output.logits, _cache_bytes(output))
 
-    def work(self, batch: Any) -> Work:
+    def work(self, batch: Batch) -> Work:
         """Count what a request does, in two short requests that run eagerly."""
         settings = copy.copy(self._eager)
         settings.max_new_tokens, settings.return_dict_in_generate = 1, True
         with ProductCounter(self._has_tf32) as prefill:
-            self._generate(batch, settings)
+            self._generate(batch.inputs, settings)
         settings.max_new_tokens, reads = 2, WeightReads(self._module)
         with cudnn_off(), reads:
-            output = self._generate(batch, settings, StoppingCriteriaList([_AfterEachToken(reads.end_token)]))
+            hooks = StoppingCriteriaList([_AfterEachToken(reads.end_token)])
+            output = self._generate(batch.inputs, settings, hooks)
         flops = None if prefill.unknown_products() else prefill.total.flops
         widest = 2 if self._spec.precision in HALF_TYPES else 8  # Autocast keeps the matrices that it casts.
         read = reads.of_second_token(widest)
         return Work(flops, read, prefill.macs_by_type, _cache_bytes(output), prefill.caveats())
 
-    def _generate(self, batch: Any, settings: Any, hooks: Any = None, **options: Any) -> Any:
+    def _generate(self, prompts: Prompts, settings: Any, hooks: Any = None, **options: Any) -> Any:
         try:
             with self._precision():
                 return self._module.generate(
-                    **batch.inputs, generation_config=settings, stopping_criteria=hooks, **options
+                    **prompts, generation_config=settings, stopping_criteria=hooks, **options
                 )
         except ValueError as error:
             if settings.cache_implementation and "cache" in str(error):
@@ -128,6 +107,10 @@ class Generation:
                     f"The model cannot use a static cache: {first_line(error, 200)}."
                 ) from error
             raise
+
+
+def _given_tokens(prompts: Prompts) -> int:
+    return prompts.get("decoder_input_ids", prompts["input_ids"]).shape[1]
 
 
 def _cache_bytes(output: Any) -> int:

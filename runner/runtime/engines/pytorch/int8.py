@@ -31,13 +31,13 @@ from runner.runtime.engines.conversion.flat_module import FlatModule, output_for
 from runner.runtime.engines.conversion.stages import Stages, refusing, versions
 from runner.runtime.engines.pytorch import steps
 from runner.runtime.engines.pytorch.int8_lowering import lowered
+from runner.runtime.engines.pytorch.weight_only import WEIGHTS_FILE
 from runner.runtime.hardware.host import int8_sums_saturate
 from runner.runtime.product_types import MacsByType, ProductCounter
 from runner.runtime.settings import autocast
 from runner.spec.run import RunSpec
 
 FILE = "model.pt2"
-WEIGHTS_FILE = "model.pt"
 REMEDY = "Try engine=onnxruntime."
 
 

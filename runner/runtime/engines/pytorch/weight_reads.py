@@ -42,7 +42,7 @@ class WeightReads(TorchDispatchMode):
         if self._is_routed or experts & self._read:
             return None
         read = (self._weights[address] for address in self._read)
-        return sum(each.numel() * min(each.element_size(), widest if each.ndim > 1 else 8) for each in read)
+        return sum(_bytes_read(each, widest) for each in read)
 
     def _called(self, layer: nn.Module, arguments: Any) -> None:
         if self._tokens == 1 and not isinstance(layer, nn.Embedding):
@@ -55,6 +55,19 @@ class WeightReads(TorchDispatchMode):
             if not (func.is_view or name in operator_families.GATHERS):
                 self._read |= set(map(_address, tensors(args))) & self._weights.keys()
         return func(*args, **(kwargs or {}))
+
+
+def _bytes_read(weight: Tensor, widest: int) -> int:
+    if hasattr(weight, "__tensor_flatten__"):
+        return stored_bytes(weight)
+    return weight.numel() * min(weight.element_size(), widest if weight.ndim > 1 else 8)
+
+
+def stored_bytes(weight: Any) -> int:
+    """A quantized weight gives the type that it stands for as its own, and holds the real tensors."""
+    if not hasattr(weight, "__tensor_flatten__"):
+        return weight.nbytes
+    return sum(stored_bytes(getattr(weight, name)) for name in weight.__tensor_flatten__()[0])
 
 
 def _address(tensor: Tensor) -> int:

@@ -3,9 +3,10 @@
 import statistics
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from runner.benchmarks.harness import arithmetic_types, output_checks
+from runner.benchmarks.generate import conversion, quality
+from runner.benchmarks.harness import arithmetic_types, inference, output_checks
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.benchmarks.harness.spoiled_steps import time_unspoiled
@@ -16,19 +17,17 @@ from runner.kinds.generate import GenerateSpec
 from runner.models.transformers import inputs, items, text
 from runner.result import Samples, Section, metrics, summary
 from runner.runtime import roofline
-from runner.runtime.engines.base import Step
+from runner.runtime.engines.generation import Generation, Work
 from runner.runtime.settings import HALF_TYPES, WEIGHT_TYPES
-
-if TYPE_CHECKING:
-    from runner.runtime.engines.pytorch.generation import Generation, Work
 
 
 @dataclass(frozen=True, kw_only=True)
 class GenerateStep(TimedStep):
     """One request: the prompt, and then every new token."""
 
-    forward: Step
-    generation: "Generation"
+    generation: Generation
+    original: Work | None
+    """If the model was converted or quantized: its work before that."""
     new_tokens: int
 
     def seconds(self, samples: Samples) -> float:
@@ -44,6 +43,24 @@ class GenerateStep(TimedStep):
         if self.new_tokens > 1:
             times["generate/tpot_ms"] = [statistics.fmean(each[1:]) for each in requests]
         return {name: Samples(seconds, samples.items, [], sum(seconds)) for name, seconds in times.items()}
+
+    def work(self, batch: Batch) -> Work:
+        """An engine's products are its own, and the useful FLOPs are the model's."""
+        own, original = self.generation.work(batch), self.original
+        if not original:
+            return own
+        weight_bytes = original.weight_bytes and own.weight_bytes
+        return own._replace(
+            prefill_flops=original.prefill_flops, weight_bytes=weight_bytes, caveats=original.caveats
+        )
+
+    def measure_quality(self, phase: Phase) -> Section:
+        found = quality.measure(phase.context, self.workload.network, self.generation, phase.section.model)
+        inference.return_freed_memory(phase)
+        return found
+
+    def score(self, phase: Phase, images: int) -> None:
+        phase.section.add(self.measure_quality(phase))
 
     def reset(self) -> None:
         self.generation.token_seconds.clear()
@@ -85,15 +102,17 @@ def load(phase: Phase) -> Workload:
 
 def build_step(phase: Phase, workload: Workload, batch: Batch) -> GenerateStep:
     context, new_tokens = phase.context, _asked(phase.context).new_tokens
-    generation = context.pytorch.generation(workload.network)
+    generation, original = conversion.prepare(phase, workload.network, batch)
     phase.new_tokens = new_tokens
     phase.warm_up(generation.step, [batch])
+    phase.engine_gpu_memory_mb = generation.own_gpu_memory_mb()
     return GenerateStep(
         workload=workload,
         step=generation.step,
         clock=context.device.latency_clock(),
-        forward=generation.inspect,
+        forward=None if context.spec.needs_export else generation.inspect,
         generation=generation,
+        original=original,
         new_tokens=new_tokens,
     )
 
@@ -119,7 +138,7 @@ def run(context: Context) -> Iterator[Section]:
     phase.note_if_cut_short(len(samples.seconds), asked.iterations, "requests")
     context.progress("generate: counting FLOPs and bytes", 0, None)
     logits, cache_bytes = generation.inspect(batch)
-    cache = f"{'no' if not cache_bytes else 'static' if generation.static_cache else 'dynamic'} KV cache"
+    cache = f"{generation.cache_kind if cache_bytes else 'no'} KV cache"
     on_average = " on average" if phase.shortest_batches else ""
     if spec.compile:
         cache += ", decoding compiled"
@@ -127,14 +146,18 @@ def run(context: Context) -> Iterator[Section]:
         f"new tokens over the whole request: {phase.tokens:,.0f} in{on_average}, {asked.new_tokens:,} out, "
         f"greedy, {cache}{context.engine.scope_suffix(inference=False)}"
     )
-    output_checks.check_values(phase, logits)
-    arithmetic_types.record(phase, (work := generation.work(batch)).macs_by_type)
+    work = timed.work(batch)
+    if not spec.needs_export:
+        output_checks.check_values(phase, logits)
+        arithmetic_types.record(phase, work.macs_by_type)
     if (
         in_force := section.environment.get("precision", precision)
     ) != precision and in_force in WEIGHT_TYPES:
         roof = roofline.ceilings(context.device, in_force, spec.roofline, section.notes.append)
     _record_shares(phase, timed, work, cache_bytes, roof)
     yield section
+    del logits
+    yield timed.measure_quality(phase)
 
 
 def _asked(context: Context) -> GenerateSpec:
@@ -160,7 +183,7 @@ def _record_times(phase: Phase, timed: GenerateStep, samples: Samples) -> None:
 
 
 def _record_shares(
-    phase: Phase, timed: GenerateStep, work: "Work", cache_bytes: int, roof: roofline.Ceilings
+    phase: Phase, timed: GenerateStep, work: Work, cache_bytes: int, roof: roofline.Ceilings
 ) -> None:
     """Record the KV cache's size, prefill's share of the compute ceiling, and decoding's of the bandwidth."""
     section = phase.section
@@ -177,16 +200,21 @@ def _record_shares(
     if work.prefill_flops is not None:
         prefill = work.prefill_flops / 1e6 / section.metrics["generate/ttft_ms"]
         phase.record(prefill_gflop_per_s=prefill)
-        has_one_ceiling = "+" not in section.environment.get("precision", "")
-        if has_one_ceiling and not (work.caveats or roof.contended):
+        is_its_ceiling = section.environment.get("precision", roof.precision) == roof.precision
+        if is_its_ceiling and not (
+            work.caveats or roof.contended or "precision_unobserved" in section.environment
+        ):
             phase.record(prefill_compute_share=prefill / roof.gflop_per_s)
     if "generate/tpot_ms" not in section.metrics:
         return
     if work.weight_bytes is None:
         section.notes.append("generate: no share of the bandwidth, as the experts that a token reads vary.")
         return
-    cache_read = cache_bytes if timed.generation.static_cache else (work.first_cache_bytes + cache_bytes) / 2
-    decoding = (work.weight_bytes + cache_read) / 1e6 / section.metrics["generate/tpot_ms"]
+    is_read_whole = timed.generation.cache_kind == "static"
+    cache_read = cache_bytes if is_read_whole else (work.first_cache_bytes + cache_bytes) / 2
+    decoding = (
+        (work.weight_bytes + work.cache_share_read * cache_read) / 1e6 / section.metrics["generate/tpot_ms"]
+    )
     phase.record(decode_gb_per_s=decoding)
     if roof.contended:
         return

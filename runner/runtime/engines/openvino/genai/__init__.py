@@ -1,0 +1,1 @@
+"""Text generation in OpenVINO GenAI, on a CPU."""
