@@ -136,6 +136,6 @@ def test_a_sweep_its_report_and_ab_show_the_divergence(tmp_path, ready_store, la
     sides = "weights_dtype=fp32", "weights_dtype=bf16"
     for done in (
         command(tmp_path, "compare", "outputs/sweep/0", "outputs/sweep/1"),
-        command(tmp_path, "ab", *own, *sides, "--budget=1"),
+        command(tmp_path, "ab", *sides, *own, "--budget=1"),
     ):
         assert f"B has a KL divergence of {shown}" in " ".join(done.stdout.split()), done.stderr
