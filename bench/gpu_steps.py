@@ -1,5 +1,6 @@
 """The steps of `make gpu`, the most valuable first."""
 
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -56,9 +57,10 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         "benchmark.max_batch=8",
         "budget_s=4",
     ]
+    script = [sys.executable, str(ROOT / "bench/gpu_script.py"), *small("--batch-size=2", "--side=32")]
     plan = {
-        "main": Step(55, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
-        "tests": Step(110, [*pytest, "-m", "gpu", str(ROOT / "tests")]),
+        "main": Step(50, ["-m", "runner", "model=vgg16_ssd", "gpu=0", *few_images, place("run", "main")]),
+        "tests": Step(100, [*pytest, "-m", "gpu", str(ROOT / "tests")]),
         "caffe_reference": Step(35, sweep("caffe_reference", "experiment=caffe_reference", *few_images)),
         "detectors": Step(
             25, sweep("detectors", f"model={DETECTORS}", "benchmark=latency", "budget_s=1.5", *few_steps)
@@ -67,7 +69,7 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         "layers": Step(20, sweep("layers", *layers, *few_steps)),
         "memory": Step(10, sweep("memory", *memory, *small("batch_size=2", "model.input_size=[3,32,32]"))),
         "harness": Step(
-            30,
+            20,
             [
                 "-m",
                 "bench.harness",
@@ -80,6 +82,7 @@ def steps(folder: Path, rehearsal: bool = False) -> dict[str, Step]:
         "serve": Step(
             15, sweep("serve", *serve, *small("model.input_size=[3,32,32]", "benchmark.max_batch=2"))
         ),
+        "script": Step(25, [*sweep("script", "budget_s=2"), "--", *script]),
         "tune_latency": Step(140, tune("latency", 135)),
         "tune_train": Step(305, tune("train", 300)),
         "report": Step(10, ["-m", "runner", "report", str(folder), "-o", str(folder / "report.html")]),

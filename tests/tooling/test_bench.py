@@ -13,6 +13,7 @@ from bench.gpu_steps import Step, steps
 from bench.gpu_summary import beside_the_k40, summary
 from runner import cli
 from runner.config import compose
+from runner.config.script_command import expanded
 from runner.result import store
 from runner.spec import validation
 from tests.fakes import Time
@@ -28,7 +29,7 @@ def test_the_main_command_is_first_and_every_run_is_valid(tmp_path, monkeypatch,
     plan = steps(tmp_path / "a folder, named oddly", rehearsal)
     assert next(iter(plan.values())).arguments[:4] == ["-m", "runner", "model=vgg16_ssd", "gpu=0"]
     runs = [each[2:] for _, each in plan.values() if each[:2] == ["-m", "runner"] and each[2] != "report"]
-    assert [len(compose.plan(each).jobs) for each in runs] == [1, 2, 4, 1, 2, 1]
+    assert [len(compose.plan(expanded(each)).jobs) for each in runs] == [1, 2, 4, 1, 2, 1, 1]
 
 
 def test_the_steps_keep_to_eight_minutes_however_long_they_take(tmp_path, monkeypatch):
@@ -79,7 +80,7 @@ def test_the_k40_s_figures_stand_beside_the_matching_run(tmp_path):
 def test_bench_runs_every_benchmark_and_reports_a_missing_peer_as_skipped(monkeypatch, capfd):
     helpers = {"__init__", "__main__", "common", "other_work", "planted_script", "workloads"}
     helpers |= {"loadgen_search", "planted_history", "planted_service"}
-    helpers |= {"gpu", "gpu_kit", "gpu_name", "gpu_steps", "gpu_summary"}
+    helpers |= {"gpu", "gpu_kit", "gpu_name", "gpu_script", "gpu_steps", "gpu_summary"}
     assert {file.stem for file in Path(ROOT, "bench").glob("*.py")} - helpers == set(bench.NAMES)
     monkeypatch.setenv("CAFFE_PREFIX", "nowhere")
     monkeypatch.setattr(sys, "argv", ["bench", "caffe_time"])
