@@ -47,13 +47,14 @@ def test_a_model_with_a_largest_batch_of_its_own_ends_the_search():
 
 @pytest.mark.slow
 def test_on_a_cpu_the_largest_batch_keeps_to_the_limit_and_a_larger_one_is_explained(tmp_path, ready_store):
+    """The libraries take over 500 MB. With little more than that, the heap's slack would decide what fits."""
     step = *WIDE, "+model.args.blocks=1", "gpu=cpu", "benchmark=latency", "benchmark.iterations=2"
-    step += "warmup.iterations=1", "warmup.seconds=0", "memory_limit_gb=0.6", "ranking=false"
+    step += "warmup.iterations=1", "warmup.seconds=0", "memory_limit_gb=0.9", "ranking=false"
     assert command(tmp_path, "-m", *step, "batch_size=max,1000000").returncode == 1
     largest, too_big = results_in(tmp_path)
     metrics = largest["metrics"]
-    assert 400 < metrics["latency/peak_memory_mb"] <= 600 and metrics["latency/batch_size"] > 1000
-    assert "the largest batch that runs in memory_limit_gb=0.6" in largest["notes"][0]
+    assert 600 < metrics["latency/peak_memory_mb"] <= 900 and metrics["latency/batch_size"] > 1000
+    assert "the largest batch that runs in memory_limit_gb=0.9" in largest["notes"][0]
     assert too_big["status"] == "oom" and re.search(r"batch 1,000,000 need [\d,]+ MB", too_big["error"])
     advised = int(too_big["error"].rpartition("batch_size=")[2].split()[0])
     assert 0.2 < advised / metrics["latency/batch_size"] <= 1
