@@ -79,7 +79,11 @@ def test_the_list_has_what_a_worker_imports_at_the_projects_own_versions():
         "huggingface_hub",
         "onnx",
         "onnxruntime",
+        "onnxruntime_genai",
         "openvino",
+        "openvino_genai",
+        "openvino_tokenizers",
+        "tokenizers",
         "nncf",
         "torchao",
     }

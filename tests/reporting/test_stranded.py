@@ -59,10 +59,10 @@ def test_one_refused_result_does_not_block_the_later_ones(here, monkeypatch, cap
     saved(here, name="small")
     real = __import__("mlflow").MlflowClient.log_artifact
 
-    def log_artifact(self, run_id, path):
+    def log_artifact(self, run_id, path, *folder):
         if large.id in path:
             raise OSError("too large")
-        real(self, run_id, path)
+        real(self, run_id, path, *folder)
 
     with monkeypatch.context() as patch:
         patch.setattr("mlflow.MlflowClient.log_artifact", log_artifact)

@@ -1,5 +1,7 @@
 """Both kinds of device keep to the same contract, and nothing else asks which kind it has."""
 
+import re
+
 import pytest
 import torch
 
@@ -34,6 +36,5 @@ def test_its_flags_agree_with_what_it_offers(device):
 
 
 def test_no_source_branches_on_cuda():
-    assert [
-        file.name for file in (ROOT / "runner").rglob("*.py") if "is_cuda" in file.read_text("utf-8")
-    ] == []
+    sources = {file: file.read_text("utf-8") for file in (ROOT / "runner").rglob("*.py")}
+    assert [name for name, text in sources.items() if re.search(r"\bis_cuda\b", text)] == []

@@ -43,9 +43,11 @@ class OnnxRuntimeEngine(FileEngine):
         providers.choose(self.spec, self.device)
 
     def generation(self, network: Network, request: InferenceRequest) -> Generation:
-        from runner.runtime.engines.onnxruntime.genai.generation import GenAiGeneration  # An optional extra.
+        from runner.runtime.engines.onnxruntime.genai.generation import (
+            OnnxRuntimeGeneration,
+        )  # An optional extra.
 
-        return GenAiGeneration(network, request, self.spec, self.device)
+        return OnnxRuntimeGeneration(network, request, self.spec, self.device)
 
     @property
     def _provider(self) -> str:

@@ -41,9 +41,9 @@ class OpenVinoEngine(FileEngine):
 
     def generation(self, network: Network, request: InferenceRequest) -> Generation:
         self.check()
-        from runner.runtime.engines.openvino.genai.generation import GenAiGeneration  # An optional extra.
+        from runner.runtime.engines.openvino.genai.generation import OpenVinoGeneration  # An optional extra.
 
-        return GenAiGeneration(network, request, self.spec)
+        return OpenVinoGeneration(network, request, self.spec)
 
     def convert(
         self, file: ExportedFile, stages: Stages, method: str | None, calibration: CalibrationSet

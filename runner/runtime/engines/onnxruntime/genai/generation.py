@@ -31,7 +31,7 @@ INSTALL = (
 )
 
 
-class GenAiGeneration(Generation):
+class OnnxRuntimeGeneration(Generation):
     """Each request has a `Generator` of its own, so none finds an earlier one's cache."""
 
     def __init__(self, network: Network, request: InferenceRequest, spec: RunSpec, device: Device) -> None:

@@ -31,7 +31,7 @@ LARGEST_SHORTFALL = 0.1
 """How far below the top logit rounding may put the chosen tokens, on average, in standard deviations."""
 
 
-class GenAiGeneration(Generation):
+class OpenVinoGeneration(Generation):
     """Times the pipeline. The logits and the labels come from the same file, compiled a second time."""
 
     def __init__(self, network: Network, request: InferenceRequest, spec: RunSpec) -> None:
