@@ -15,7 +15,7 @@ from runner.config.conflicts import conflict
 from runner.errors import MissingExtra, Unsupported
 from runner.reporting import settings
 from runner.runtime.devices import select
-from runner.runtime.hardware.host import cpu_has
+from runner.runtime.hardware.host import cpu_flags, cpu_has
 from runner.spec import extras
 from tests.engines.language_models import PASSAGES, REQUEST, greedy, ids_of, saved, untrained
 from tests.support import child_environ, codes, make_result, run_spec
@@ -106,7 +106,7 @@ def test_a_quantized_run_is_named_by_its_weights_and_reads_their_bytes(
 
 
 def test_openvino_in_bf16_reads_two_bytes_a_weight_or_is_refused(llama):
-    if not cpu_has("bf16"):
+    if not cpu_has("bf16") and "avx512f" not in cpu_flags():  # With AVX-512, OpenVINO emulates it.
         with pytest.raises(Unsupported, match="no bf16 on this CPU"):
             llama("engine=openvino", "precision=bf16")
         return
