@@ -8,7 +8,7 @@ import json
 import statistics
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +25,8 @@ from runner.spec.extras import disable_telemetry
 MODEL = [*model(LARGER), "model.pretrained=true", "gpu=cpu"]
 NEW_TOKENS, LOOP_S = 32, 40
 EXACT = {"INFERENCE_PRECISION_HINT": "f32", "KV_CACHE_PRECISION": "f32"}
-Logits = Callable[[list[int]], np.ndarray]
+Logits = Callable[[list[list[int]]], Iterator[np.ndarray]]
+"""Is given a prompt and then each later token, and yields the logits after each."""
 
 
 def onnxruntime_loop(folder: Path, ids: np.ndarray) -> Timer:
@@ -120,10 +121,18 @@ def onnxruntime_logits(folder: Path) -> Logits:
     import onnxruntime
 
     session = onnxruntime.InferenceSession(folder / "model.onnx")
-    empty = {each.name: np.zeros((1, 3, 0, 64), np.float32) for each in session.get_inputs()[2:]}
-    return lambda ids: session.run(
-        ["logits"], {"input_ids": [ids], "attention_mask": [[1] * len(ids)]} | empty
-    )[0][0]
+    past = [each.name for each in session.get_inputs()[2:]]
+    outputs = ["logits", *(name.replace("past_key_values", "present") for name in past)]
+
+    def logits(parts: list[list[int]]) -> Iterator[np.ndarray]:
+        cache, length = [np.zeros((1, 3, 0, 64), np.float32)] * len(past), 0
+        for ids in parts:
+            length += len(ids)
+            inputs = {"input_ids": [ids], "attention_mask": [[1] * length]}
+            found, *cache = session.run(outputs, inputs | dict(zip(past, cache, strict=True)))
+            yield found[0, -1]
+
+    return logits
 
 
 def openvino_logits(folder: Path) -> Logits:
@@ -131,20 +140,18 @@ def openvino_logits(folder: Path) -> Logits:
 
     compiled = openvino.compile_model(folder / "openvino_model.xml", "CPU", EXACT)
 
-    def logits(ids: list[int]) -> np.ndarray:
-        inputs = [
-            np.array([ids]),
-            np.ones((1, len(ids)), int),
-            np.arange(len(ids))[None],
-            np.zeros(1, np.int32),
-        ]
-        return compiled.create_infer_request().infer(inputs)["logits"][0]
+    def logits(parts: list[list[int]]) -> Iterator[np.ndarray]:
+        request, length = compiled.create_infer_request(), 0
+        for ids in parts:
+            positions = np.arange(length, length := length + len(ids))[None]
+            inputs = [np.array([ids]), np.ones((1, length), int), positions, np.zeros(1, np.int32)]
+            yield request.infer(inputs)["logits"][0, -1]
 
     return logits
 
 
 def divergence() -> list[bool]:
-    """The other side runs each passage in one pass, without the generation library."""
+    """The other side decodes in the plain engine, without the generation library."""
     from transformers import AutoModelForCausalLM, AutoTokenizer
 
     fp32, met = AutoModelForCausalLM.from_pretrained(LARGER, dtype=torch.float32), []
@@ -160,12 +167,13 @@ def divergence() -> list[bool]:
             found = json.loads(Path(f"{engine}-{kind}/result.json").read_bytes())
             logits, each_token = load(Path(found["environment"]["engine_files"][0]).parent), []
             for ids, wanted in zip(passages, expected, strict=True):
-                p, q = (special.softmax(each[31:-1].astype(float), 1) for each in (wanted, logits(ids[:64])))
+                decoded = np.array(list(logits([ids[:32], *([token] for token in ids[32:63])])))
+                p, q = (special.softmax(each.astype(float), 1) for each in (wanted[31:-1], decoded))
                 each_token += stats.entropy(p, q, axis=1).tolist()
             ours, theirs = found["metrics"][quality.KL], statistics.fmean(each_token)
             figures = f"{ours:.5f}, with {found['metrics'][quality.AGREEMENT]:.1%} equal top tokens"
-            subject, is_met = f"KL divergence, {engine} in {kind}", abs(ours / theirs - 1) <= 0.02
-            met.append(row(subject, figures, f"SciPy {theirs:.5f}", "within 2%", is_met))
+            subject, is_met = f"KL divergence, {engine} in {kind}", abs(ours / theirs - 1) <= 0.001
+            met.append(row(subject, figures, f"SciPy {theirs:.5f}", "within 0.1%", is_met))
     return met
 
 
