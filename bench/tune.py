@@ -4,6 +4,7 @@ import json
 import sys
 
 from bench.common import command, exit_status, parser, row, scratch
+from runner.formats import counted
 from runner.runtime.hardware.inventory import installed_gpus
 
 ON_CPU = {"test": 1.25}
@@ -24,7 +25,7 @@ def tuned(benchmark: str, target: float, budget_s: float, overrides: list[str]) 
             f"{gain:.2f}x ({1 / each['high']:.2f} to {1 / each['low']:.2f}) with "
             f"`{' '.join(found['overrides'])}`"
         )
-    figures += f"; {len(found['trials'])} trials in {seconds:.0f} s"
+    figures += f"; {counted(len(found['trials']), 'trial')} in {seconds:.0f} s"
     good = gain >= target and seconds <= budget_s
     return row(f"`tune` on ResNet-50: {benchmark}", figures, "", f"{target:g}x in {budget_s:g} s", good)
 
