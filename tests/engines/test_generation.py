@@ -1,6 +1,7 @@
 """`benchmark=generate` in ONNX Runtime GenAI and OpenVINO GenAI, and with torchao's quantized weights."""
 
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -12,6 +13,7 @@ from runner.benchmarks import generate
 from runner.benchmarks.harness.context import Context
 from runner.benchmarks.harness.phase import Phase
 from runner.config.conflicts import conflict
+from runner.data.loaders import tokenizing
 from runner.errors import MissingExtra, Unsupported
 from runner.reporting import settings
 from runner.runtime.devices import select
@@ -158,6 +160,29 @@ def test_a_users_own_layer_is_traced_or_refused_and_needs_no_tokenizer(run):
     assert "no tokenizer" in found.scopes["generate/kl_divergence"]
     with pytest.raises(Unsupported, match="would leave out the code of Doubled"):
         run(*own, "engine=onnxruntime")
+
+
+def steered():
+    strength = float(os.environ["STEERING"])
+    (model := untrained("llama")).model.norm.register_forward_hook(lambda _, inputs, out: out + strength)
+    return model
+
+
+def test_the_same_weights_with_other_behaviour_are_converted_anew(run, monkeypatch):
+    for strength in ("0", "0.3"):
+        monkeypatch.setenv("STEERING", strength)
+        found = run("model=custom", f"model.target={__name__}.steered", *REQUEST, "engine=openvino")
+        assert found.metrics["engine/output_error"] < 1e-5
+
+
+def test_an_edited_tokenizer_reaches_the_converted_folder(run, tmp_path):
+    own = *saved(untrained("llama"), tmp_path / "m"), "engine=onnxruntime", NO_QUALITY
+    run(*own)
+    path = tmp_path / "m/tokenizer.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"normalizer": {"type": "Lowercase"}}))
+    tokenizing.tokenizer.cache_clear()  # A real run has a new process.
+    converted = Path(run(*own).environment["engine_files"][0]).with_name("tokenizer.json")
+    assert json.loads(converted.read_text())["normalizer"] == {"type": "Lowercase"}
 
 
 def quantized_by_its_owner():

@@ -8,13 +8,15 @@ from typing import Any
 import torch
 from torch import Tensor
 
+from runner import scratch
 from runner.data.loaders import tokenizing
 from runner.errors import InputError, Unsupported
 from runner.models.network import Network
 from runner.result import arithmetic
+from runner.runtime import model_code
 from runner.runtime.engines.conversion.export import record_files
 from runner.runtime.engines.conversion.stages import Stages, versions
-from runner.runtime.engines.conversion.trace import values_digest
+from runner.runtime.engines.conversion.trace import trace, values_digest
 from runner.runtime.torch_flags import tf32_allowed
 from runner.spec.run import RunSpec
 
@@ -36,9 +38,16 @@ def identity(network: Network, stages: Stages) -> list[object]:
         [type(each).__qualname__ for each in module.modules()],
         module.config.to_json_string(),
         module.generation_config.to_json_string(),
-        stages.request.section.environment.get("model_code"),
+        model_code.identity(stages.spec.model),
+        stages.spec.model.runs_users_code and stages.spec.engine != "torch" and _operators(network),
         versions("torch", "transformers"),
     ]
+
+
+def _operators(network: Network) -> str:
+    """A hook or a patched method may depend on anything, and shows only when it runs."""
+    ids = torch.ones(1, CHECKED_PROMPT, dtype=torch.long, device=next(network.module.parameters()).device)
+    return trace(network, {"input_ids": ids, "attention_mask": torch.ones_like(ids)}).digest
 
 
 def tokenizer(spec: RunSpec) -> Any:
@@ -49,8 +58,12 @@ def tokenizer(spec: RunSpec) -> Any:
         return None
 
 
-def tokenizer_identity(found: Any) -> object:
-    return found and [sorted(found.get_vocab().items()), found.chat_template, found.all_special_ids]
+def tokenizer_identity(found: Any) -> str | None:
+    if not found:
+        return None
+    with scratch.folder() as folder:
+        found.save_pretrained(folder)
+        return model_code.digest(sorted(filter(Path.is_file, folder.rglob("*"))))
 
 
 def require_fp32_decoder(network: Network, library: str) -> None:
@@ -96,10 +109,10 @@ def require_same_logits(module: Any, converted: Callable[[Tensor, int], Tensor],
 
 
 def limit_length(stages: Stages, length: int, limit: int, why: str) -> None:
-    """For a converted model that is its original only up to `limit` tokens. `length` is a request's."""
+    """For a conversion that may differ from its model beyond `limit` tokens. `length` is a request's."""
     if length > limit:
         raise Unsupported(
-            f"{why}, so it is right only up to {limit:,} tokens, and a request has {length:,}. "
+            f"{why}, so it is trusted only up to {limit:,} tokens, and a request has {length:,}. "
             "Try another engine."
         )
     stages.request.section.environment["engine_max_length"] = limit

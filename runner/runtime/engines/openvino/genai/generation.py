@@ -38,7 +38,7 @@ class OpenVinoGeneration(Generation):
         super().__init__(network.module, spec)
         stages, prompts = Stages(spec, request, can_fork=True), request.batches[0].inputs
         if limit := stateful.longest_traced(network.module):
-            why = f"The trace for {LIBRARY} has the rotary embedding of short texts"
+            why = f"The trace for {LIBRARY} may keep the rotary embedding of short texts"
             language_model.limit_length(stages, prompts["input_ids"].shape[1] + self.new_tokens, limit, why)
         self._folder = converting.convert(network, stages)
         # Left alone, it keeps the KV cache in 8 bits.

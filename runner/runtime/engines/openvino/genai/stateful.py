@@ -63,7 +63,7 @@ def convert(model: Any) -> Any:
 
 
 def longest_traced(model: Any) -> int | None:
-    """Return the length beyond which the model changes its rotary embedding, as no trace does."""
+    """Return the length beyond which the model changes its rotary embedding. A trace may not."""
     settings = getattr(model.config.get_text_config(), "rope_parameters", None) or {}
     return (
         settings.get("original_max_position_embeddings") if settings.get("rope_type") == "longrope" else None
