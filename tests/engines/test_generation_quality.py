@@ -1,6 +1,7 @@
 """A run's KL divergence from fp32, against computations that share no code with Runner's."""
 
 import copy
+import functools
 import json
 import math
 from pathlib import Path
@@ -115,16 +116,47 @@ def in_bf16():
     return untrained("llama").bfloat16()
 
 
+def pruned_at_random():
+    (model := untrained("llama")).lm_head.weight.data *= torch.tensor(
+        np.random.default_rng().random(64) > 0.2
+    )
+    return model
+
+
+base = functools.cache(lambda: untrained("llama"))
+
+
+def around_one_base():
+    return copy.copy(base())
+
+
 @slow
-def test_a_model_that_is_never_in_fp32_is_not_compared_with_itself(run, language_model, tmp_path):
+@pytest.mark.parametrize(
+    ("target", "setting", "reason"),
+    [
+        ("in_bf16", "precision=fp32", "returns bf16 weights"),
+        ("pruned_at_random", "precision=bf16", "returns other weights at each call"),
+        ("around_one_base", "weights_dtype=bf16", "shares its weights between calls"),
+    ],
+)
+def test_a_model_that_cannot_be_built_again_in_fp32_gets_no_figure(
+    run, language_model, tmp_path, target, setting, reason
+):
     (tmp_path / "texts.txt").write_text(PASSAGES[0][:40])
     data = (
         "dataset=text",
         f"dataset.path='{tmp_path}/texts.txt'",
         f"dataset.tokenizer='{language_model.folder}'",
     )
-    found = run("model=custom", f"model.target={__name__}.in_bf16", *REQUEST, *data)
-    assert KL not in found.metrics and "returns bf16 weights" in found.scopes[KL]
+    found = run("model=custom", f"model.target={__name__}.{target}", *REQUEST, *data, setting)
+    assert KL not in found.metrics and reason in found.scopes[KL]
+
+
+@slow
+def test_a_conversion_is_scored_only_up_to_the_length_that_it_serves(run, language_model, tmp_path):
+    (model := untrained("mistral", sliding_window=20)).load_state_dict(language_model.model.state_dict())
+    found = run(*saved(model, tmp_path / "m"), "engine=onnxruntime", "benchmark.quality_tokens=64")
+    assert found.environment["engine_max_length"] == 20 and found.metrics[KL] < 1e-9
 
 
 @slow

@@ -55,7 +55,7 @@ class GenerateStep(TimedStep):
         )
 
     def measure_quality(self, phase: Phase) -> Section:
-        found = quality.measure(phase.context, self.workload.network, self.generation, phase.section.model)
+        found = quality.measure(phase.context, self.workload.network, self.generation, phase.section)
         inference.return_freed_memory(phase)
         return found
 

@@ -1,4 +1,4 @@
-"""Choose the texts on which a run is compared with fp32. They depend on no setting that changes the speed."""
+"""Choose the texts on which a run is compared with fp32."""
 
 import math
 from collections.abc import Sequence
@@ -22,8 +22,13 @@ class Passage(NamedTuple):
     tokens: list[int]
 
 
-def choose(spec: RunSpec, wanted: int, limit: int | None) -> tuple[list[Passage], str]:
-    """Return passages with up to `wanted` scored tokens in all, and their source. `limit` is the model's."""
+def choose(
+    spec: RunSpec, wanted: int, limit: int | None, engine_limit: int | None
+) -> tuple[list[Passage], str]:
+    """Return passages with up to `wanted` scored tokens in all, and their source.
+
+    `limit` is the most tokens that the model takes, and `engine_limit` the most that its conversion does.
+    """
     texts: Sequence[Sequence[int]]
     if spec.dataset.kind == "text":
         path, length = (
@@ -39,7 +44,7 @@ def choose(spec: RunSpec, wanted: int, limit: int | None) -> tuple[list[Passage]
         )
         texts, source = [each[:limit] for each in read["input_ids"]], "the built-in text"
     most, chosen = max(SCORED_TOKENS, math.ceil(wanted / len(texts))), []
-    for text in texts:
+    for text in (each[:engine_limit] for each in texts):
         if wanted and (split := min(PROMPT_TOKENS, len(text) // 2)):
             chosen.append(Passage(list(text[:split]), list(text[split : split + min(most, wanted)])))
             wanted -= len(chosen[-1].tokens)

@@ -19,6 +19,7 @@ from runner.models.transformers import text
 from runner.result import Section, quality
 from runner.runtime.devices import Device
 from runner.runtime.devices.cpu import CpuDevice
+from runner.runtime.engines.conversion.trace import values_digest
 from runner.runtime.engines.generation import Generation, Prompts
 from runner.runtime.torch_flags import compiler_off, cudnn_off, tf32_allowed
 
@@ -32,19 +33,19 @@ class NoQuality(Exception):
     """Why the run cannot be compared with fp32."""
 
 
-def measure(context: Context, network: Network, generation: Generation, model: dict[str, Any]) -> Section:
-    """Return the figures, or else why there are none. `model` is the run's description of its network."""
-    if quality.is_reference(context.spec.model_dump(), model):
+def measure(context: Context, network: Network, generation: Generation, run: Section) -> Section:
+    """Return the figures, or else why there are none. `run` describes the network and its engine."""
+    if quality.is_reference(context.spec.model_dump(), run.model):
         return Section()
     try:
-        return _measure(context, network, generation, model["total_parameters"])
+        return _measure(context, network, generation, run)
     except NoQuality as reason:
         return Section(scopes={quality.KL: str(reason)})
     finally:
         generation.release()
 
 
-def _measure(context: Context, network: Network, generation: Generation, parameters: int) -> Section:
+def _measure(context: Context, network: Network, generation: Generation, run: Section) -> Section:
     spec = context.spec
     assert isinstance(spec.benchmark, GenerateSpec)
     if not spec.benchmark.quality_tokens:
@@ -53,10 +54,13 @@ def _measure(context: Context, network: Network, generation: Generation, paramet
         raise NoQuality(RANDOM if not getattr(spec.model, "pretrained", False) else "some weights are random")
     if not spec.tokenizer:
         raise NoQuality("the model comes with no tokenizer. Pass dataset=text, with dataset.tokenizer")
-    reference = _reference(context, network, parameters)
+    reference = _reference(context, network, run.model["total_parameters"])
     try:
         chosen, source = passages.choose(
-            spec, spec.benchmark.quality_tokens, text.max_length(reference.config, reference)
+            spec,
+            spec.benchmark.quality_tokens,
+            text.max_length(reference.config, reference),
+            run.environment.get("engine_max_length"),
         )
     except InputError as error:
         raise NoQuality("the model has no tokenizer. Pass dataset=text, with dataset.tokenizer") from error
@@ -101,12 +105,16 @@ def _reference(context: Context, network: Network, parameters: int) -> Any:
         Section(),
     )
     module = plain.network(described, inference=True).module
-    if module is network.module:
-        raise NoQuality(
-            "model.target returns the same module at every call, so there is no second one in fp32"
-        )
+    if not set(module.parameters()).isdisjoint(network.module.parameters()):
+        raise NoQuality("model.target shares its weights between calls, so there is no second model in fp32")
     if stored := described.model.get("weight_type"):
         raise NoQuality(f"model.target returns {stored} weights, so there is no fp32 model to compare with")
+    if context.spec.model.runs_users_code:
+        first = values_digest(list(module.parameters()))
+        del module
+        module = plain.network(Section(), inference=True).module
+        if values_digest(list(module.parameters())) != first:
+            raise NoQuality("model.target returns other weights at each call. Seed what it draws at random")
     return module.eval()
 
 
