@@ -26,12 +26,16 @@ def percentage(text: str) -> float:
 
 def metric(name: str) -> str:
     """Accept the name of a metric of which more is better or worse."""
-    from runner.result import metrics
+    from runner.result import metrics, quality
 
     if not (found := catalogue.find(name)) or "*" in name or metrics.is_interval_end(name):
         known = [each.name for each in catalogue.metrics() if each.better and "*" not in each.name]
         near = next((f" Did you mean '{each}'?" for each in known if name in each), suggest(name, known))
         raise argparse.ArgumentTypeError(f"there is no metric {name!r}.{near}")
+    if name in quality.METRICS:
+        raise argparse.ArgumentTypeError(
+            f"{name} is shown beside every verdict, and gets none of its own. To limit it, use tune --max-kl"
+        )
     if not found.better:
         raise argparse.ArgumentTypeError(f"{name} describes a run, so neither more nor less of it is better")
     return name

@@ -46,6 +46,7 @@ def rows(results: list[Result], rankings: Sequence[Ranking] = ()) -> list[Row]:
     columns += present(names(Use.COLUMN | Use.ACCURACY | Use.SWEEP_CSV), results)
     columns += present([*(f"{name}/{price.COST}" for name in kinds.every()), "engine/cosine"], results)
     columns += present([f"{name}{end}" for name in quality.METRICS for end in ("_low", "_high")], results)
+    columns += present(["generate/quality_tokens"], results)
     if any(accuracy.of(r, name).cut for r in results for name in present(ACCURACY, [r])):
         ends = [f"{name}{end}" for name in ACCURACY for end in ("_low", "_high")]
         columns += present(
@@ -165,11 +166,19 @@ def _notes(results: Sequence[Result], rankings: Sequence[Ranking]) -> str:
 
 def quality_note(results: Sequence[Result]) -> str:
     """Say what the jobs' KL divergence was measured on, or why they have none."""
-    scopes = {r.scopes[quality.KL]: quality.KL in r.metrics for r in results if quality.KL in r.scopes}
-    return " ".join(
-        f"KL divergence is {scope}." if has_one else f"Some jobs have no KL divergence: {scope}."
-        for scope, has_one in scopes.items()
-    )
+    by_text = dict[str, list[Result]]()
+    for result in (each for each in results if quality.KL in each.metrics):
+        by_text.setdefault(quality.text_scored(result), []).append(result)
+    if len(by_text) > 1:
+        notes = ["KL divergence was measured on different texts, and compares only within each."]
+        notes += [
+            f"For {first_few([each.name for each in jobs], 5)} it is {jobs[0].scopes[quality.KL]}."
+            for jobs in by_text.values()
+        ]
+    else:
+        notes = [f"KL divergence is {jobs[0].scopes[quality.KL]}." for jobs in by_text.values()]
+    reasons = dict.fromkeys(r.scopes.get(quality.KL) for r in results if quality.KL not in r.metrics)
+    return " ".join([*notes, *(f"Some jobs have no KL divergence: {each}." for each in reasons if each)])
 
 
 def lengths_note(results: Sequence[Result]) -> str:

@@ -35,3 +35,10 @@ def describe(result: Result) -> str:
         f"{metrics[AGREEMENT]:.1%} of the time, and a perplexity of {number(metrics[PERPLEXITY], 4)} against "
         f"{number(metrics[FP32_PERPLEXITY], 4)}"
     )
+
+
+def text_scored(result: Result) -> str:
+    """Identify the tokens that a run was scored on. Only figures on the same ones compare."""
+    dataset = result.config.get("dataset") or {}
+    sample = [dataset, result.config.get("seed")] if dataset.get("kind") == "text" else []
+    return repr([result.scopes[KL], sample])

@@ -40,8 +40,11 @@ def notes(comparisons: Iterable[Comparison]) -> list[str]:
 def quality_notes(a: Result, b: Result, case: str = "") -> list[str]:
     """Say what a side loses in accuracy or quality. It scores itself against fp32, whatever is timed."""
     opening = case and f"{case}: "
-    return [
+    notes = [
         f"{opening}{name} {loss}."
         for name, side in (("A", a), ("B", b))
         if (loss := describe_drop(side) if DROP in side.metrics else quality.describe(side))
     ]
+    if len({quality.text_scored(side) for side in (a, b) if quality.KL in side.metrics}) > 1:
+        notes.append(f"{opening}They were scored on different texts, so those figures do not compare.")
+    return notes

@@ -1,5 +1,6 @@
 """Summarise a finished search, as metrics and as a sentence."""
 
+import json
 import math
 from dataclasses import dataclass
 
@@ -89,12 +90,13 @@ def _how_to_load(winner: Result) -> str:
     environment = winner.environment
     threads = environment["threads"]
     if environment["engine"] == "onnxruntime":
-        on_cpu = (
-            f" Set intra_op_num_threads to {threads} in its genai_config.json."
-            if environment["device"] == "cpu"
-            else ""
+        on_cpu = {"decoder": {"session_options": {"intra_op_num_threads": threads}}}
+        overlay = {"model": {"pad_token_id": -1} | (on_cpu if environment["device"] == "cpu" else {})}
+        return (
+            "Load the folder with config = onnxruntime_genai.Config(FOLDER); "
+            f"config.overlay('{json.dumps(overlay)}'); model = onnxruntime_genai.Model(config). "
+            "With the model's own pad_token_id, it would mask that token in a prompt."
         )
-        return f"Load the folder with onnxruntime_genai.Model(FOLDER).{on_cpu}"
     kind = {"bf16": "bf16", "fp16": "f16"}.get(winner.config["precision"], "f32")
     options = (
         f'INFERENCE_PRECISION_HINT="{kind}", KV_CACHE_PRECISION="{kind}", INFERENCE_NUM_THREADS={threads}'

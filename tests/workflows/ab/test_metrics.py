@@ -77,7 +77,12 @@ def test_tune_keeps_to_a_limit_on_p99(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("name", "message"), [("p99", "Did you mean 'latency/p99_ms'"), ("test/batch_size", "describes a run")]
+    ("name", "message"),
+    [
+        ("p99", "Did you mean 'latency/p99_ms'"),
+        ("test/batch_size", "describes a run"),
+        ("generate/kl_divergence", "tune --max-kl"),
+    ],
 )
 def test_a_metric_that_cannot_be_judged_is_refused(capsys, name, message):
     with pytest.raises(SystemExit):

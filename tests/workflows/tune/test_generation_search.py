@@ -7,14 +7,17 @@ import re
 
 import numpy as np
 import pytest
+import torch
 
 from runner import cli
+from runner.analysis.compare.watched import quality_notes
 from runner.config.conflicts import conflict
-from runner.reporting import charts
+from runner.reporting import charts, sweep_table
 from runner.workflows.tune import engines
 from runner.workflows.tune.search import Search
 from runner.workflows.tune.space import space
 from runner.workflows.tune.trial import Limits, Trial
+from tests.engines.language_models import ids_of
 from tests.support import command, make_result, results_in, run_spec
 
 MODEL = "model=transformers", "model.name=any", "benchmark=generate"
@@ -113,9 +116,13 @@ def test_the_winner_is_within_the_limit_and_its_folder_loads_in_the_library(
     assert found["model_files"] == ["mine/experiment/fast"]
     assert list((tmp_path / "outputs/mlflow-artifacts").rglob("tuned/genai_config.json"))
     assert list((tmp_path / "outputs").rglob(charts.DIVERGENCE))
-    settings = genai.GeneratorParams(model := genai.Model(str(tmp_path / "mine/experiment/fast")))
-    (generator := genai.Generator(model, settings)).append_tokens(np.array([40, 41], np.int32))
-    assert generator.get_logits().shape[-1] == 96
+    notes = next(each["notes"] for each in results_in(tmp_path) if each["kind"] == "tune")
+    names = {"onnxruntime_genai": genai, "FOLDER": str(tmp_path / "mine/experiment/fast")}
+    exec(re.search(r"Load the folder with (.*?\))\. ", " ".join(notes))[1], names)
+    generator = genai.Generator(names["model"], genai.GeneratorParams(names["model"]))
+    generator.append_tokens(np.array(ids := ids_of("in the "), np.int32))  # It ends in the padding token.
+    expected = language_model.model(torch.tensor([ids])).logits[0, -1].detach().numpy()
+    assert generator.get_logits().flatten() == pytest.approx(expected, abs=0.1)
 
 
 @pytest.mark.slow
@@ -139,3 +146,28 @@ def test_a_sweep_its_report_and_ab_show_the_divergence(tmp_path, ready_store, la
         command(tmp_path, "ab", *sides, *own, "--budget=1"),
     ):
         assert f"B has a KL divergence of {shown}" in " ".join(done.stdout.split()), done.stderr
+
+
+def scored_on(path, name):
+    figures = dict.fromkeys([KL, "generate/top_token_agreement", "generate/perplexity"], 0.5)
+    return make_result(
+        name=name,
+        config={"dataset": {"kind": "text", "path": path}, "seed": 0},
+        metrics=figures | {"generate/fp32_perplexity": 1, "generate/quality_tokens": 64},
+        scopes={KL: "on 64 tokens of t.txt"},
+    )
+
+
+def test_divergences_on_different_texts_are_told_apart():
+    first, same, other = (
+        scored_on("x/t.txt", "one"),
+        scored_on("x/t.txt", "two"),
+        scored_on("y/t.txt", "three"),
+    )
+    assert sweep_table.quality_note([first, same]) == "KL divergence is on 64 tokens of t.txt."
+    note = sweep_table.quality_note([first, same, other])
+    assert (
+        "different texts" in note and "For one, two it is on 64" in note and "For three it is on 64" in note
+    )
+    assert "different texts" not in " ".join(quality_notes(first, same))
+    assert "different texts" in " ".join(quality_notes(first, other))
