@@ -43,8 +43,9 @@ def saved(model, folder):
 
 
 def trained():
+    """At a higher learning rate, rounding makes it another model on each kind of CPU."""
     model, ids = untrained("llama", initializer_range=0.02), ids_of(" ".join(PASSAGES))
-    optimizer, starts = torch.optim.AdamW(model.parameters(), 0.01), random.Random(0)
+    optimizer, starts = torch.optim.AdamW(model.parameters(), 0.003), random.Random(0)
     for _ in range(40):
         batch = torch.tensor([ids[(at := starts.randrange(len(ids) - 64)) : at + 64] for _ in range(8)])
         optimizer.zero_grad()

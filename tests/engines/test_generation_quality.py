@@ -75,7 +75,7 @@ def test_the_figures_are_those_of_the_file_that_runs(run, language_model, engine
         logits = {"onnxruntime": plain_session, "openvino": plain_openvino}[engine](found)
     expected = by_scipy(language_model.model, logits, PASSAGES[:4])
     assert [found.metrics[name] for name in FIGURES] == pytest.approx(expected, rel=0.02)
-    assert expected[0] > 1e-4 and "128 tokens from 4 passages of the built-in text" in found.scopes[KL]
+    assert expected[0] > 1e-6 and "128 tokens from 4 passages of the built-in text" in found.scopes[KL]
     assert all(found.metrics[f"{n}_low"] < found.metrics[n] <= found.metrics[f"{n}_high"] for n in FIGURES)
 
 

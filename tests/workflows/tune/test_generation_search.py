@@ -106,12 +106,12 @@ def test_the_winner_is_within_the_limit_and_its_folder_loads_in_the_library(
         each for each in language_model.overrides if each != "benchmark=generate" and "iterations" not in each
     ]
     fixed = "benchmark=generate", "engine=onnxruntime", "threads=1", "gpu=cpu", "benchmark.quality_tokens=64"
-    options = "--max-kl=0.0003", "--budget=60", "--json", "-o", "mine/experiment/fast.yaml"
+    options = "--max-kl=0.00005", "--budget=60", "--json", "-o", "mine/experiment/fast.yaml"
     done = command(tmp_path, "tune", *own, *fixed, *options, module="tests.short_confirmation")
     assert done.returncode == 0, done.stderr
     found = json.loads(done.stdout)
     plain, int8, int4 = found["trials"]
-    assert plain["kl_divergence"] < 1e-9 < int8["kl_divergence"] < 0.0003 < int4["kl_divergence"]
+    assert plain["kl_divergence"] < 1e-9 < int8["kl_divergence"] < 0.00005 < int4["kl_divergence"]
     assert int4["speedup"] and int4["verdict"] == "over a limit" and not int4["winner"]
     assert found["model_files"] == ["mine/experiment/fast"]
     assert list((tmp_path / "outputs/mlflow-artifacts").rglob("tuned/genai_config.json"))
