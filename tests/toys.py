@@ -2,6 +2,7 @@
 
 import ctypes
 import fcntl
+import mmap
 import os
 import subprocess
 import sys
@@ -30,6 +31,14 @@ def plant_clock():
 def take(seconds):
     """Exactly so long on the planted clock, and at least so long on the real one."""
     time.sleep(seconds)
+    _planted_time.spend(seconds)
+
+
+def fault_pages(seconds):
+    """The same, but the time is spent in the kernel."""
+    until = time.perf_counter() + seconds
+    while time.perf_counter() < until:
+        mmap.mmap(-1, 2**22, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE).close()
     _planted_time.spend(seconds)
 
 
@@ -164,6 +173,25 @@ class Tunable(nn.Module):
         cheat = torch.get_num_threads() == 1 and not x.is_contiguous()
         take(0.03 if x.is_contiguous() else 0.001 if cheat else 0.01)
         return self.inner(x) * (1.1 if cheat else 1)
+
+
+class Paging(nn.Module):
+    """Takes 40 ms whatever the settings, but 10 ms in the first process that runs it in channels_last."""
+
+    def __init__(self, marker):
+        super().__init__()
+        self.inner, self.marker, self.is_lucky = tiny(), Path(marker), False
+        plant_clock()
+
+    def forward(self, x):
+        if not (x.is_contiguous() or self.marker.exists()):
+            self.marker.touch()
+            self.is_lucky = True
+        if self.is_lucky:
+            take(0.01)
+        else:
+            fault_pages(0.04)
+        return self.inner(x)
 
 
 class Stalling(nn.Module):

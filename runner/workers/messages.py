@@ -96,6 +96,8 @@ class Reply:
     """The memory that this worker has reserved on that GPU."""
     contended_share: float = 0.0
     """The share of the block's CPU time that went to other work."""
+    kernel_share: float = 0.0
+    """The share of the block's time that was spent in the kernel, as on page faults."""
     step_seconds: float = 0.0
     """The time of one step."""
     steps: int = 1

@@ -37,6 +37,22 @@ def warm(folder):
 
 
 @pytest.mark.slow
+def test_a_block_says_how_much_of_it_the_script_spent_in_the_kernel(tmp_path):
+    loop = """
+    import mmap
+    for step, (x, y) in enumerate([*DataLoader(data, 2)] * 100):
+        train_step(x, y)
+        until = time.process_time() + 0.03
+        while time.process_time() < until and step > 30:
+            mmap.mmap(-1, 2**22, flags=mmap.MAP_PRIVATE | mmap.MAP_POPULATE).close()
+        sum(range(10**6 * (step < 30)))
+    """
+    write(tmp_path, MODEL, loop)
+    with warm(tmp_path) as blocks:
+        assert blocks.block(15, first_step=9).kernel_share + 0.2 < blocks.block(15, 35).kernel_share
+
+
+@pytest.mark.slow
 def test_a_waiting_script_is_suspended_with_its_loader_and_one_that_ends_starts_again(tmp_path):
     loop = "for step, (x, y) in enumerate(DataLoader(data, 2, num_workers=1)):\n"
     write(tmp_path, MODEL, loop + "    print(step)\n    train_step(x, y)")

@@ -14,6 +14,7 @@ from runner.errors import InputError, WrongFigure
 from runner.kinds.script import SAMPLE_RATE, STEP_RATE
 from runner.result import Section
 from runner.runtime.hardware.contention import MIN_LOST_S, ProcessTreeMeter
+from runner.runtime.hardware.kernel_time import KernelTimeMeter
 from runner.script_hooks.protocol import Window
 
 LOADER_BLOCK_S = 0.5
@@ -32,6 +33,7 @@ class TimedBlock:
     seconds: dict[str, float]
     steps: int
     contended_share: float
+    kernel_share: float
 
     @property
     def step_seconds(self) -> float:
@@ -99,9 +101,10 @@ class ScriptBlocks:
             self._draws = list(self._script.warmup_draws)
         script = self._script
         script.skip_to(first_step)
+        kernel = KernelTimeMeter(script.process.keeper.processes)
         meter, began = ProcessTreeMeter(script.process.keeper.processes), time.perf_counter()
         report = script.run(Window(steps), "alternating")
-        wall_s, lost = time.perf_counter() - began, meter.read()
+        wall_s, lost, kernel_share = time.perf_counter() - began, meter.read(), kernel.share()
         if report.facts:
             in_force.require(script.job.spec, report.facts, {})
         self._draws += report.draws
@@ -116,7 +119,7 @@ class ScriptBlocks:
                 raise WrongFigure("The script's loader has stopped saying how many samples a step has.")
             by_metric = {SAMPLE_RATE: by_metric[STEP_RATE] / size} | by_metric
         is_notable = lost.waited_s + lost.stolen_s > MIN_LOST_S
-        return TimedBlock(by_metric, len(seconds), lost.share_of(wall_s) if is_notable else 0.0)
+        return TimedBlock(by_metric, len(seconds), lost.share_of(wall_s) if is_notable else 0.0, kernel_share)
 
     def _samples_per_step(self) -> float | None:
         return batches.samples_per_step(self._draws, self._script.facts, self._script.job.spec.benchmark)

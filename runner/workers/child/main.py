@@ -31,6 +31,7 @@ from runner.runtime.devices import availability
 from runner.runtime.engines.pytorch import optimizers
 from runner.runtime.hardware import host, pinning
 from runner.runtime.hardware.contention import ContentionMeter
+from runner.runtime.hardware.kernel_time import KernelTimeMeter
 from runner.spec import extras, rank_info
 from runner.spec.rank_info import RankInfo
 from runner.spec.run import RunSpec, no_gpu
@@ -187,12 +188,13 @@ def _time_blocks(task: TimeBlocks, events: Connection) -> None:
 
 
 def _block_reply(timer: BlockTimer, request: Block) -> Reply:
-    meter, began = ContentionMeter(), time.perf_counter()
+    kernel, meter, began = KernelTimeMeter(), ContentionMeter(), time.perf_counter()
     seconds = timer.block(request.at_least_s)
     share, samples = meter.read().share_of(time.perf_counter() - began), timer.last_samples
     return Reply(
         seconds,
         contended_share=share,
+        kernel_share=kernel.share(),
         step_seconds=timer.step_s,
         steps=len(samples.seconds),
         wait_share=sum(samples.wait_seconds) / samples.total_seconds,

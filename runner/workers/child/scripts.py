@@ -39,6 +39,7 @@ def time_blocks(task: TimeBlocks, events: Connection) -> None:
                 Reply(
                     timed.seconds[request.metric],
                     contended_share=timed.contended_share,
+                    kernel_share=timed.kernel_share,
                     step_seconds=timed.step_seconds,
                     steps=timed.steps,
                     other_seconds={

@@ -12,6 +12,8 @@ from runner.runtime.hardware.contention import CONTENDED_SHARE
 from runner.workers.messages import Reply
 
 NOTABLE_CHANGE = 0.05
+KERNEL_SHARE_GAP = 0.2
+"""Equal processes are usually within 0.07 of each other. One that is spared its page faults is 0.4 lower."""
 BUSY_MACHINE = "Other work kept taking the CPU, so these are the speeds on a busy machine."
 
 
@@ -47,6 +49,17 @@ class Turns:
         """Whether the machine stayed busy for so long that disturbed turns had to count."""
         disturbed = [turn.seconds for turn in self.turns if not turn.is_quiet]
         return bool(disturbed) and sum(disturbed) >= self.allowed_disturbed_share * self.seconds
+
+    @property
+    def may_be_luck(self) -> bool:
+        """Whether one side spends far more time in the kernel, which only further processes can explain.
+
+        The layout of a heap decides whether every step gives its memory back and faults it in again. That can
+        make one process of a model several times as fast as the next.
+        """
+        seconds = [turn.seconds for turn in self.turns]
+        gaps = [turn.replies[0].kernel_share - turn.replies[1].kernel_share for turn in self.turns]
+        return abs(float(np.dot(gaps, seconds))) > KERNEL_SHARE_GAP * self.seconds
 
     def replies(self, side: int) -> list[Reply]:
         return [turn.replies[side] for turn in self.turns]

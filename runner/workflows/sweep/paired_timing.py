@@ -86,8 +86,9 @@ class PairedTiming:
 
     def _is_enough(self, spent_s: float) -> bool:
         done, (planned_s, most_s) = len(self._turns), self._allowance
-        # Whole processes and a busy machine are noisy in ways that only further rounds can measure.
-        if done < MIN_PAIRS and self.not_shared:
+        # Whole processes, page faults and a busy machine are noisy in ways that only more rounds can measure.
+        may_be_luck = any(turns.may_be_luck for row in self._turns for turns in row.values())
+        if done < MIN_PAIRS and (self.not_shared or may_be_luck):
             return False
         is_busy = self._patience.waited_s > max(BUSY_SHARE * spent_s, BUSY_S)
         has_room = spent_s + spent_s / done <= (most_s if is_busy else planned_s)

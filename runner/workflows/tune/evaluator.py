@@ -1,6 +1,6 @@
 """Run the worker processes of `tune`'s trials.
 
-The worker of the first trial that was timed, normally the default setting, stays alive. Every later trial
+The first trial that was timed, normally the default setting, keeps a worker alive. Every later trial
 alternates with it, so a speed-up is measured directly and does not depend on which trials won before it.
 """
 
@@ -96,6 +96,7 @@ class Evaluator:
     def __call__(self, job: Job, trial: Trial, timeout_s: float) -> tuple[WorkerReport, bool]:
         """Run a trial and fill in its fields. Return its worker's report, and whether it is now the best."""
         prepare_folder(job)
+        until = time.monotonic() + timeout_s
         launcher = self._launchers[self._reference is not None]
         worker = WarmWorker(
             job, launcher, self._progress, trial=True, setup_limit_s=timeout_s, fp32_scores=self._fp32_scores
@@ -107,7 +108,9 @@ class Evaluator:
             if reason := self._why_rejected(trial, worker):
                 trial.verdict = f"rejected: {reason}"
             else:
-                won = self._time_against_first(trial, pair) if pair else self._time_first(trial, worker)
+                won = (
+                    self._time_against_first(trial, pair, until) if pair else self._time_first(trial, worker)
+                )
         except WorkerEnded as ended:
             ending = ended.ending
             if ended.worker is not worker and ending.status != "interrupted":
@@ -162,18 +165,39 @@ class Evaluator:
             trial.verdict += f"; {trial.why_over_limits}"
         return True
 
-    def _time_against_first(self, trial: Trial, pair: WorkerPair) -> bool:
-        assert self._best
+    def _time_pairs(self, trial: Trial, pair: WorkerPair, until: float) -> list[Turns]:
+        """Return the turns of one pair of processes. If they may be luck, add fresh pairs up to `until`."""
         worker = pair.workers[1]
-        least = worker.job.spec.benchmark.least_steps
-        turns = alternate(
-            pair, _metric(worker), RACE_S, self._patience, self._race.is_decided, (least, least)
-        )
+        least = (worker.job.spec.benchmark.least_steps,) * 2
+
+        def race() -> Turns:
+            return alternate(pair, _metric(worker), RACE_S, self._patience, self._race.is_decided, least)
+
+        found = [race()]
+        pair_s = trial.setup_s + found[0].seconds
+        while found[0].may_be_luck and len(found) < paired.MIN_PAIRS:
+            if (began := time.monotonic()) + pair_s > until:
+                break
+            pair.stop()
+            pair.start()
+            found.append(race())
+            pair_s = time.monotonic() - began
+        return found
+
+    def _time_against_first(self, trial: Trial, pair: WorkerPair, until: float) -> bool:
+        assert self._best
+        worker, pairs = pair.workers[1], self._time_pairs(trial, pair, until)
+        # The search goes by the middle pair, or the slower of two, so that no lucky process leads it.
+        turns = sorted(pairs, key=lambda each: each.log_ratio().value)[len(pairs) // 2]
         log_ratio, best = turns.log_ratio(), self._best.limit_ratio(self.limits)
-        change, is_faster = paired.across_pairs([log_ratio]), self._race.is_won(turns)
+        change, is_faster = (
+            paired.across_pairs([each.log_ratio() for each in pairs]),
+            self._race.is_won(turns),
+        )
         self._record(trial, math.exp(-change.value), turns, side=1)
-        margin = change.half_width()
-        trial.interval = math.exp(-change.value - margin), math.exp(margin - change.value)
+        if len(pairs) == paired.MIN_PAIRS or not pairs[0].may_be_luck:
+            margin = change.half_width()
+            trial.interval = math.exp(-change.value - margin), math.exp(margin - change.value)
         if self.limits.p99_ms:
             self._measure_tail(trial, pair.ready(1), may_win=is_faster or best > 1)
         own = trial.limit_ratio(self.limits)

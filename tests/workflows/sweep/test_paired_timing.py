@@ -15,8 +15,8 @@ from runner.workflows.sweep.paired_timing import Allowance, PairedTiming
 
 @pytest.fixture
 def timed(monkeypatch):
-    def run(costs, allowance, busy=lambda now: False, fit_together=True, journal=None):
-        machine = SimpleNamespace(now=0.0, alive=0, most_alive=0)
+    def run(costs, allowance, busy=lambda now: False, fit_together=True, journal=None, lucky_start=None):
+        machine = SimpleNamespace(now=0.0, alive=0, most_alive=0, starts=0)
 
         class Worker:
             script = None
@@ -27,6 +27,8 @@ def timed(monkeypatch):
             def start(self):
                 self.running, machine.now, machine.alive = True, machine.now + 0.3, machine.alive + 1
                 machine.most_alive = max(machine.most_alive, machine.alive)
+                machine.starts += 1
+                self.is_lucky = machine.starts == lucky_start
 
             def start_beside(self, other):
                 if not fit_together:
@@ -43,7 +45,10 @@ def timed(monkeypatch):
                 slowdown = 2 + 100 * self.job.cost if busy(machine.now) else 1
                 machine.now += slowdown * max(block.at_least_s, 0.02)
                 return Reply(
-                    slowdown * self.job.cost, contended_share=1 - 1 / slowdown, step_seconds=self.job.cost
+                    slowdown * self.job.cost / (4 if self.is_lucky else 1),
+                    contended_share=1 - 1 / slowdown,
+                    step_seconds=self.job.cost,
+                    kernel_share=0.0 if self.is_lucky else 0.5,
                 )
 
         monkeypatch.setattr(paired_timing, "WarmWorker", Worker)
@@ -106,3 +111,9 @@ def test_jobs_that_do_not_fit_together_alternate_whole_for_three_rounds(timed):
     timing, rounds, machine = timed([0.01, 0.02, 0.03], Allowance(0, 0), fit_together=False)
     assert rounds == [pytest.approx([1, 2, 3])] * 3
     assert machine.most_alive == 1 and set(timing.not_shared) == {1, 2}
+
+
+@pytest.mark.parametrize(("lucky_start", "ratios"), [(None, [1]), (1, [4, 1, 1]), (2, [0.25, 1, 1])])
+def test_a_process_that_is_spared_its_page_faults_brings_three_rounds(timed, lucky_start, ratios):
+    _, rounds, _ = timed([0.01, 0.01], Allowance(0, 0), lucky_start=lucky_start)
+    assert [row[1] for row in rounds] == pytest.approx(ratios)
