@@ -209,6 +209,9 @@ class Evaluator:
             worker.stop()
             if reason := self._check_winner(worker.job):
                 won, trial.verdict = False, f"rejected: {reason}"
+        if not (won or trial.interval):  # A winner's figure will be that of `ab`.
+            trial.speedup = trial.step_ms = None
+            trial.verdict += "; no time to repeat it, so no figure"
         if pair.why_not_shared:
             self.reasons_not_shared.add(pair.why_not_shared)
             trial.verdict += "; whole processes alternated"
