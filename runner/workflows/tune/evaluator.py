@@ -107,10 +107,10 @@ class Evaluator:
             report, worker.trial, worker.setup_limit_s = worker.report, False, None  # A restart only times.
             if reason := self._why_rejected(trial, worker):
                 trial.verdict = f"rejected: {reason}"
+            elif pair:
+                won = self._time_against_first(trial, pair, until)
             else:
-                won = (
-                    self._time_against_first(trial, pair, until) if pair else self._time_first(trial, worker)
-                )
+                won = self._time_first(trial, worker)
         except WorkerEnded as ended:
             ending = ended.ending
             if ended.worker is not worker and ending.status != "interrupted":
@@ -189,11 +189,8 @@ class Evaluator:
         worker, pairs = pair.workers[1], self._time_pairs(trial, pair, until)
         # The search goes by the middle pair, or the slower of two, so that no lucky process leads it.
         turns = sorted(pairs, key=lambda each: each.log_ratio().value)[len(pairs) // 2]
-        log_ratio, best = turns.log_ratio(), self._best.limit_ratio(self.limits)
-        change, is_faster = (
-            paired.across_pairs([each.log_ratio() for each in pairs]),
-            self._race.is_won(turns),
-        )
+        is_faster, best = self._race.is_won(turns), self._best.limit_ratio(self.limits)
+        change = paired.across_pairs([each.log_ratio() for each in pairs])
         self._record(trial, math.exp(-change.value), turns, side=1)
         if len(pairs) == paired.MIN_PAIRS or not pairs[0].may_be_luck:
             margin = change.half_width()
@@ -216,7 +213,7 @@ class Evaluator:
             self.reasons_not_shared.add(pair.why_not_shared)
             trial.verdict += "; whole processes alternated"
         if won:
-            self._race = Race(log_ratio)
+            self._race = Race(turns.log_ratio())
         return won
 
     def _record(self, trial: Trial, speedup: float, turns: Turns, side: int) -> None:

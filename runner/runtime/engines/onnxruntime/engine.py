@@ -43,9 +43,8 @@ class OnnxRuntimeEngine(FileEngine):
         providers.choose(self.spec, self.device)
 
     def generation(self, network: Network, request: InferenceRequest) -> Generation:
-        from runner.runtime.engines.onnxruntime.genai.generation import (
-            OnnxRuntimeGeneration,
-        )  # An optional extra.
+        # An optional extra.
+        from runner.runtime.engines.onnxruntime.genai.generation import OnnxRuntimeGeneration
 
         return OnnxRuntimeGeneration(network, request, self.spec, self.device)
 
